@@ -1,0 +1,96 @@
+cmake_minimum_required(VERSION 3.22)
+project(roomwire VERSION 0.1.0 LANGUAGES C)
+
+option(RW_TESTS "Build the unit tests and the benchmarks" OFF)
+option(RW_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Without fused multiply-adds, rooms and terrain compute the same bits on every machine.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wformat=2
+  -Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
+  -Werror)
+add_compile_definitions(_GNU_SOURCE RW_VERSION="${PROJECT_VERSION}")
+add_link_options(-Wl,--as-needed)
+if(RW_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+foreach(package hiredis jansson libprotobuf-c libsodium libutf8proc libuv libwebsockets libxxhash
+                libzmq yaml-0.1 zlib)
+  pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+endforeach()
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+include_directories(common)
+include_directories(SYSTEM ${generated})
+include(cmake/protobuf.cmake)
+
+file(GLOB store_scripts CONFIGURE_DEPENDS common/store/scripts/*.lua)
+add_custom_command(
+  OUTPUT ${generated}/store/scripts.c ${generated}/store/scripts.h
+  COMMAND ${CMAKE_COMMAND} -DFROM=${PROJECT_SOURCE_DIR}/common/store/scripts
+          -DTO=${generated}/store/scripts -P ${PROJECT_SOURCE_DIR}/cmake/embed-scripts.cmake
+  DEPENDS ${store_scripts} cmake/embed-scripts.cmake)
+
+# A static library rw-NAME of all the C in a folder, except for a main.c.
+function(rw_library name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/main.c$")
+  add_library(rw-${name} STATIC ${sources} ${PROJECT_SOURCE_DIR}/cmake/empty.c)
+  target_link_libraries(rw-${name} PUBLIC ${ARGN})
+endfunction()
+
+# The library rw-NAME, which tests link too, and a program made of it and the folder's main.c.
+function(rw_program program name folder)
+  rw_library(${name} ${folder} ${ARGN})
+  target_include_directories(rw-${name} PUBLIC ${folder})
+  file(GLOB main CONFIGURE_DEPENDS ${folder}/main.c)
+  if(main)
+  add_executable(${program} ${folder}/main.c)
+  target_link_libraries(${program} rw-${name})
+  install(TARGETS ${program})
+  endif()
+endfunction()
+
+function(rw_service name)
+  rw_program(roomwire-${name} ${name} services/${name} rw-runtime ${ARGN})
+endfunction()
+
+rw_library(base common/base m PkgConfig::libutf8proc PkgConfig::libxxhash)
+rw_library(wire common/wire rw-base PkgConfig::libprotobuf-c)
+target_sources(rw-wire PRIVATE ${proto_sources})
+rw_library(value common/value rw-wire PkgConfig::zlib)
+rw_library(call common/call rw-wire)
+rw_library(store common/store rw-call)
+target_sources(rw-store PRIVATE ${generated}/store/scripts.c)
+rw_library(runtime common/runtime rw-store PkgConfig::hiredis PkgConfig::libsodium
+  PkgConfig::libuv PkgConfig::libzmq)
+rw_library(yaml common/yaml rw-value PkgConfig::yaml-0.1)
+rw_library(terrain common/terrain rw-yaml)
+rw_library(graph common/graph rw-yaml)
+rw_library(pack common/pack rw-graph rw-store rw-terrain PkgConfig::libsodium)
+rw_library(replica common/replica rw-value)
+
+rw_service(room rw-pack PkgConfig::jansson)
+rw_service(timer)
+rw_service(spawn-pool)
+rw_service(terrain-gen rw-terrain)
+rw_service(event-router rw-pack)
+rw_service(gateway rw-pack PkgConfig::jansson PkgConfig::libwebsockets)
+rw_program(roomwire cli clients/cli rw-pack rw-replica PkgConfig::jansson PkgConfig::libuv
+  PkgConfig::libwebsockets)
+
+install(DIRECTORY examples DESTINATION share/roomwire)
+
+if(RW_TESTS)
+  add_subdirectory(tests)
+endif()

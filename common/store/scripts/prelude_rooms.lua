@@ -1,0 +1,22 @@
+
+-- Stands in for the owner of rooms that have been handed over.
+local NOBODY = 'nobody'
+
+-- Takes a room from whoever has it.
+local function disown(room)
+  for _, owner in ipairs({ NOBODY, redis.call('HGET', room_key(room), 'owner') or nil }) do
+    redis.call('SREM', owned_key(owner), room)
+    if redis.call('EXISTS', owned_key(owner)) == 0 then redis.call('SREM', OWNERS, owner) end
+  end
+  redis.call('HDEL', room_key(room), 'owner')
+end
+
+-- Nobody runs or lists the room any more. Its checkpoint stays.
+local function quarantine(room, reason)
+  local game, name = split_room(room)
+  disown(room)
+  redis.call('HSET', room_key(room), 'state', 'quarantined', 'quarantine', reason,
+    'epoch', digits(redis.call('INCR', EPOCH)))
+  redis.call('HSET', rooms_key(game), name, '{"quarantined":true}')
+  redis.call('ZREM', DEADLINES, room)
+end

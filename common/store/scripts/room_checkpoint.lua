@@ -1,0 +1,30 @@
+#!lua
+-- Writes a checkpoint, unless a later (epoch, number) has been seen.
+-- (room, epoch, number, then, pack, checkpoint, listing, "proven" or "", earliest UTC deadline or "")
+--   -> "saved" | "stale" (a later number) | "fenced" (a later epoch, or the room is gone)
+-- `then` is "run", "sleep" (hibernate) or "hand_over". Sending the same write again is harmless.
+local room, epoch, number, after = args[1], args[2], tonumber(args[3]), args[4]
+local key = room_key(room)
+
+local old = redis.call('HMGET', key, 'epoch', 'number')
+if old[1] ~= epoch then return 'fenced' end
+if tonumber(old[2]) > number then return 'stale' end
+
+local game, name = split_room(room)
+redis.call('HSET', key, 'number', args[3], 'pack', args[5], 'checkpoint', args[6],
+  'saved_ms', digits(now_ms()))
+redis.call('HSET', rooms_key(game), name, args[7])
+if args[8] ~= '' or after ~= 'run' then redis.call('HSET', key, 'failures', 0) end
+
+if after == 'sleep' then
+  disown(room)
+  redis.call('HSET', key, 'state', 'hibernating')
+  if args[9] ~= '' then redis.call('ZADD', DEADLINES, args[9], room) end
+elseif after == 'hand_over' then
+  -- Nobody holds a lease as "nobody", so the next sweep finds the room.
+  disown(room)
+  redis.call('HSET', key, 'state', 'moving')
+  redis.call('SADD', owned_key(NOBODY), room)
+  redis.call('SADD', OWNERS, NOBODY)
+end
+return 'saved'

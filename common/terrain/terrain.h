@@ -1,0 +1,24 @@
+/* Endless terrain. Everything here is a pure function of the settings and a coordinate: it gives
+ * the same bytes on every machine. See docs/terrain.md. */
+#pragma once
+#include "base/bytes.h"
+#include "roomwire/bus/v1/terrain.pb-c.h"
+#include "yaml/yaml.h"
+
+typedef struct rw_terrain rw_terrain;
+
+/* Reads the generator's keys from a pack's `terrain` map, and reports any key that is neither its
+ * own nor among `other_keys`, which ends with NULL. It lives in the arena. NULL after a problem. */
+const rw_terrain *rw_terrain_read(const rw_yaml *map, const char *const *other_keys,
+                                  rw_arena *arena, rw_problems *problems);
+
+/* The settings, as a ChunkRequest carries them. Borrowed from the terrain. */
+const RwBus__TerrainSettings *rw_terrain_settings(const rw_terrain *terrain);
+/* Equal for equal settings. */
+uint64_t rw_terrain_hash(const rw_terrain *terrain);
+/* The side of a chunk. Chunk x covers [x * side, (x + 1) * side). */
+double rw_terrain_chunk_m(const rw_terrain *terrain);
+/* False for a chunk that lies wholly beyond 2^31 m from the origin. */
+bool rw_terrain_has_chunk(const rw_terrain *terrain, int64_t chunk_x, int64_t chunk_z);
+/* The height of the triangles that a client builds from the chunk, within 2^31 m of the origin. */
+double rw_terrain_height(const rw_terrain *terrain, double x, double z);

@@ -1,0 +1,63 @@
+#include "value/digest.h"
+
+#include "base/assert.h"
+
+#include <endian.h>
+#include <string.h>
+#include <zlib.h>
+
+/* Continues a CRC-32 over little-endian 64-bit words. */
+static uint32_t add_words(uint32_t crc, uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        words[i] = htole64(words[i]);
+    return (uint32_t)crc32_z(crc, (const Bytef *)words, count * sizeof *words);
+}
+
+#define ADD(crc, ...)                                                                              \
+    add_words(crc, (uint64_t[]){__VA_ARGS__}, RW_COUNT_OF(((uint64_t[]){__VA_ARGS__})))
+
+/* Adding 0 turns -0.0 into 0.0, which protobuf does too where it leaves out a zero field. */
+static uint64_t bits(double number) {
+    uint64_t word = 0;
+    number += 0.0;
+    memcpy(&word, &number, sizeof word);
+    return word;
+}
+
+static uint32_t add_item(uint32_t crc, rw_value value) {
+    switch (value.type) {
+    case RW_TYPE_BOOL:
+        return ADD(crc, value.type, value.flag);
+    case RW_TYPE_UNIT:
+    case RW_TYPE_FLOAT:
+        return ADD(crc, value.type, bits(value.number));
+    case RW_TYPE_INT:
+        return ADD(crc, value.type, (uint64_t)value.integer);
+    case RW_TYPE_VEC3:
+        return ADD(crc, value.type, bits(value.vec3.x), bits(value.vec3.y), bits(value.vec3.z));
+    case RW_TYPE_COLOR:
+        return ADD(crc, value.type, value.color);
+    case RW_TYPE_ENTITY:
+        return ADD(crc, value.type, value.entity);
+    case RW_TYPE_TEXT:
+        crc = ADD(crc, value.type, strlen(value.text));
+        return (uint32_t)crc32_z(crc, (const Bytef *)value.text, strlen(value.text));
+    case RW_TYPE_LIST:
+        return ADD(crc, value.type, value.list.count);
+    default:
+        return ADD(crc, value.type);
+    }
+}
+
+uint32_t rw_digest_entity(uint32_t slot, uint64_t id, uint32_t prefab, uint32_t owner,
+                          const rw_pose *pose) {
+    return ADD(0, slot, id, prefab, owner, (uint64_t)pose->x, (uint64_t)pose->y, (uint64_t)pose->z,
+               pose->yaw, pose->pitch);
+}
+
+uint32_t rw_digest_property(uint32_t slot, uint32_t property, rw_value value) {
+    uint32_t crc = add_item(ADD(0, slot, property), value);
+    for (size_t i = 0; value.type == RW_TYPE_LIST && i < value.list.count; i++)
+        crc = add_item(crc, value.list.items[i]);
+    return crc;
+}

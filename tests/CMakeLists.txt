@@ -1,0 +1,16 @@
+pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+
+rw_library(test-support unit/support rw-store PkgConfig::check)
+target_include_directories(rw-test-support PUBLIC unit)
+target_compile_definitions(rw-test-support PUBLIC RW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Each folder unit/NAME is a program unit-NAME, which tests the library rw-NAME.
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+list(REMOVE_ITEM areas support)
+foreach(area ${areas})
+  file(GLOB sources CONFIGURE_DEPENDS unit/${area}/*.c)
+  add_executable(unit-${area} ${sources} unit/support/main.c)
+  target_link_libraries(unit-${area} rw-${area} rw-test-support)
+endforeach()
+
+include(bench/bench.cmake OPTIONAL)
