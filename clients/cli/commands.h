@@ -1,0 +1,7 @@
+/* The subcommands of `roomwire`. Each is handed its own name as argv[0], and returns the exit
+ * status: RW_EXIT_OK, RW_EXIT_BAD or RW_EXIT_USAGE. */
+#pragma once
+
+int rw_cmd_up(int argc, char **argv);
+int rw_cmd_check(int argc, char **argv);
+int rw_cmd_bots(int argc, char **argv);

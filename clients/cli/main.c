@@ -1,0 +1,45 @@
+#include "commands.h"
+
+#include "base/assert.h"
+#include "base/options.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"check", rw_cmd_check, "Validate a game pack"},
+    {"bots", rw_cmd_bots, "Play a game with scripted clients"},
+};
+
+static void print_usage(FILE *to) {
+    fprintf(to, "Usage: roomwire COMMAND [FLAGS]\n\n");
+    for (size_t i = 0; i < RW_COUNT_OF(commands); i++)
+        fprintf(to, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    fprintf(to, "\n`roomwire COMMAND --help` lists a command's flags, and `roomwire --version` "
+                "prints the version.\n");
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return RW_EXIT_USAGE;
+    }
+    const char *name = argv[1];
+    for (size_t i = 0; i < RW_COUNT_OF(commands); i++)
+        if (!strcmp(name, commands[i].name))
+            return commands[i].run(argc - 1, argv + 1);
+    if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
+        print_usage(stdout);
+        return RW_EXIT_OK;
+    }
+    if (!strcmp(name, "--version")) {
+        printf("roomwire %s\n", RW_VERSION);
+        return RW_EXIT_OK;
+    }
+    fprintf(stderr, "roomwire: there is no command '%s'\n", name);
+    print_usage(stderr);
+    return RW_EXIT_USAGE;
+}
