@@ -1,0 +1,68 @@
+# The commands of docs/development.md. Each installs what it needs, and writes only under build/.
+
+PREFIX ?= /usr/local
+PYTHON ?= python3
+
+APT := tools/apt-install.sh
+VENV := build/venv
+PROTOS := $(shell find proto -name '*.proto')
+PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
+
+# $(call configure,FOLDER,OPTIONS)
+configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
+
+.PHONY: build run test lint format bench install clean python build-tests build-asan
+# The targets share apt and one build folder, and Ninja already uses every core.
+.NOTPARALLEL:
+
+build:
+	@$(APT) build plugins redis
+	@$(call configure,build)
+	@cmake --build build --target $(PROGRAMS)
+
+run: build
+	@exec build/bin/roomwire up $(ARGS)
+
+test:
+	@tools/test.sh
+
+lint:
+	@tools/lint.sh $(ONLY)
+
+format:
+	@tools/lint.sh --fix $(ONLY)
+
+bench: build-tests python
+	@$(APT) bench
+	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python \
+		$(VENV)/bin/python tests/bench/run.py $(ARGS)
+
+install: build
+	@cmake --install build --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build
+
+build-tests:
+	@$(APT) build plugins redis unit
+	@$(call configure,build,-DRW_TESTS=ON)
+	@cmake --build build
+
+build-asan:
+	@$(APT) build plugins redis unit
+	@$(call configure,build/asan,-DRW_TESTS=ON -DRW_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug)
+	@cmake --build build/asan
+
+# The virtual environment, and the protocols as Python modules.
+python: build/python/.generated
+
+$(VENV)/.installed: tools/requirements.txt
+	@$(APT) python
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+build/python/.generated: $(PROTOS) $(VENV)/.installed
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@$(VENV)/bin/python -m grpc_tools.protoc -I proto --python_out $(@D) --pyi_out $(@D) $(PROTOS)
+	@touch $@
