@@ -8,6 +8,15 @@
 #include "base/vec.h"
 #include "value/value.h"
 
+/* A file beyond one of these is refused. What an alias stands for counts each time it is used. */
+enum {
+    RW_YAML_BYTES_MAX = 8 << 20,
+    RW_YAML_NODES_MAX = 500000,
+    RW_YAML_DEPTH_MAX = 64,
+    RW_NAME_BYTES_MAX = 128,
+    RW_PROBLEMS_MAX = 100, /* one more says that the rest are left out */
+};
+
 typedef enum {
     RW_YAML_SCALAR,
     RW_YAML_LIST,
@@ -33,11 +42,14 @@ typedef struct {
 /* All zeroes is empty. */
 typedef RW_VEC(rw_problem) rw_problems;
 
+/* The message is made safe to show on one line. */
 void rw_problem_at(rw_problems *problems, const rw_yaml *node, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* Reports `unknown WHAT "node's text"`, and suggests the nearest of the names if one is near. */
 void rw_problem_unknown(rw_problems *problems, const rw_yaml *node, const char *what,
                         const char *const *names, size_t count);
+/* By file, then by position. */
+void rw_problems_sort(rw_problems *problems);
 void rw_problems_free(rw_problems *problems);
 
 /* The tree lives in the arena. NULL after reporting why. */
@@ -48,6 +60,8 @@ const rw_yaml *rw_yaml_parse(const char *file, rw_bytes content, rw_arena *arena
 const rw_yaml *rw_yaml_get(const rw_yaml *map, const char *key);
 /* The same, and reports a key that a map lacks. */
 const rw_yaml *rw_yaml_require(const rw_yaml *map, const char *key, rw_problems *problems);
+/* True for a value that is left out, or written as `null` or `~`. */
+bool rw_yaml_empty(const rw_yaml *node);
 /* An empty, unquoted value counts as an empty map or list. */
 bool rw_yaml_expect(const rw_yaml *node, rw_yaml_kind kind, rw_problems *problems);
 /* Expects a map, and reports each key that is not among `keys`, which ends with NULL.
