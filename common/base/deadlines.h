@@ -18,7 +18,9 @@ void rw_deadlines_destroy(rw_deadlines **queue);
 void rw_deadlines_set(rw_deadlines *queue, uint32_t entry, int64_t due_us);
 /* Harmless if the entry is not queued. */
 void rw_deadlines_cancel(rw_deadlines *queue, uint32_t entry);
-/* Removes the earliest entry if it is due. `now_us` never goes back. */
+/* Removes the earliest entry if it is due. `now_us` never goes back. The work is bounded: with
+ * hundreds of entries still to sort it may return false for now, and `next` is then not after
+ * `now_us`. */
 bool rw_deadlines_pop(rw_deadlines *queue, int64_t now_us, uint32_t *entry, int64_t *due_us);
 /* When to call pop next: RW_NEVER if empty, and never after the earliest deadline. It may be
  * earlier, a few times for each entry at most, when the queue has sorting to do. */

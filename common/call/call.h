@@ -52,7 +52,8 @@ typedef struct {
 rw_calls *rw_calls_create(rw_port *port);
 void rw_calls_destroy(rw_calls **calls);
 
-/* Copies the payload, and sends it if there is a peer. Returns 0 at RW_CALLS_MAX. */
+/* Copies the payload, and sends it if there is a peer. Returns 0 at RW_CALLS_MAX, or if the
+ * payload is too long for a message. */
 rw_call rw_call_start(rw_calls *calls, const rw_call_def *def);
 /* Tells the peer, and clears *call. Harmless if the call has ended. */
 void rw_call_cancel(rw_calls *calls, rw_call *call);
