@@ -3,6 +3,8 @@
 PREFIX ?= /usr/local
 PYTHON ?= python3
 
+export PYTHONPYCACHEPREFIX := $(CURDIR)/build/cache/python
+
 APT := tools/apt-install.sh
 VENV := build/venv
 PROTOS := $(shell find proto -name '*.proto')
@@ -11,7 +13,7 @@ PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
 # $(call configure,FOLDER,OPTIONS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
 
-.PHONY: build run test lint format bench install clean python build-tests build-asan
+.PHONY: build run test lint format bench install clean python configure-tests build-tests build-asan
 # The targets share apt and one build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -24,7 +26,8 @@ run: build
 	@exec build/bin/roomwire up $(ARGS)
 
 test:
-	@tools/test.sh
+	@$(APT) python
+	@$(PYTHON) -u tools/run_tests.py $(ONLY)
 
 lint:
 	@tools/lint.sh $(ONLY)
@@ -43,9 +46,11 @@ install: build
 clean:
 	rm -rf build
 
-build-tests:
+configure-tests:
 	@$(APT) build plugins redis unit
 	@$(call configure,build,-DRW_TESTS=ON)
+
+build-tests: configure-tests
 	@cmake --build build
 
 build-asan:

@@ -1,0 +1,97 @@
+# Redis and the six services. See docs/deploy.md.
+
+x-container: &container
+  init: true
+  restart: unless-stopped
+  # Longer than a service takes to hand over its work.
+  stop_grace_period: 15s
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  # libwebsockets sizes its tables from this limit, which some engines set to a billion.
+  ulimits:
+    nofile: {soft: 16384, hard: 16384}
+  logging:
+    driver: json-file
+    options: {max-size: 10m, max-file: "3"}
+
+x-service: &service
+  <<: *container
+  # Services start in any order. This makes them stop before Redis, so that rooms can be saved.
+  depends_on: [redis]
+  # A name with no value is passed on only if it is set.
+  environment:
+    ROOMWIRE_REDIS: redis:6379
+    ROOMWIRE_LOG_LEVEL:
+    ROOMWIRE_SUMMARY_MS:
+    ROOMWIRE_TEST_CLOCK:
+
+x-build: &build
+  context: .
+  dockerfile: deploy/Dockerfile
+  args:
+    BASE: ${ROOMWIRE_BASE:-debian:bookworm-slim}
+
+# Each check starts a process in the container, which costs more than an idle service does.
+x-health: &health
+  interval: 10s
+  timeout: 5s
+  retries: 3
+  start_period: 30s
+
+services:
+  redis:
+    <<: *container
+    image: roomwire-redis
+    build: {<<: *build, target: redis}
+    # Without -e, redis-cli succeeds while Redis is still loading.
+    healthcheck: {<<: *health, test: [CMD, redis-cli, -e, ping]}
+    volumes:
+      - redis:/data
+
+  room:
+    <<: *service
+    image: roomwire-room
+    build: {<<: *build, target: room}
+    healthcheck: {<<: *health, test: [CMD, roomwire-room, --check-health]}
+
+  timer:
+    <<: *service
+    image: roomwire-timer
+    build: {<<: *build, target: timer}
+    healthcheck: {<<: *health, test: [CMD, roomwire-timer, --check-health]}
+
+  spawn-pool:
+    <<: *service
+    image: roomwire-spawn-pool
+    build: {<<: *build, target: spawn-pool}
+    healthcheck: {<<: *health, test: [CMD, roomwire-spawn-pool, --check-health]}
+
+  terrain-gen:
+    <<: *service
+    image: roomwire-terrain-gen
+    build: {<<: *build, target: terrain-gen}
+    healthcheck: {<<: *health, test: [CMD, roomwire-terrain-gen, --check-health]}
+
+  event-router:
+    <<: *service
+    image: roomwire-event-router
+    build: {<<: *build, target: event-router}
+    healthcheck: {<<: *health, test: [CMD, roomwire-event-router, --check-health]}
+
+  gateway:
+    <<: *service
+    image: roomwire-gateway
+    build: {<<: *build, target: gateway}
+    healthcheck: {<<: *health, test: [CMD, roomwire-gateway, --check-health]}
+    ports:
+      - "127.0.0.1:${ROOMWIRE_PORT:-8080}:8080"
+    volumes:
+      - type: bind
+        source: ${ROOMWIRE_GAMES:-./examples}
+        target: /games
+        read_only: true
+
+volumes:
+  redis:

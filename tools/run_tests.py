@@ -1,0 +1,236 @@
+"""Builds and runs every test, and ends with one line that counts them all.
+
+Usage: run_tests.py [PART]... It needs only the standard library, since one of its steps makes the
+virtual environment. A step that fails without naming a failed test counts as one failure.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.etree import ElementTree
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+REPORTS = BUILD / "reports"
+COMPOSE_PACKAGE = "docker-compose=5.5.1"
+CHECK_TOTALS = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.M)
+
+
+@dataclass
+class Tally:
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def fail(self, what: str, count: int = 1) -> None:
+        self.failed += count
+        self.notes.append(f"FAILED: {what}")
+
+    def skip(self, what: str) -> None:
+        self.skipped += 1
+        self.notes.append(f"SKIPPED: {what}")
+
+    def add(self, what: str, status: int, passed: int, failed: int, skipped: int = 0) -> None:
+        """Takes a runner's counts, and believes them only if its exit status agrees."""
+        self.passed += passed
+        self.skipped += skipped
+        if failed:
+            self.fail(what, failed)
+        elif status != 0:
+            self.fail(f"{what} ended with status {status}")
+        elif passed == 0:
+            self.fail(f"{what} passed no test")
+
+    def line(self) -> str:
+        skipped = f", {self.skipped} skipped" if self.skipped else ""
+        return f"{self.passed} passed, {self.failed} failed{skipped}"
+
+
+def step(tally: Tally, *command: str) -> bool:
+    """Runs what tests depend on. Its output is shown only if it fails."""
+    print(f"$ {shlex.join(command)}")
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if done.returncode != 0:
+        print(done.stdout)
+        tally.fail(shlex.join(command))
+    return done.returncode == 0
+
+
+def answers(*command: str) -> bool:
+    try:
+        return subprocess.run(command, capture_output=True, timeout=300).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+def run_check_program(tally: Tally, program: Path) -> None:
+    what = os.path.relpath(program)
+    try:
+        done = subprocess.run(
+            [program],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            env=os.environ | {"CK_VERBOSITY": "normal"},
+        )
+    except OSError as error:
+        tally.fail(f"{what}: {error.strerror}")
+        return
+    totals = CHECK_TOTALS.findall(done.stdout)
+    run, failures, errors = map(int, totals[-1]) if totals else (0, 0, 0)
+    if done.returncode != 0 or not totals:
+        print(done.stdout)
+    print(f"{what}: {run - failures - errors} of {run}")
+    tally.add(what, done.returncode, run - failures - errors, failures + errors)
+
+
+def run_unit_programs(tally: Tally, programs: Path) -> None:
+    # The sources say what must exist, so that a missing program fails and a stale one is ignored.
+    for area in sorted((ROOT / "tests/unit").iterdir()):
+        if area.is_dir() and area.name != "support":
+            run_check_program(tally, programs / f"unit-{area.name}")
+
+
+def run_pytest(tally: Tally, name: str, arguments: list[str], **environment: str) -> None:
+    report = REPORTS / f"{name}.xml"
+    report.unlink(missing_ok=True)
+    status = subprocess.call(
+        [BUILD / "venv/bin/python", "-m", "pytest", "-q", f"--junitxml={report}", *arguments],
+        env=os.environ | environment,
+    )
+    passed = failed = skipped = 0
+    for case in ElementTree.parse(report).iter("testcase") if report.exists() else []:
+        tags = {child.tag for child in case}
+        if tags & {"failure", "error"}:
+            failed += 1
+        elif "skipped" in tags:
+            skipped += 1
+        else:
+            passed += 1
+    tally.add(f"pytest ({name})", status, passed, failed, skipped)
+
+
+def run_integration(tally: Tally, name: str, stack: str, **environment: str) -> None:
+    extra = shlex.split(os.environ.get("PYTEST_ARGS", ""))
+    run_pytest(tally, name, ["tests/integration", "--stack", stack, *extra], **environment)
+
+
+def find_compose() -> list[str] | None:
+    """The command that is asked for, else the pinned Compose, else any that is present."""
+    if asked := os.environ.get("ROOMWIRE_COMPOSE"):
+        return shlex.split(asked)
+    pinned = subprocess.run(
+        ["tools/conda-install.sh", COMPOSE_PACKAGE], stdout=subprocess.PIPE, text=True
+    )
+    choices = [["docker", "compose"], ["docker-compose"]]
+    if pinned.returncode == 0:
+        choices.insert(0, [f"{pinned.stdout.strip()}/docker-compose"])
+    return next((command for command in choices if answers(*command, "version")), None)
+
+
+def have_base_image(tally: Tally) -> bool:
+    image = os.environ.get("ROOMWIRE_BASE", "debian:bookworm-slim")
+    return (
+        answers("docker", "image", "inspect", image)
+        or answers("docker", "pull", image)
+        or step(tally, "deploy/make-base.sh")
+    )
+
+
+def part_unit(tally: Tally) -> None:
+    if step(tally, "make", "build-tests"):
+        run_unit_programs(tally, BUILD / "bin")
+
+
+def part_unit_asan(tally: Tally) -> None:
+    if step(tally, "make", "build-asan"):
+        run_unit_programs(tally, BUILD / "asan/bin")
+
+
+def part_tools(tally: Tally) -> None:
+    if step(tally, "make", "python"):
+        run_pytest(tally, "tools", ["tests/tools"])
+
+
+def part_local(tally: Tally) -> None:
+    if step(tally, "make", "build", "python"):
+        run_integration(tally, "local", "local", ROOMWIRE_BIN=str(BUILD / "bin"))
+
+
+def part_local_asan(tally: Tally) -> None:
+    if not step(tally, "make", "build-asan", "python"):
+        return
+    # A service that dies is restarted, and a test may never notice. Its report stays behind.
+    found = REPORTS / "sanitizers"
+    shutil.rmtree(found, ignore_errors=True)
+    found.mkdir(parents=True)
+    options = f"log_path={found}/report"
+    run_integration(
+        tally,
+        "local-asan",
+        "local",
+        ROOMWIRE_BIN=str(BUILD / "asan/bin"),
+        ASAN_OPTIONS=options,
+        UBSAN_OPTIONS=f"{options}:print_stacktrace=1",
+    )
+    for report in sorted(found.iterdir()):
+        print(report.read_text(errors="replace"))
+        tally.fail(f"a sanitizer wrote {os.path.relpath(report)}")
+
+
+def part_compose(tally: Tally) -> None:
+    if not answers("docker", "info"):
+        tally.skip("the tests on Compose, because no Docker engine answers")
+    elif not (compose := find_compose()):
+        tally.skip("the tests on Compose, because there is no Compose: install docker-compose")
+    elif (
+        step(tally, "make", "build", "python")
+        and have_base_image(tally)
+        and step(tally, *compose, "build")
+    ):
+        run_integration(
+            tally,
+            "compose",
+            "compose",
+            ROOMWIRE_BIN=str(BUILD / "bin"),
+            ROOMWIRE_COMPOSE=shlex.join(compose),
+        )
+
+
+PARTS: dict[str, Callable[[Tally], None]] = {
+    "unit": part_unit,
+    "unit-asan": part_unit_asan,
+    "tools": part_tools,
+    "local": part_local,
+    "local-asan": part_local_asan,
+    "compose": part_compose,
+}
+
+
+def main() -> int:
+    names = sys.argv[1:] or list(PARTS)
+    if unknown := [name for name in names if name not in PARTS]:
+        print(f"No part is named {unknown[0]}. There are: {' '.join(PARTS)}", file=sys.stderr)
+        return 2
+    os.chdir(ROOT)
+    tally = Tally()
+    for name in names:
+        print(f"== {name}")
+        started = time.monotonic()
+        PARTS[name](tally)
+        print(f"== {name} took {time.monotonic() - started:.0f} s\n")
+    print(*tally.notes, tally.line(), sep="\n")
+    return 1 if tally.failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
