@@ -1,0 +1,48 @@
+/* The jobs of one caller, by call key, on that caller's clock. A job takes 32 bytes.
+ *
+ * Keys are as Request.key in bus.proto: a dense index, which serves as the queue's entry number,
+ * and a generation. Times and periods must be within RW_JOBS_TIME_MAX of 0. */
+#pragma once
+#include "base/deadlines.h"
+#include "base/vec.h"
+
+#define RW_JOBS_TIME_MAX (INT64_C(1) << 61)
+
+typedef struct {
+    int64_t period_us;
+    uint32_t generation; /* outlives the job, so that a late copy of an older key is known */
+    bool pending;
+} rw_job;
+
+typedef struct {
+    RW_VEC(rw_job) by_index;
+    rw_deadlines *queue;
+} rw_jobs;
+
+typedef enum {
+    RW_JOB_ADDED,
+    RW_JOB_KNOWN,   /* it is pending already, or a newer key has used its index */
+    RW_JOB_REFUSED, /* no caller makes such a key */
+} rw_job_outcome;
+
+typedef struct {
+    uint64_t key;
+    int64_t due_us;
+    bool repeats;
+} rw_firing;
+
+void rw_jobs_init(rw_jobs *jobs);
+void rw_jobs_free(rw_jobs *jobs);
+
+/* A period of 0 fires once. Replaces an older key's job. A key that has fired or was cancelled may
+ * be added again, since its answer may have been lost, or its call may have moved away and back. */
+rw_job_outcome rw_jobs_add(rw_jobs *jobs, uint64_t key, int64_t due_us, int64_t period_us);
+/* False if nothing was pending under this key or an older one. */
+bool rw_jobs_cancel(rw_jobs *jobs, uint64_t key);
+/* Takes the earliest job that is due, as rw_deadlines_pop does. One that repeats stays. */
+bool rw_jobs_fire(rw_jobs *jobs, int64_t now_us, rw_firing *firing);
+
+/* The first of due_us + n * period_us that is after `now_us`, which is not before `due_us`. */
+static inline int64_t rw_jobs_next_beat(int64_t due_us, int64_t period_us, int64_t now_us) {
+    return now_us + period_us - (now_us - due_us) % period_us;
+}
