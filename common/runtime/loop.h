@@ -1,0 +1,30 @@
+/* What libuv lacks: a microsecond clock, an alarm on that clock, and handles that can be dropped.
+ */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+#include <uv.h>
+
+/* Monotonic. */
+int64_t rw_clock_us(void);
+
+/* libuv closes a handle only later, so these live on the heap and their owner need not wait. */
+uv_poll_t *rw_poll_create(uv_loop_t *loop, int fd, void *data);
+uv_timer_t *rw_timer_create(uv_loop_t *loop, void *data);
+/* The descriptor may be closed straight afterwards, and not before. Harmless if NULL. */
+void rw_poll_destroy(uv_poll_t **poll);
+void rw_timer_destroy(uv_timer_t **timer);
+
+/* Wakes the loop at a given microsecond, never earlier. libuv's own timers count whole ms. */
+typedef struct {
+    int fd;
+    uv_poll_t *poll;
+    int64_t set_us;
+    void (*ring)(void *user);
+    void *user;
+} rw_alarm;
+
+void rw_alarm_open(rw_alarm *alarm, uv_loop_t *loop, void (*ring)(void *user), void *user);
+/* RW_NEVER silences it. Once due, it rings in every turn of the loop until it is set again. */
+void rw_alarm_set(rw_alarm *alarm, int64_t due_us);
+void rw_alarm_close(rw_alarm *alarm);

@@ -1,0 +1,19 @@
+/* The flags that every service has. See docs/settings.md. */
+#pragma once
+#include "base/log.h"
+#include "runtime/dial.h"
+#include "runtime/runtime.h"
+
+typedef struct {
+    const char *redis_text;
+    rw_redis_address redis;
+    const char *bind_ip;
+    rw_log_level log_level;
+    int64_t summary_ms;
+    const char *health_file; /* NULL if there is none */
+    bool check_health;
+} rw_runtime_settings;
+
+/* Reads these and the service's own. Returns as rw_options_parse does. */
+bool rw_runtime_settings_parse(const rw_service_def *def, int argc, char **argv,
+                               rw_runtime_settings *out, int *status);
