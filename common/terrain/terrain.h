@@ -3,6 +3,7 @@
 #pragma once
 #include "base/bytes.h"
 #include "roomwire/bus/v1/terrain.pb-c.h"
+#include "terrain/chunk.h"
 #include "yaml/yaml.h"
 
 typedef struct rw_terrain rw_terrain;
@@ -11,6 +12,11 @@ typedef struct rw_terrain rw_terrain;
  * own nor among `other_keys`, which ends with NULL. It lives in the arena. NULL after a problem. */
 const rw_terrain *rw_terrain_read(const rw_yaml *map, const char *const *other_keys,
                                   rw_arena *arena, rw_problems *problems);
+/* The same from a request's settings. Returns NULL, and why in the arena, if they are invalid. */
+const rw_terrain *rw_terrain_create(const RwBus__TerrainSettings *settings, rw_arena *arena,
+                                    const char **why);
+/* What a pack gets for the keys that it leaves out. */
+RwBus__TerrainSettings rw_terrain_defaults(void);
 
 /* The settings, as a ChunkRequest carries them. Borrowed from the terrain. */
 const RwBus__TerrainSettings *rw_terrain_settings(const rw_terrain *terrain);
@@ -22,3 +28,6 @@ double rw_terrain_chunk_m(const rw_terrain *terrain);
 bool rw_terrain_has_chunk(const rw_terrain *terrain, int64_t chunk_x, int64_t chunk_z);
 /* The height of the triangles that a client builds from the chunk, within 2^31 m of the origin. */
 double rw_terrain_height(const rw_terrain *terrain, double x, double z);
+/* Makes a chunk that the terrain has, in the arena. */
+rw_chunk rw_terrain_chunk(const rw_terrain *terrain, int64_t chunk_x, int64_t chunk_z,
+                          rw_arena *arena);
