@@ -1,0 +1,302 @@
+/* A bot's way to a seat, and back to it after a loss. */
+#include "bots/bot.h"
+
+#include "base/assert.h"
+#include "base/deadlines.h"
+#include "base/random.h"
+#include "wire/wire.h"
+
+#include <inttypes.h>
+
+enum {
+    PROTOCOL_VERSION = 1,
+    ANSWER_TIMEOUT_US = 10000000, /* then it tries again on a new socket */
+    RETRY_FIRST_US = 50000,
+    RETRY_DOUBLINGS_MAX = 4,
+    FIRST_CONTACT_ATTEMPTS = 5, /* a wrong URL should not take the whole wait to report */
+    PING_AFTER_US = 5000000,    /* keeps the socket of a bot with nothing to say */
+    RESYNC_AGAIN_US = 2000000,
+};
+
+/* True if the slot was seen before. */
+static bool see_slot(rw_bot *bot, uint32_t slot) {
+    while (bot->slots_seen.count <= slot)
+        RW_PUSH(bot->slots_seen, false);
+    bool seen = bot->slots_seen.items[slot];
+    bot->slots_seen.items[slot] = true;
+    return seen;
+}
+
+static void on_activate(void *user, const rw_replica_entity *entity) {
+    rw_bot *bot = user;
+    bot->all->report.activations++;
+    bot->all->report.slot_reuses += see_slot(bot, entity->slot) && entity->type->pooled;
+}
+
+static void on_enter(void *user, const rw_replica_entity *entity) {
+    see_slot(user, entity->slot);
+}
+
+static void on_deactivate(void *user, const rw_replica_entity *entity) {
+    ((rw_bot *)user)->all->report.deactivations++;
+}
+
+static void on_load(void *user, const rw_replica_chunk *chunk) {
+    ((rw_bot *)user)->all->report.chunks++;
+}
+
+void rw_bot_init(rw_bot *bot, rw_bots *all, uint32_t index) {
+    *bot = (rw_bot){.all = all, .index = index, .random = rw_mix(rw_mix(all->def.seed) + index)};
+    bot->replica = rw_replica_create(&(rw_replica_hooks){.user = bot,
+                                                         .activate = on_activate,
+                                                         .enter = on_enter,
+                                                         .deactivate = on_deactivate,
+                                                         .load = on_load});
+}
+
+void rw_bot_free(rw_bot *bot) {
+    rw_replica_destroy(&bot->replica);
+    rw_buffer_free(&bot->token);
+    rw_buffer_free(&bot->resume_token);
+    RW_FREE(bot->slots_seen);
+    free(bot->controls);
+    free(bot->commands_due_us);
+}
+
+void rw_bot_send(rw_bot *bot, const RwClient__ClientFrame *frame) {
+    rw_bots *all = bot->all;
+    all->sockets.send(all->sockets.user, bot->index, rw_wire_encode(&frame->base, &all->outgoing));
+    bot->ping_us = all->now_us + PING_AFTER_US;
+}
+
+static ProtobufCBinaryData text_field(const char *text) {
+    return rw_wire_field(rw_bytes_of_text(text));
+}
+
+static void keep(rw_buffer *buffer, ProtobufCBinaryData bytes) {
+    buffer->length = 0;
+    rw_buffer_append(buffer, bytes.data, bytes.len);
+}
+
+static void await_answer(rw_bot *bot, rw_bot_state state) {
+    bot->state = state;
+    bot->state_ends_us = bot->all->now_us + ANSWER_TIMEOUT_US;
+}
+
+/* The jitter leaves the bot's own random numbers alone, so a seed gives the same play. */
+static void back_off(rw_bot *bot, rw_bot_state state, const char *trouble) {
+    uint64_t pause_us = (uint64_t)RETRY_FIRST_US << RW_MIN(bot->attempts, RETRY_DOUBLINGS_MAX);
+    pause_us -= rw_mix(bot->random + bot->attempts++) % (pause_us / 2);
+    bot->state = state;
+    bot->state_ends_us = bot->all->now_us + (int64_t)pause_us;
+    snprintf(bot->trouble, sizeof bot->trouble, "%s", trouble);
+}
+
+/* Neighbours, whose turns are close in time, go to different rooms. */
+static const char *room_name(rw_bot *bot) {
+    const rw_swarm_def *def = &bot->all->def;
+    return rw_arena_format(&bot->all->outgoing, "%s-%u", def->room_prefix,
+                           bot->index % def->rooms + 1);
+}
+
+static void join(rw_bot *bot) {
+    RwClient__Join request = RW_CLIENT__JOIN__INIT;
+    request.game = text_field(bot->all->def.game);
+    request.kind = text_field(bot->all->plan->kind);
+    request.room = text_field(room_name(bot));
+    request.key = rw_wire_field(rw_buffer_bytes(&bot->resume_token));
+    if (bot->resume_token.length)
+        request.mode = RW_CLIENT__JOIN_MODE__JOIN_MODE_RESUME;
+    bot->input_sequence = 0;
+    await_answer(bot, RW_BOT_JOINING);
+    RW_BOT_SEND(bot, JOIN, join, &request);
+}
+
+void rw_bot_opened(rw_bot *bot) {
+    if (bot->state != RW_BOT_CONNECTING)
+        return;
+    RwClient__Hello hello = RW_CLIENT__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    hello.token = rw_wire_field(rw_buffer_bytes(&bot->token));
+    hello.name = text_field(rw_arena_format(&bot->all->outgoing, "bot-%u", bot->index + 1));
+    await_answer(bot, RW_BOT_GREETING);
+    RW_BOT_SEND(bot, HELLO, hello, &hello);
+}
+
+void rw_bot_closed(rw_bot *bot, const char *reason) {
+    rw_bots *all = bot->all;
+    if (bot->state >= RW_BOT_LEAVING) {
+        bot->state = RW_BOT_GONE;
+        return;
+    }
+    all->report.disconnects += bot->state > RW_BOT_GREETING;
+    back_off(bot, RW_BOT_OFFLINE, reason);
+    if (!all->plan && bot->attempts >= FIRST_CONTACT_ATTEMPTS)
+        rw_bots_fail(all, "cannot reach %s: %s", all->def.url, reason);
+}
+
+void rw_bot_leave(rw_bot *bot) {
+    bool may_have_seat = bot->state == RW_BOT_SEATED || bot->state == RW_BOT_JOINING;
+    bot->state = may_have_seat ? RW_BOT_LEAVING : RW_BOT_GONE;
+    if (may_have_seat)
+        RW_BOT_SEND(bot, LEAVE, leave, &(RwClient__Leave)RW_CLIENT__LEAVE__INIT);
+}
+
+static void on_welcome(rw_bot *bot, const RwClient__Welcome *welcome) {
+    keep(&bot->token, welcome->token);
+    if (bot->all->plan) {
+        join(bot);
+        return;
+    }
+    await_answer(bot, RW_BOT_LISTING);
+    RW_BOT_SEND(bot, LIST_GAMES, list_games, &(RwClient__ListGames)RW_CLIENT__LIST_GAMES__INIT);
+}
+
+static void on_joined(rw_bot *bot, const RwClient__Joined *joined) {
+    bot->all->report.resumes += bot->state == RW_BOT_JOINING && bot->resume_token.length;
+    keep(&bot->resume_token, joined->resume_token);
+    bot->state = RW_BOT_SEATED;
+    bot->attempts = 0;
+    bot->trouble[0] = '\0';
+}
+
+static bool passes(RwClient__ErrorCode code) {
+    return code == RW_CLIENT__ERROR_CODE__ERROR_CODE_UNAVAILABLE ||
+           code == RW_CLIENT__ERROR_CODE__ERROR_CODE_TIMEOUT ||
+           code == RW_CLIENT__ERROR_CODE__ERROR_CODE_RATE_LIMITED ||
+           code == RW_CLIENT__ERROR_CODE__ERROR_CODE_TOO_SLOW ||
+           code == RW_CLIENT__ERROR_CODE__ERROR_CODE_GOING_AWAY;
+}
+
+static void on_refused(rw_bot *bot, const RwClient__Error *error) {
+    bool no_seat = error->code == RW_CLIENT__ERROR_CODE__ERROR_CODE_NO_SEAT ||
+                   error->code == RW_CLIENT__ERROR_CODE__ERROR_CODE_NO_ROOM;
+    if (no_seat && bot->resume_token.length) {
+        bot->all->report.seats_lost++;
+        bot->resume_token.length = 0;
+        join(bot);
+    } else if (passes(error->code)) {
+        back_off(bot, RW_BOT_RESTING, error->message);
+    } else {
+        bool full = error->code == RW_CLIENT__ERROR_CODE__ERROR_CODE_ROOM_FULL;
+        rw_bots_fail(bot->all, "cannot join %s/%s: %s%s", bot->all->def.game, room_name(bot),
+                     error->message, full ? " (room full: ask for fewer --clients)" : "");
+    }
+}
+
+static void on_error(rw_bot *bot, const RwClient__Error *error) {
+    bot->all->report.errors++;
+    /* WRONG_STATE answers what the bot sent before it heard that its seat was gone. */
+    bool answers_join = bot->state == RW_BOT_JOINING && !error->fatal &&
+                        error->code != RW_CLIENT__ERROR_CODE__ERROR_CODE_WRONG_STATE;
+    if (answers_join)
+        on_refused(bot, error);
+    else if (error->fatal && !passes(error->code))
+        rw_bots_fail(bot->all, "the gateway closed a bot's socket: %s", error->message);
+}
+
+void rw_bot_end_gap(rw_bot *bot) {
+    rw_bots *all = bot->all;
+    if (all->phase == RW_SWARM_PLAYING)
+        all->report.max_gap_us = RW_MAX(all->report.max_gap_us, all->now_us - bot->updated_us);
+    bot->updated_us = all->now_us;
+}
+
+static void follow(rw_bot *bot, const RwClient__ServerFrame *frame) {
+    rw_bots *all = bot->all;
+    const rw_replica_state *view = rw_replica_state_of(bot->replica);
+    rw_replica_result result = rw_replica_apply(bot->replica, frame);
+    if (result == RW_REPLICA_MALFORMED) {
+        rw_bots_fail(all, "%s/%s broke the protocol: %s", all->def.game, room_name(bot),
+                     rw_replica_problem(bot->replica));
+        bot->state = view->joined ? bot->state : RW_BOT_GONE;
+        return;
+    }
+    if (result != RW_REPLICA_OK)
+        bot->resync_us = all->now_us;
+    all->report.gaps += result == RW_REPLICA_GAP;
+    if (result == RW_REPLICA_MISMATCH && !all->report.mismatches++)
+        all->flaw = rw_arena_format(&all->arena, "%s/%s at epoch %" PRIu64 ", tick %" PRIu64,
+                                    all->def.game, room_name(bot), view->epoch, view->tick);
+    if (frame->delta && view->synced) {
+        rw_bot_end_gap(bot);
+        all->report.flushes += all->phase == RW_SWARM_PLAYING;
+        all->report.epochs += bot->epoch && bot->epoch != view->epoch;
+        bot->epoch = view->epoch;
+    }
+    if (frame->left)
+        back_off(bot, RW_BOT_RESTING, frame->left->message);
+    else
+        rw_play_observe(bot, frame);
+}
+
+void rw_bot_received(rw_bot *bot, rw_bytes message) {
+    rw_bots *all = bot->all;
+    const RwClient__ServerFrame *frame =
+        rw_wire_decode(&rw_client__server_frame__descriptor, message, &all->incoming);
+    if (!frame) {
+        rw_bots_fail(all, "%s sent a message that is no ServerFrame", all->def.url);
+        return;
+    }
+    if (all->phase == RW_SWARM_PLAYING)
+        all->report.bytes += message.length;
+    if (bot->state >= RW_BOT_LEAVING) {
+        bot->state = frame->left || frame->error ? RW_BOT_GONE : bot->state;
+        return;
+    }
+    if (frame->welcome && bot->state == RW_BOT_GREETING)
+        on_welcome(bot, frame->welcome);
+    if (frame->games && bot->state == RW_BOT_LISTING) {
+        rw_bots_adopt_plan(all, frame->games);
+        if (all->plan)
+            join(bot);
+    }
+    if (frame->joined && bot->state >= RW_BOT_RESTING)
+        on_joined(bot, frame->joined);
+    if (bot->state == RW_BOT_SEATED)
+        follow(bot, frame);
+    else if (frame->left && bot->state == RW_BOT_JOINING)
+        back_off(bot, RW_BOT_RESTING, frame->left->message);
+    if (frame->error)
+        on_error(bot, frame->error);
+}
+
+static int64_t resync_due(const rw_bot *bot) {
+    return rw_replica_state_of(bot->replica)->synced ? RW_NEVER : bot->resync_us;
+}
+
+static void step_seated(rw_bot *bot) {
+    int64_t now_us = bot->all->now_us;
+    if (resync_due(bot) <= now_us) {
+        bot->resync_us = now_us + RESYNC_AGAIN_US;
+        RW_BOT_SEND(bot, RESYNC, resync, &(RwClient__Resync)RW_CLIENT__RESYNC__INIT);
+    }
+    rw_play_step(bot);
+    if (bot->ping_us <= now_us)
+        RW_BOT_SEND(bot, PING, ping, &(RwClient__Ping)RW_CLIENT__PING__INIT);
+}
+
+int64_t rw_bot_due(const rw_bot *bot) {
+    if (bot->state != RW_BOT_SEATED)
+        return bot->state < RW_BOT_SEATED ? bot->state_ends_us : RW_NEVER;
+    int64_t play_us = rw_play_due(bot);
+    int64_t resync_us = resync_due(bot);
+    return RW_MIN(bot->ping_us, RW_MIN(play_us, resync_us));
+}
+
+void rw_bot_step(rw_bot *bot) {
+    const rw_swarm_sockets *sockets = &bot->all->sockets;
+    if (rw_bot_due(bot) > bot->all->now_us)
+        return;
+    if (bot->state == RW_BOT_SEATED) {
+        step_seated(bot);
+    } else if (bot->state == RW_BOT_OFFLINE) {
+        await_answer(bot, RW_BOT_CONNECTING);
+        sockets->open(sockets->user, bot->index);
+    } else if (bot->state == RW_BOT_RESTING) {
+        join(bot);
+    } else {
+        sockets->close(sockets->user, bot->index);
+        rw_bot_closed(bot, "no answer");
+    }
+}
