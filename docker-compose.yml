@@ -1,6 +1,8 @@
 # Redis and the six services. See docs/deploy.md.
 
 x-container: &container
+  # The images are built here. Without this, Compose first looks for their names in a registry.
+  pull_policy: never
   init: true
   restart: unless-stopped
   # Longer than a service takes to hand over its work.

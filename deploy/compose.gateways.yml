@@ -35,6 +35,7 @@ services:
       timeout: 5s
       retries: 3
       start_period: 30s
+    pull_policy: never
     init: true
     restart: unless-stopped
     read_only: true
