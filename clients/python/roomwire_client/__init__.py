@@ -1,0 +1,43 @@
+"""An asyncio client for Roomwire. docs/protocol.md describes what it speaks.
+
+async with Client("ws://127.0.0.1:8080", name="Ada") as client:
+    room = await client.join("meadow", "lobby")
+    await client.input(move_x=1)
+    await client.command("fire_emp")
+    await client.until(lambda: not room.by_name("radio")["on"])
+"""
+
+from .client import Client, Departure, Pong
+from .entity import Entity
+from .errors import (
+    CommandError,
+    DisconnectedError,
+    NotInRoomError,
+    ProtocolError,
+    RoomwireError,
+    ServerError,
+)
+from .room import Change, Event, Player, Room
+from .terrain import Chunk, Terrain
+from .values import Value, Vec3
+
+__all__ = [
+    "Change",
+    "Chunk",
+    "Client",
+    "CommandError",
+    "Departure",
+    "DisconnectedError",
+    "Entity",
+    "Event",
+    "NotInRoomError",
+    "Player",
+    "Pong",
+    "ProtocolError",
+    "Room",
+    "RoomwireError",
+    "ServerError",
+    "Terrain",
+    "Value",
+    "Vec3",
+]

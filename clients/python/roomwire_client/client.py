@@ -1,0 +1,399 @@
+"""One player's connection to a gateway."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from google.protobuf.message import DecodeError
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed
+
+from roomwire.client.v1 import client_pb2 as wire
+from roomwire.client.v1 import schema_pb2
+
+from . import values
+from .commands import Commands
+from .errors import DisconnectedError, NotInRoomError, ProtocolError, ServerError
+from .room import Room
+from .values import Value
+
+PROTOCOL_VERSION = 1
+#: A larger frame from the server closes the socket.
+FRAME_BYTES_MAX = 64 << 20
+_RESEND_DELAY_S = 0.1
+
+T = TypeVar("T")
+Labels = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Pong:
+    round_trip_s: float
+    #: Since 1970, UTC.
+    server_time_us: int
+
+
+@dataclass(frozen=True)
+class Departure:
+    """Why the client is in no room. `reason` is a LeftReason without its prefix: "KICKED"."""
+
+    reason: str
+    message: str
+    result: Value
+
+
+class Client:
+    """Use it as `async with Client(url) as client`, or call `connect` and `close`.
+
+    A task of its own reads the socket and keeps `room` up to date. A refused request raises
+    ServerError, and whatever needs a socket that is closed raises DisconnectedError.
+    """
+
+    def __init__(self, url: str, *, name: str = "", token: bytes = b"") -> None:
+        self.url = url
+        self.name = name
+        #: Keep it, and hand it to a later Client to be the same account again.
+        self.token = token
+        self.account = ""
+        #: Set when the server ends this client's stay in a room, and cleared by a join.
+        self.departure: Departure | None = None
+        #: Why there is no socket, or None while there is one.
+        self.disconnected: DisconnectedError | None = DisconnectedError("it was never opened")
+        #: The last Error frame, whether or not it answered a request.
+        self.last_error: ServerError | None = None
+        self._room: Room | None = None
+        self._commands = Commands()
+        self._controls: list[float] = []
+        self._last_input = 0
+        self._socket: ClientConnection | None = None
+        self._reader: asyncio.Task[None] | None = None
+        self._resender: asyncio.Task[None] | None = None
+        self._listeners: list[Callable[[wire.ServerFrame], None]] = []
+        self._waiters: set[asyncio.Future[Any]] = set()
+        # An Error names no request, so only one that may be refused is outstanding at a time.
+        self._asking = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        await self.connect()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @property
+    def room(self) -> Room:
+        if self._room is None:
+            raise NotInRoomError(f"the client is in no room: {self.departure or 'it joined none'}")
+        return self._room
+
+    # The connection.
+
+    async def connect(self) -> None:
+        """Opens a socket, in place of any other, and says hello."""
+        await self.drop()
+        self._socket = await connect(self.url, compression=None, max_size=FRAME_BYTES_MAX)
+        self.disconnected = self.last_error = None
+        self._reader = asyncio.create_task(self._read(self._socket))
+        hello = wire.Hello(version=PROTOCOL_VERSION, token=self.token, name=self.name.encode())
+        try:
+            welcome = (await self._ask(wire.ClientFrame(hello=hello), "welcome")).welcome
+        except BaseException:
+            await self.drop()
+            raise
+        self.token, self.account = welcome.token, welcome.account
+
+    async def close(self) -> None:
+        """Closes the socket. The room keeps the seat for its grace period; see `leave`."""
+        if self._socket:
+            await self._socket.close()
+        await self.drop()
+        self._commands.fail(DisconnectedError("the client closed it"), durable=True)
+
+    async def drop(self) -> None:
+        """Cuts the socket with no goodbye, as a failing network does. `resume` may follow."""
+        socket, reader = self._socket, self._reader
+        self._socket = self._reader = None
+        if socket and reader:
+            socket.transport.abort()
+            await asyncio.shield(reader)
+
+    async def send(self, frame: wire.ClientFrame) -> None:
+        """Sends a frame as it is."""
+        if self.disconnected or not self._socket:
+            raise self.disconnected or DisconnectedError("the client closed it")
+        try:
+            await self._socket.send(frame.SerializeToString())
+        except ConnectionClosed as closed:
+            raise DisconnectedError(str(closed), self._fatal_error()) from closed
+
+    async def ping(self) -> Pong:
+        sent_ns = time.monotonic_ns()
+        answer = await self._wait(
+            lambda frame: frame.pong if frame.pong.echo == sent_ns else None,
+            wire.ClientFrame(ping=wire.Ping(echo=sent_ns)),
+        )
+        return Pong((time.monotonic_ns() - sent_ns) / 1e9, answer.server_time_us)
+
+    # Finding and joining rooms.
+
+    async def games(self) -> list[schema_pb2.Game]:
+        answer = await self._ask(wire.ClientFrame(list_games=wire.ListGames()), "games")
+        return list(answer.games.games)
+
+    async def rooms(
+        self, game: str, *, kind: str = "", labels: Labels | None = None
+    ) -> list[wire.RoomListing]:
+        """Every listed room that has all of `labels`."""
+        query = wire.ListRooms(game=game.encode(), kind=kind.encode(), labels=_labels(labels))
+        found: list[wire.RoomListing] = []
+        while True:
+            page = (await self._ask(wire.ClientFrame(list_rooms=query), "rooms")).rooms
+            found.extend(page.rooms)
+            if not page.next:
+                return found
+            query.after = page.next
+
+    async def join(
+        self,
+        game: str,
+        room: str,
+        *,
+        create: bool = True,
+        kind: str = "",
+        labels: Labels | None = None,
+        team: str = "",
+        spectator: bool = False,
+    ) -> Room:
+        """Joins a room by name, and creates it if need be, unless `create` is false."""
+        mode = wire.JOIN_MODE_UNSPECIFIED if create else wire.JOIN_MODE_EXISTING
+        join = wire.Join(mode=mode, labels=_labels(labels), spectator=spectator)
+        return await self._join(join, game=game, room=room, kind=kind, team=team)
+
+    async def create(
+        self,
+        game: str,
+        room: str = "",
+        *,
+        kind: str = "",
+        labels: Labels | None = None,
+        invite_only: bool = False,
+        team: str = "",
+        spectator: bool = False,
+    ) -> Room:
+        """Creates a room, which must not exist, and joins it. With no name, it is given one."""
+        join = wire.Join(mode=wire.JOIN_MODE_CREATE, labels=_labels(labels), spectator=spectator)
+        join.invite_only = invite_only
+        return await self._join(join, game=game, room=room, kind=kind, team=team)
+
+    async def quick_join(
+        self, game: str, *, kind: str = "", labels: Labels | None = None, team: str = ""
+    ) -> Room:
+        """Joins any open room that has all of `labels`, or creates one."""
+        join = wire.Join(mode=wire.JOIN_MODE_QUICK, labels=_labels(labels))
+        return await self._join(join, game=game, kind=kind, team=team)
+
+    async def join_invite(self, code: str, *, team: str = "", spectator: bool = False) -> Room:
+        join = wire.Join(mode=wire.JOIN_MODE_INVITE, spectator=spectator)
+        return await self._join(join, key=code, team=team)
+
+    async def resume(self, resume_token: bytes | None = None) -> Room:
+        """Takes back a seat, by default the last one, and first reconnects if the socket is lost.
+
+        Unanswered durable commands are sent again, and their callers get their replies.
+        """
+        key = self.room.resume_token if resume_token is None else resume_token
+        if self.disconnected:
+            await self.connect()
+        return await self._join(wire.Join(mode=wire.JOIN_MODE_RESUME, key=key))
+
+    async def leave(self) -> None:
+        """Gives up the seat. The socket stays open."""
+        await self._ask(wire.ClientFrame(leave=wire.Leave()), "left")
+
+    # Playing.
+
+    async def input(self, **controls: float) -> int:
+        """Sets controls by name; the others keep their values. Returns the sequence number."""
+        names = [control.name for control in self.room.schema.controls]
+        if unknown := controls.keys() - set(names):
+            raise ValueError(f"the room has no control {min(unknown)!r}, only {names}")
+        for name, value in controls.items():
+            index = names.index(name)
+            self._controls.extend([0.0] * (index + 1 - len(self._controls)))
+            self._controls[index] = value
+        sequence = self._last_input = self._last_input + 1
+        await self.send(
+            wire.ClientFrame(input=wire.Input(sequence=sequence, values=self._controls))
+        )
+        return sequence
+
+    async def command(self, name: str, /, **arguments: Value) -> Value:
+        """Returns the reply's value, or raises CommandError. It is durable if the pack says so."""
+        return await self._command(name, arguments, durable=False)
+
+    async def durable(self, name: str, /, **arguments: Value) -> Value:
+        """A command that takes effect once, and is answered only when its effect is stored.
+
+        A lost socket does not fail it: it waits for `resume`, `close`, or the loss of the seat.
+        """
+        return await self._command(name, arguments, durable=True)
+
+    async def until(self, condition: Callable[[], T | None], timeout_s: float | None = 10) -> T:
+        """Returns the condition's first true value, or raises TimeoutError.
+
+        It is tried at once and then after every frame, so it misses no passing state.
+        """
+        if value := condition():
+            return value
+        async with asyncio.timeout(timeout_s):
+            return await self._wait(lambda _: condition() or None)
+
+    @contextlib.contextmanager
+    def listen(self, listener: Callable[[wire.ServerFrame], None]) -> Iterator[None]:
+        """Within the `with` block, calls the listener after each frame has been applied."""
+        self._listeners.append(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
+
+    async def _join(self, join: wire.Join, **texts: str) -> Room:
+        for field, text in texts.items():
+            setattr(join, field, text.encode())
+        await self._ask(wire.ClientFrame(join=join), "joined")
+        self._last_input = 0
+        await self._send_durable()
+        return self.room
+
+    async def _command(self, name: str, arguments: Mapping[str, Value], durable: bool) -> Value:
+        message, reply = self._commands.issue(self.room.schema, name, arguments, durable)
+        try:
+            await self.send(wire.ClientFrame(command=message))
+        except DisconnectedError as error:
+            self._commands.fail(error, durable=False)
+        return await reply
+
+    async def _send_durable(self, delay_s: float = 0) -> None:
+        await asyncio.sleep(delay_s)
+        with contextlib.suppress(DisconnectedError):
+            for message in self._commands.unanswered_durable():
+                await self.send(wire.ClientFrame(command=message))
+
+    async def _ask(self, request: wire.ClientFrame, answer_field: Any) -> wire.ServerFrame:
+        def answer(frame: wire.ServerFrame) -> wire.ServerFrame | None:
+            if frame.HasField(answer_field):
+                return frame
+            if frame.HasField("error"):
+                raise ServerError(frame.error)
+            return None
+
+        async with self._asking:
+            return await self._wait(answer, request)
+
+    async def _wait(
+        self, pick: Callable[[wire.ServerFrame], T | None], request: wire.ClientFrame | None = None
+    ) -> T:
+        """Sends the request, and waits for a frame from which `pick` gets something."""
+        if self.disconnected:
+            raise self.disconnected
+        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+
+        def check(frame: wire.ServerFrame) -> None:
+            if result.done():
+                return
+            try:
+                if (value := pick(frame)) is not None:
+                    result.set_result(value)
+            except Exception as error:  # It is the waiter's to handle, and not the reader's.
+                result.set_exception(error)
+
+        self._waiters.add(result)
+        try:
+            with self.listen(check):
+                if request is not None:
+                    # The reader sees a closed socket too, and fails `result` with the reason.
+                    with contextlib.suppress(DisconnectedError):
+                        await self.send(request)
+                return await result
+        finally:
+            self._waiters.remove(result)
+
+    async def _read(self, socket: ClientConnection) -> None:
+        try:
+            while True:
+                await self._receive(await socket.recv())
+        except Exception as cause:  # Whatever ends the reader must reach those who wait on it.
+            socket.transport.abort()
+            self.disconnected = DisconnectedError(str(cause), self._fatal_error())
+            self.disconnected.__cause__ = cause
+            self._commands.fail(self.disconnected, durable=False)
+            for waiter in self._waiters:
+                if not waiter.done():
+                    waiter.set_exception(self.disconnected)
+
+    def _fatal_error(self) -> ServerError | None:
+        return self.last_error if self.last_error and self.last_error.fatal else None
+
+    async def _receive(self, data: bytes | str) -> None:
+        frame = _decode(data)
+        was_stale = self._room is not None and self._room.stale and not _has_snapshot(frame)
+        self._apply(frame)
+        for listener in tuple(self._listeners):
+            listener(frame)
+        if self._room and self._room.stale and not was_stale:
+            with contextlib.suppress(DisconnectedError):
+                await self.send(wire.ClientFrame(resync=wire.Resync()))
+
+    def _apply(self, frame: wire.ServerFrame) -> None:
+        if frame.HasField("joined"):
+            self._enter(frame.joined)
+        if self._room:
+            self._room.apply(frame)
+        for reply in frame.replies:
+            if self._commands.settle(reply) and (not self._resender or self._resender.done()):
+                self._resender = asyncio.create_task(self._send_durable(_RESEND_DELAY_S))
+        if frame.HasField("left"):
+            self.departure = _departure(frame.left)
+            self._forget_room(f"the client left the room: {self.departure}")
+        if frame.HasField("error"):
+            self.last_error = ServerError(frame.error)
+
+    def _enter(self, joined: wire.Joined) -> None:
+        room = self._room
+        if not room or (room.game, room.name) != (joined.game, joined.room):
+            self._forget_room("the client joined another room")
+            self._room = Room(joined)
+        self.departure = None
+        self._commands.joined(joined.last_durable)
+
+    def _forget_room(self, why: str) -> None:
+        self._room = None
+        self._controls = []
+        self._commands.fail(NotInRoomError(why), durable=False)
+        self._commands.fail(NotInRoomError(why), durable=True)
+
+
+def _decode(data: bytes | str) -> wire.ServerFrame:
+    if isinstance(data, str):
+        raise ProtocolError("the server sent a text message")
+    try:
+        return wire.ServerFrame.FromString(data)
+    except DecodeError as error:
+        raise ProtocolError("the server sent a frame that does not decode") from error
+
+
+def _has_snapshot(frame: wire.ServerFrame) -> bool:
+    return frame.HasField("delta") and frame.delta.baseline == 0
+
+
+def _departure(left: wire.Left) -> Departure:
+    known = left.reason in wire.LeftReason.values()
+    reason = wire.LeftReason.Name(left.reason) if known else "UNSPECIFIED"
+    return Departure(reason.removeprefix("LEFT_REASON_"), left.message, values.decode(left.result))
+
+
+def _labels(labels: Labels | None) -> list[wire.Label]:
+    return [wire.Label(key=k.encode(), value=v.encode()) for k, v in (labels or {}).items()]
