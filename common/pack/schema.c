@@ -1,0 +1,132 @@
+/* The Game and Schema messages: what clients may know of a pack.
+ * They borrow the pack's text and lists. */
+#include "pack/loader.h"
+
+#include "wire/wire.h"
+
+enum {
+    UNITS_PER_M = 1024,
+    PRECISION_M_MAX = 64,
+    ANGLE_STEP = 16, /* about a tenth of a degree */
+};
+
+RwClient__Schema *rw_load_precision(rw_loader *loader, const rw_yaml *node) {
+    RwClient__Schema *schema = rw_wire_new(&rw_client__schema__descriptor, loader->arena);
+    double precision_m = 0;
+    rw_yaml_float(node, 1.0 / UNITS_PER_M, PRECISION_M_MAX, &precision_m, loader->problems);
+    schema->position_step = 1;
+    while (schema->position_step * 2 <= precision_m * UNITS_PER_M)
+        schema->position_step *= 2;
+    schema->angle_step = ANGLE_STEP;
+    return schema;
+}
+
+static void describe_prefab(rw_pack *pack, const rw_prefab *prefab, RwClient__Prefab *out) {
+    out->name = prefab->name;
+    out->pooled = prefab->pool != NULL;
+    out->tags = RW_ARENA_NEW(&pack->arena, const char *, prefab->tags.count);
+    RW_EACH (tag, prefab->tags)
+        out->tags[out->n_tags++] = pack->tags.items[*tag];
+    out->properties =
+        rw_wire_array(&rw_client__property__descriptor, prefab->properties.count, &pack->arena);
+    RW_EACH (property, prefab->properties) {
+        if (property->visibility == RW_VISIBLE_SERVER)
+            continue;
+        RwClient__Property *described = out->properties[out->n_properties++];
+        described->name = property->name;
+        described->type = (RwClient__Type)property->type;
+        described->owner_only = property->visibility == RW_VISIBLE_OWNER;
+        described->initial = rw_value_to_wire(property->initial, &pack->arena);
+    }
+}
+
+static void describe_command(const rw_handler_def *command, rw_arena *arena,
+                             RwClient__CommandType *out) {
+    out->name = command->name;
+    out->durable = command->durable;
+    out->arguments =
+        rw_wire_array(&rw_client__argument__descriptor, command->arguments.count, arena);
+    RW_EACH (argument, command->arguments) {
+        RwClient__Argument *described = out->arguments[out->n_arguments++];
+        described->name = argument->name;
+        described->type = (RwClient__Type)argument->type;
+        if (argument->fallback.type != RW_TYPE_NONE)
+            described->fallback = rw_value_to_wire(argument->fallback, arena);
+    }
+}
+
+static void describe_controls(const rw_prefab *player, rw_arena *arena, RwClient__Schema *schema) {
+    schema->controls =
+        rw_wire_array(&rw_client__control__descriptor, player->controls.count, arena);
+    RW_EACH (index, player->controls) {
+        const rw_property_def *property = &player->properties.items[*index];
+        RwClient__Control *control = schema->controls[schema->n_controls++];
+        control->name = property->name;
+        control->min = property->min;
+        control->max = property->max;
+    }
+}
+
+static void describe_kind(rw_pack *pack, const rw_room_kind *kind, RwClient__Schema *schema) {
+    rw_arena *arena = &pack->arena;
+    schema->pack = pack->hash;
+    schema->tick_ms = (uint32_t)kind->tick_ms;
+    schema->flush_ms = (uint32_t)kind->flush_ms;
+    schema->events = (const char **)pack->events.items;
+    schema->n_events = pack->events.count;
+    schema->teams = (const char **)kind->teams.items;
+    schema->n_teams = kind->teams.count;
+    schema->commands =
+        rw_wire_array(&rw_client__command_type__descriptor, kind->commands.count, arena);
+    RW_EACH (command, kind->commands)
+        describe_command(command, arena, schema->commands[schema->n_commands++]);
+    if (kind->player)
+        describe_controls(kind->player->prefab, arena, schema);
+    schema->objects = RW_ARENA_NEW(arena, const char *, kind->objects.count);
+    RW_EACH (object, kind->objects)
+        if (object->name)
+            schema->objects[schema->n_objects++] = object->name;
+    if (pack->terrain) {
+        schema->terrain = rw_wire_new(&rw_client__terrain_info__descriptor, arena);
+        schema->terrain->chunk_m = rw_terrain_chunk_m(pack->terrain);
+        schema->terrain->window_radius = pack->window_radius;
+    }
+}
+
+static const RwClient__Game *describe_game(rw_pack *pack, RwClient__BotPlan *bots) {
+    RwClient__Game *game = rw_wire_new(&rw_client__game__descriptor, &pack->arena);
+    game->name = pack->name;
+    game->pack = pack->hash;
+    game->bots = bots;
+    game->kinds = rw_wire_array(&rw_client__room_kind__descriptor, pack->kinds.count, &pack->arena);
+    RW_EACH (kind, pack->kinds) {
+        RwClient__RoomKind *described = game->kinds[game->n_kinds++];
+        described->name = kind->name;
+        described->seats = kind->seats;
+        described->spectators = kind->spectators;
+        described->persistent = kind->persistent;
+        described->teams = (const char **)kind->teams.items;
+        described->n_teams = kind->teams.count;
+    }
+    return game;
+}
+
+void rw_load_schemas(rw_loader *loader, const rw_yaml *rooms, RwClient__BotPlan *bots) {
+    rw_pack *pack = loader->pack;
+    RwClient__Prefab **prefabs =
+        rw_wire_array(&rw_client__prefab__descriptor, pack->prefabs.count, loader->arena);
+    RW_EACH (prefab, pack->prefabs)
+        describe_prefab(pack, prefab, prefabs[prefab->index]);
+    RW_EACH (kind, pack->kinds) {
+        RwClient__Schema *schema = (RwClient__Schema *)kind->schema;
+        schema->prefabs = prefabs;
+        schema->n_prefabs = pack->prefabs.count;
+        describe_kind(pack, kind, schema);
+        if (protobuf_c_message_get_packed_size(&schema->base) > RW_SCHEMA_BYTES_MAX)
+            rw_problem_at(loader->problems, rooms->items[kind->index].key,
+                          "the names and initial values that a joining client is sent take more "
+                          "than %d MiB",
+                          RW_SCHEMA_BYTES_MAX >> 20);
+    }
+    pack->game = describe_game(pack, bots);
+}

@@ -1,0 +1,99 @@
+# Players walk on endless hills. A tower shoots homing arrows at them, and each carries an EMP gun,
+# which graphs/emp.yaml wires to a flower, an animal and a radio.
+format: 1
+name: meadow
+
+terrain:
+  seed: 1
+  grid: 65
+  cell_size: 1
+  height_scale: 12
+  noise_scale: 96
+  octaves: 5
+  lacunarity: 2
+  gain: 0.5
+  window_radius: 1 # 3 x 3 chunks follow each player
+
+prefabs:
+  player:
+    properties:
+      move_x: {type: float, min: -1, max: 1, control: true}
+      move_z: {type: float, min: -1, max: 1, control: true}
+      counter: {type: int, visible: owner}
+      power: {type: unit, initial: 0.6, visible: server}
+    outputs:
+      emp: unit
+    behaviours:
+      walk: {speed: 6, x: move_x, z: move_z}
+      ground: {}
+
+  tower:
+    behaviours:
+      ground: {}
+      turret: {fires: arrow, at: player, every: 400ms, range: 150, muzzle: [0, 2, 0]}
+
+  arrow:
+    pool: {prewarm: 8, room_quota: 64}
+    behaviours:
+      homing: {speed: 5, stop_within: 0.05}
+      lifetime: {after: 1.3s}
+
+  flower:
+    properties:
+      sway: float
+    inputs:
+      sway: unit
+    behaviours:
+      ground: {}
+      sway: {on: sway, property: sway, period: 1.2s, fade: 4s}
+
+  animal:
+    properties:
+      fleeing: bool
+    inputs:
+      scare: bool
+    behaviours:
+      flee: {on: scare, speed: 4, for: 1.5s, flag: fleeing}
+      ground: {}
+
+  radio:
+    properties:
+      on: {type: bool, initial: true}
+    inputs:
+      power:
+        type: bool
+        do:
+          - set: {on: $value}
+    behaviours:
+      ground: {}
+
+rooms:
+  meadow:
+    seats: 16
+    spectators: 8
+    interest: 200
+    # Four chunks meet at the origin, so a short walk crosses a border.
+    player: {prefab: player, at: [2, 0, 2], spread: [1, 0, 1]}
+    objects:
+      - {name: tower, prefab: tower, at: [0, 0, 0]}
+      - {name: flower, prefab: flower, at: [5, 0, 1]}
+      - {name: animal, prefab: animal, at: [6, 0, 6]}
+      - {name: radio, prefab: radio, at: [1, 0, 5]}
+    graph: emp
+    commands:
+      fire_emp:
+        do:
+          - emit: {emp: $power}
+      count:
+        durable: true
+        do:
+          - add: {counter: 1}
+          - reply: $counter
+
+bots:
+  controls:
+    move_x: {every: 2s}
+    move_z: {every: 3s}
+  commands:
+    fire_emp: {every: 2s}
+  durable: {command: count, counter: counter}
