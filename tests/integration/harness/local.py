@@ -1,0 +1,97 @@
+"""The stack as `roomwire up` runs it."""
+
+import os
+import signal
+from pathlib import Path
+
+from .programs import Program, Service
+from .stack import SUMMARY_MS, Stack
+from .system import BIN, environment, eventually
+
+
+def parent_of(pid):
+    """None for a process that has ended, even if nobody has reaped it."""
+    try:
+        state, parent = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[:2]
+    except OSError:
+        return None
+    return None if state == "Z" else int(parent)
+
+
+class LocalStack(Stack):
+    def __init__(self, folder, games, scale=None):
+        super().__init__(folder, games, scale)
+        self.supervisor = None
+        self._env = environment(ROOMWIRE_SUMMARY_MS=SUMMARY_MS)
+        # `up` has fixed counts, so `scale` adds processes beside it. Nothing restarts those.
+        self._extras = {service: [] for service in self.counts}
+
+    async def down(self):
+        for extras in self._extras.values():
+            while extras:
+                await extras.pop().stop()
+        if self.supervisor:
+            for instance in await self._living():
+                await self.thaw(instance)
+            await self.supervisor.stop()
+
+    async def destroy(self):
+        await self.down()
+
+    async def kill_redis(self):
+        await self._end_redis(signal.SIGKILL)
+
+    async def stop_redis(self):
+        # A supervisor that is frozen restarts nothing, neither Redis nor a service.
+        self.supervisor.process.send_signal(signal.SIGSTOP)
+        await self._end_redis(signal.SIGTERM)
+
+    async def start_redis(self):
+        mark = self.logs.mark()
+        self.supervisor.process.send_signal(signal.SIGCONT)
+        await self.logs.wait("redis_started", since=mark)
+
+    async def _end_redis(self, number):
+        pid = self._redis_record()["redis_pid"]
+        assert self._is_ours(pid), "Redis is not running"
+        os.kill(pid, number)
+        await eventually(lambda: not self._is_ours(pid), "the end of Redis")
+
+    def _redis_record(self):
+        return self.logs.find("redis_started")[-1]
+
+    def _is_ours(self, pid):
+        return parent_of(pid) in (os.getpid(), self.supervisor.process.pid)
+
+    def _check_running(self):
+        assert self.supervisor.running, f"`roomwire up` ended: {self.supervisor.errors.digest()}"
+
+    async def _start(self):
+        command = [BIN / "roomwire", "up", "--port", self.port, "--data", self.folder / "data"]
+        for game in sorted(self.games.iterdir()):
+            command += ["--game", game]
+        for service, count in self.counts.items():
+            command += ["--scale", f"{service}={count}"] if count != 1 else []
+        self.supervisor = Program(*command, logs=self.logs, env=self._env)
+
+    async def _scale(self, service, count):
+        extras = self._extras[service]
+        wanted = len(extras) + count - self.counts[service]
+        assert wanted >= 0, "a local stack cannot go below the count that it started with"
+        assert service != "gateway", "a local stack has one port, and so one gateway"
+        while len(extras) < wanted:
+            address = self._redis_record()["address"]
+            extras.append(Service(service, "--redis", address, logs=self.logs, env=self._env))
+        while len(extras) > wanted:
+            await extras.pop().stop()
+
+    async def _living(self):
+        return [each for each in self._started() if self._is_ours(each.pid)]
+
+    async def _signal(self, instance, number):
+        assert self._is_ours(instance.pid), f"{instance} is not running"
+        os.kill(instance.pid, number)
+
+    async def _redis_address(self):
+        host, _, port = self._redis_record()["address"].rpartition(":")
+        return host, int(port)

@@ -1,0 +1,193 @@
+"""What a test may do with a running Roomwire, however it was started."""
+
+import abc
+import asyncio
+import http.client
+import signal
+from dataclasses import dataclass
+
+import redis
+
+from .logs import Logs
+from .programs import Bots
+from .system import SERVICES, eventually, free_port
+
+SUMMARY_MS = 500
+
+
+@dataclass(frozen=True)
+class Instance:
+    service: str
+    #: As in its log records and in Redis.
+    id: str
+    #: As it sees itself, so inside its container if it has one.
+    pid: int
+    container: str | None
+
+
+async def http_status(port, path):
+    """The status of a GET on loopback, or None if nothing answers."""
+
+    def get():
+        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
+        try:
+            connection.request("GET", path)
+            return connection.getresponse().status
+        except (OSError, http.client.HTTPException):
+            return None
+        finally:
+            connection.close()
+
+    return await asyncio.to_thread(get)
+
+
+async def redis_command(address, *command, text=True):
+    """Returns Redis's reply in its plain form, whatever the command."""
+
+    def send():
+        host, port = address
+        connection = redis.Connection(
+            host=host, port=port, decode_responses=text, socket_timeout=5, protocol=2
+        )
+        try:
+            connection.send_command(*command)
+            return connection.read_response()
+        finally:
+            connection.disconnect()
+
+    return await asyncio.to_thread(send)
+
+
+class Stack(abc.ABC):
+    """A process that dies or is ended is started again, as a new instance, by both kinds."""
+
+    def __init__(self, folder, games, scale=None):
+        self.folder = folder
+        self.games = games
+        #: How many instances of each service there should be.
+        self.counts = dict.fromkeys(SERVICES, 1) | (scale or {})
+        self.port = free_port()
+        self.url = f"ws://127.0.0.1:{self.port}"
+        #: Of every process, across `down` and `up`.
+        self.logs = Logs()
+
+    # Starting and stopping.
+
+    async def up(self):
+        await self._start()
+        await self.settled()
+
+    @abc.abstractmethod
+    async def down(self):
+        """Stops everything gracefully, and keeps Redis's data for the next `up`."""
+
+    @abc.abstractmethod
+    async def destroy(self):
+        """Leaves nothing behind, whatever state the stack is in."""
+
+    async def settled(self):
+        """Waits until each service has its count of instances with leases, and clients can play."""
+
+        async def complete():
+            self._check_running()
+            try:
+                members = set(await self.redis("HKEYS", "rw:members"))
+            except (redis.RedisError, LookupError):
+                return False
+            leased = [each.service for each in await self._living() if each.id in members]
+            if any(leased.count(service) != count for service, count in self.counts.items()):
+                return False
+            return await self.http("/readyz") == 200
+
+        await eventually(complete, f"a ready stack of {self.counts}", 60)
+
+    async def scale(self, service, count):
+        await self._scale(service, count)
+        self.counts[service] = count
+        await self.settled()
+
+    # Looking and playing.
+
+    async def http(self, path):
+        return await http_status(self.port, path)
+
+    async def redis(self, *command, text=True):
+        return await redis_command(await self._redis_address(), *command, text=text)
+
+    async def redis_hash(self, key):
+        """Field names are text, and values are bytes."""
+        flat = await self.redis("HGETALL", key, text=False)
+        return {name.decode(): value for name, value in zip(flat[::2], flat[1::2], strict=True)}
+
+    def bots(self, game, **options):
+        """Starts `roomwire bots`. Use it with `async with`."""
+        return Bots(self.url, game, **options)
+
+    async def instances(self, service):
+        """Those that are running, oldest first."""
+        return [each for each in await self._living() if each.service == service]
+
+    async def owner(self, room):
+        """The room process that runs a client's room."""
+        owner = await self.redis("HGET", f"rw:room:{room.game}/{room.name}", "owner")
+        (instance,) = [each for each in await self.instances("room") if each.id == owner]
+        return instance
+
+    # Faults.
+
+    async def kill(self, instance):
+        await self._end(instance, signal.SIGKILL)
+
+    async def terminate(self, instance):
+        await self._end(instance, signal.SIGTERM)
+
+    async def freeze(self, instance):
+        await self._signal(instance, signal.SIGSTOP)
+
+    async def thaw(self, instance):
+        await self._signal(instance, signal.SIGCONT)
+
+    @abc.abstractmethod
+    async def kill_redis(self):
+        """Sends SIGKILL. It comes back by itself."""
+
+    @abc.abstractmethod
+    async def stop_redis(self):
+        """It stays away until `start_redis`."""
+
+    @abc.abstractmethod
+    async def start_redis(self): ...
+
+    async def _end(self, instance, number):
+        async def gone():
+            return instance not in await self._living()
+
+        await self._signal(instance, number)
+        await eventually(gone, f"the end of {instance}")
+
+    def _started(self):
+        return [
+            Instance(record["service"], record["instance"], record["pid"], record.source)
+            for record in self.logs.find("started")
+            if record["service"] in SERVICES
+        ]
+
+    @abc.abstractmethod
+    def _check_running(self):
+        """Fails if there is no point in waiting for the stack."""
+
+    @abc.abstractmethod
+    async def _start(self): ...
+
+    @abc.abstractmethod
+    async def _scale(self, service, count): ...
+
+    @abc.abstractmethod
+    async def _living(self): ...
+
+    @abc.abstractmethod
+    async def _signal(self, instance, number): ...
+
+    @abc.abstractmethod
+    async def _redis_address(self):
+        """(host, port). LookupError if it is not known yet."""

@@ -1,0 +1,57 @@
+"""Where things are, and how the tests wait."""
+
+import asyncio
+import inspect
+import os
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+BIN = Path(os.environ.get("ROOMWIRE_BIN", ROOT / "build/bin")).resolve()
+SERVICES = ("room", "timer", "spawn-pool", "terrain-gen", "event-router", "gateway")
+# Generous, since a busy machine is no failure. A test that passes never waits this long.
+TIMEOUT_S = 30
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def environment(**extra):
+    """This process's environment, without the developer's own Roomwire settings."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("ROOMWIRE_")}
+    return kept | {name: str(value) for name, value in extra.items()}
+
+
+async def eventually(condition, what, timeout_s=TIMEOUT_S):
+    """Polls a plain or async function, and returns its first true value."""
+    deadline = time.monotonic() + timeout_s
+    while True:
+        value = condition()
+        if inspect.isawaitable(value):
+            value = await value
+        if value:
+            return value
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {timeout_s} s for {what}")
+        await asyncio.sleep(0.025)
+
+
+async def run(*command, check=True, env=None, timeout_s=120):
+    """Runs a command to its end, while the test's clients go on reading."""
+    result = await asyncio.to_thread(
+        subprocess.run,
+        [str(word) for word in command],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        env=env or environment(),
+        timeout=timeout_s,
+    )
+    if check and result.returncode:
+        raise RuntimeError(f"{result.args} exited with {result.returncode}:\n{result.stderr}")
+    return result

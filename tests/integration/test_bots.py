@@ -1,0 +1,50 @@
+"""The whole stack under `roomwire bots`."""
+
+import pytest
+
+COUNTS = ("flushes_from_timer", "flushes_local", "jobs_from_timer", "jobs_local")
+
+
+async def test_meadow_bots_use_every_service_and_the_timer_drives_the_rooms(stack):
+    # A summary counts since the one before, so this leaves out the stack's start.
+    await stack.logs.wait("summary", service="room", since=stack.logs.mark())
+    mark = stack.logs.mark()
+    async with stack.bots("meadow", rooms=4, clients=4, seconds=10) as bots:
+        report = await bots.report()
+    assert bots.process.returncode == 0
+    assert report["clients"] == 16
+    assert report["chunks"] >= 16 * 9
+    for count in ("flushes", "activations", "deactivations", "slot_reuses", "bytes_per_client_s"):
+        assert report[count] > 0, count
+    assert (report["mismatches"], report["disconnects"]) == (0, 0)
+
+    workers = await stack.instances("terrain-gen")
+    assert len(workers) == 3
+    for worker in workers:
+        await stack.logs.wait("first_chunk", instance=worker.id)
+        await stack.logs.wait("summary", instance=worker.id, where=lambda each: each["chunks"] > 0)
+
+    summaries = stack.logs.find("summary", service="room", since=mark)
+    totals = {count: sum(summary[count] for summary in summaries) for count in COUNTS}
+    for work in ("flushes", "jobs"):
+        from_timer, local = totals[f"{work}_from_timer"], totals[f"{work}_local"]
+        assert from_timer > 0, totals
+        assert from_timer >= 0.99 * (from_timer + local), totals
+
+
+@pytest.mark.parametrize("game", ["arena", "meadow-250ms"])
+async def test_bots_that_are_interrupted_still_report(stack, game):
+    async with stack.bots(game, clients=3) as bots:
+        await bots.playing()
+        await stack.logs.wait("summary", service="room", since=stack.logs.mark(), count=3)
+        report = await bots.finish()
+    assert bots.process.returncode == 0
+    assert report["clients"] == 3
+    assert report["flushes"] > 0
+    assert (report["mismatches"], report["disconnects"]) == (0, 0)
+
+
+async def test_bots_name_a_game_that_the_stack_lacks(stack):
+    async with stack.bots("no-such-game") as bots:
+        assert await bots.wait() == 1
+    assert "no-such-game" in bots.errors.digest()

@@ -1,0 +1,76 @@
+"""A stack of its own, scaled, harmed and started again."""
+
+import pytest
+
+from harness.local import parent_of
+from harness.system import SERVICES, eventually
+from harness.watch import room_time_passes
+
+
+async def test_terrain_workers_are_added_to_and_removed_from_a_running_stack(own_stack, connect):
+    stack = own_stack
+    player = await connect(stack)
+    await player.join("meadow", "before")
+    others = {name: await stack.instances(name) for name in SERVICES if name != "terrain-gen"}
+
+    await stack.scale("terrain-gen", 3)
+    async with stack.bots("meadow", rooms=3, clients=2) as bots:
+        await bots.playing()
+        for worker in await stack.instances("terrain-gen"):
+            await stack.logs.wait("first_chunk", instance=worker.id)
+        report = await bots.finish()
+    assert (report["mismatches"], report["disconnects"]) == (0, 0)
+
+    await stack.scale("terrain-gen", 1)
+    newcomer = await connect(stack)
+    room = await newcomer.join("meadow", "after")
+    await newcomer.until(lambda: room.terrain.complete)
+    await room_time_passes(player, 100)
+    assert {name: await stack.instances(name) for name in others} == others
+
+
+async def test_what_dies_is_started_again_and_data_outlives_the_stack(own_stack, connect):
+    stack = own_stack
+    for end in (stack.kill, stack.terminate):
+        (timer,) = await stack.instances("timer")
+        await end(timer)
+        await stack.settled()
+        assert await stack.instances("timer") != [timer]
+
+    (router,) = await stack.instances("event-router")
+
+    async def lease_lapsed():
+        return not await stack.redis("HEXISTS", "rw:members", router.id)
+
+    await stack.freeze(router)
+    await eventually(lease_lapsed, "the end of a frozen process's lease")
+    await stack.thaw(router)
+    await stack.settled()
+
+    await stack.redis("SET", "test:kept", "yes")
+    mark = stack.logs.mark()
+    await stack.stop_redis()
+    await stack.start_redis()
+    await stack.logs.wait("redis_available", since=mark, count=len(SERVICES))
+    mark = stack.logs.mark()
+    await stack.kill_redis()
+    await stack.logs.wait("redis_available", since=mark, count=len(SERVICES))
+
+    await stack.down()
+    assert await stack.http("/healthz") is None
+    await stack.up()
+    assert await stack.redis("GET", "test:kept") == "yes"
+    client = await connect(stack)
+    room = await client.join("meadow", "after")
+    await client.until(lambda: room.terrain.complete and room.of_prefab("arrow"))
+
+
+@pytest.mark.only("local")
+async def test_stopping_up_stops_every_child(own_stack):
+    logs = own_stack.logs
+    children = [record["pid"] for record in logs.find("started") if record["service"] in SERVICES]
+    children += [record["redis_pid"] for record in logs.find("redis_started")]
+    assert len(children) == len(SERVICES) + 1
+    assert await own_stack.supervisor.stop() == 0
+    assert [pid for pid in children if parent_of(pid)] == []
+    assert {record["service"] for record in logs.find("stopped")} >= set(SERVICES)

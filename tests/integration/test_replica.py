@@ -1,0 +1,82 @@
+"""The Python client's copy of a room, on frames that a healthy stack seldom sends."""
+
+import pytest
+
+from roomwire.client.v1 import client_pb2 as wire
+from roomwire.client.v1 import value_pb2
+from roomwire_client import ProtocolError, Room, Vec3, digest, values
+
+PROPERTIES = [
+    {"name": "hp", "type": "TYPE_INT", "initial": {"int_value": 100}},
+    {"name": "gold", "type": "TYPE_INT", "initial": {"int_value": 0}, "owner_only": True},
+]
+SCHEMA = {"position_step": 8, "angle_step": 64, "prefabs": [{"properties": PROPERTIES}]}
+
+
+def apply(room, own=None, **delta):
+    room.apply(wire.ServerFrame(delta={"epoch": 1} | delta, own=own))
+
+
+@pytest.fixture
+def room():
+    room = Room(wire.Joined(player=1, schema=SCHEMA))
+    entered = [{"slot": 2, "id": 20, "owner": 1}, {"slot": 5, "id": 50, "owner": 2, "yaw": 64}]
+    apply(room, tick=1, entered=entered)
+    return room
+
+
+def test_only_the_owner_has_an_owner_only_property(room):
+    assert room.by_id(20).properties == {"hp": 100, "gold": 0}
+    assert room.by_id(50).properties == {"hp": 100}
+
+
+def test_moves_count_in_steps_and_angles_wrap(room):
+    apply(room, tick=2, baseline=1, move_gaps=[2, 3], move_z=[128, -256], move_yaw=[0, -2])
+    assert room.by_id(20).position == (0, 0, 1)
+    assert room.by_id(50).pose == [0, 0, -2048, 65536 - 64, 0]
+
+
+def test_a_slot_reused_within_a_delta_gives_a_new_entity_with_initial_values(room):
+    hurt = {"slots": [5], "properties": [0], "values": [{"int_value": 3}]}
+    apply(room, tick=2, baseline=1, changes=hurt)
+    apply(room, tick=3, baseline=2, released=[5], entered=[{"slot": 5, "id": 51, "activated": 1}])
+    seen = [(change.kind, change.entity.id, change.entity["hp"]) for change in room.history]
+    assert seen[-2:] == [("released", 50, 3), ("activated", 51, 100)]
+
+
+@pytest.mark.parametrize("gap", [{"baseline": 2}, {"baseline": 1, "epoch": 2}])
+def test_after_a_gap_the_copy_waits_for_a_snapshot(room, gap):
+    apply(room, tick=3, released=[2], **gap)
+    assert room.stale
+    assert len(room.entities) == 2
+    apply(room, tick=4, entered=[{"slot": 5, "id": 50}])
+    assert not room.stale
+    assert (room.history[-1].kind, room.history[-1].entity.id) == ("gone", 20)
+
+
+def test_a_wrong_hash_is_counted(room):
+    right = room.hash()
+    apply(room, {"hash": right}, tick=2, baseline=1)
+    assert (room.hashes, room.mismatches, room.stale) == (1, 0, False)
+    apply(room, {"hash": right}, tick=3, baseline=2, move_gaps=[2], move_x=[1])
+    assert (room.hashes, room.mismatches, room.stale) == (2, 1, True)
+
+
+@pytest.mark.parametrize(
+    "delta",
+    [{"released": [3]}, {"entered": [{"slot": 2}]}, {"move_gaps": [2], "move_x": [1, 1]}],
+)
+def test_a_delta_that_does_not_fit_is_an_error(room, delta):
+    with pytest.raises(ProtocolError):
+        apply(room, tick=2, baseline=1, **delta)
+
+
+def test_a_list_of_every_type_survives_encoding():
+    items = [None, True, -7, 0.25, "naïve", Vec3(1, -2, 3)]
+    assert values.decode(values.encode(items, value_pb2.TYPE_LIST)) == items
+
+
+def test_the_digests_of_the_example_in_the_protocol_document():
+    assert digest.of_entity(3, 4294967297, 1, 2, [1024, -512, 0, 16384, 0]) == 0x5A49E0C1
+    assert digest.of_property(3, 0, value_pb2.Value(int_value=-5)) == 0xC4081F1A
+    assert digest.of_property(3, 1, value_pb2.Value(text_value=b"hi")) == 0x41047F85

@@ -1,0 +1,90 @@
+"""The meadow's EMP gun, wired through a hub to a flower, an animal and a radio."""
+
+import asyncio
+import math
+
+from harness.watch import applied_input, room_time_passes, same_tick, samples
+
+POWER = 0.6
+
+
+def ground_distance(one, other):
+    return math.hypot(one.x - other.x, one.z - other.z)
+
+
+def world(room):
+    """All that every player may see."""
+    return {
+        slot: (
+            entity.id,
+            entity.prefab,
+            entity.name,
+            entity.owner,
+            tuple(entity.pose),
+            public(entity),
+        )
+        for slot, entity in room.entities.items()
+    }
+
+
+def public(entity):
+    return {name: value for name, value in entity.properties.items() if name != "counter"}
+
+
+async def test_a_second_client_sees_the_flower_sway_the_animal_flee_and_the_radio_go_off(play):
+    shooter, witness = await play("meadow"), await play("meadow")
+    flower, animal, radio = map(witness.room.by_name, ("flower", "animal", "radio"))
+    assert (flower["sway"], animal["fleeing"], radio["on"]) == (0, False, True)
+    source, start = shooter.room.me.position, animal.position
+
+    sways, *_ = await asyncio.gather(
+        samples(witness, lambda: flower["sway"], for_ms=2000),
+        witness.until(lambda: animal["fleeing"]),
+        witness.until(lambda: not radio["on"]),
+        shooter.command("fire_emp"),
+    )
+    assert -POWER <= min(sways) < 0 < max(sways) <= POWER
+    assert ground_distance(animal.position, source) > ground_distance(start, source) + 1
+
+
+async def test_the_radio_stays_off(play):
+    client = await play("meadow")
+    flower, animal, radio = map(client.room.by_name, ("flower", "animal", "radio"))
+    await client.command("fire_emp")
+    await client.until(lambda: not radio["on"] and animal["fleeing"])
+
+    await client.until(lambda: radio["on"] or not animal["fleeing"])
+    assert not radio["on"]
+    states, _ = await asyncio.gather(
+        samples(client, lambda: (radio["on"], flower["sway"]), for_ms=1000),
+        client.command("fire_emp"),
+    )
+    assert any(sway for _, sway in states)
+    assert not any(on for on, _ in states)
+
+
+async def test_a_late_joiner_sees_the_same_world(play):
+    early = await play("meadow")
+    await early.command("fire_emp")
+    await early.until(lambda: not early.room.by_name("radio")["on"])
+    await applied_input(early, move_x=0.3, move_z=-0.2)
+    await early.until(lambda: any(change.kind == "released" for change in early.room.history))
+
+    late = await play("meadow")
+    assert not late.room.by_name("radio")["on"]
+    seen_early, seen_late = await same_tick(early, late, world)
+    assert seen_early == seen_late
+    assert late.room.players == early.room.players
+    assert len(late.room.players) == 2
+
+    await room_time_passes(late, 1000)
+    assert late.room.hashes > 1
+
+
+async def test_an_emp_stays_in_its_room(stack, play, connect, room_name):
+    shooter, elsewhere = await play("meadow"), await connect(stack)
+    other_room = await elsewhere.join("meadow", f"{room_name}-other")
+    await shooter.command("fire_emp")
+    await shooter.until(lambda: not shooter.room.by_name("radio")["on"])
+    await room_time_passes(elsewhere, 300)
+    assert other_room.by_name("radio")["on"]
