@@ -102,7 +102,6 @@ rw_bus *rw_bus_create(uv_loop_t *loop, const rw_bus_def *def) {
     }
     bus->readable = true;
     bus->poll = rw_zmq_poll_create(loop, bus->router, bus);
-    uv_poll_start(bus->poll, UV_READABLE, on_router);
     return bus;
 }
 
@@ -267,6 +266,10 @@ static size_t read_frames(void *router, zmq_msg_t *frame) {
 }
 
 bool rw_bus_receive(rw_bus *bus, bool thorough) {
+    /* Not watched any earlier: the descriptor would stay readable until somebody read the socket.
+     */
+    if (!uv_is_active((uv_handle_t *)bus->poll))
+        uv_poll_start(bus->poll, UV_READABLE, on_router);
     bus->readable |= thorough;
     zmq_msg_t frame;
     zmq_msg_init(&frame);

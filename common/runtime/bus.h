@@ -35,7 +35,8 @@ bool rw_bus_send(rw_bus *bus, rw_peer to, rw_lane lane, const RwBus__Message *me
 int64_t rw_bus_flush(rw_bus *bus);
 
 /* Delivers what has arrived, up to a budget. True if more may be waiting. Unless `thorough`, it
- * trusts the last poll of the loop about whether to look. */
+ * trusts the last poll of the loop about whether to look. Arrivals wake nobody before the first
+ * call. */
 bool rw_bus_receive(rw_bus *bus, bool thorough);
 /* Delivers held envelopes whose sender is now a peer. Of the rest, it discards those that came
  * before `asked_us`, when the list of members was asked for. */
