@@ -1,0 +1,16 @@
+/* From one EvaluateRequest to its answer. */
+#pragma once
+#include "graph/evaluator.h"
+#include "pack/pack.h"
+#include "roomwire/bus/v1/calls.pb-c.h"
+
+typedef struct {
+    RwBus__EvaluateAnswer answer;
+    size_t evaluated, invalid, overflowed; /* signals */
+    const char *fault;                     /* the first thing that was wrong, or NULL */
+} rw_evaluation;
+
+/* There is always an answer, since a room sends no more signals until it has one: what cannot be
+ * evaluated is left out. It lives in the arena, and borrows from the request and the pack. */
+rw_evaluation rw_evaluate(rw_evaluator *evaluator, const rw_pack *pack,
+                          const RwBus__EvaluateRequest *request, rw_arena *arena);
