@@ -1,0 +1,289 @@
+/* `roomwire up`: checks all that can be checked beforehand, then runs the stack. */
+#include "commands.h"
+
+#include "base/assert.h"
+#include "base/dict.h"
+#include "base/log.h"
+#include "call/port.h"
+#include "pack/pack.h"
+#include "up/locate.h"
+#include "up/probe.h"
+#include "up/supervisor.h"
+
+#include <fcntl.h>
+#include <stdarg.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum {
+    INSTANCES_MAX = 64 /* of one service */
+};
+
+typedef struct {
+    rw_text_list games, scales;
+    int64_t port;
+    const char *data, *listen_ip;
+    bool test_clock;
+
+    long instances[RW_SERVICE_COUNT];
+    rw_text_list gateway_flags;
+    rw_buffer game_names;
+    int lock_fd;
+    /* In /tmp, because the path of a unix socket must be short. Only this user can enter it. */
+    char socket_folder[sizeof "/tmp/roomwire-XXXXXX"];
+    rw_stack_def stack;
+    rw_arena arena;
+} plan;
+
+/* Always false, so that a caller can return it. */
+__attribute__((format(printf, 1, 2))) static bool refuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("roomwire: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\n", stderr);
+    va_end(arguments);
+    return false;
+}
+
+static bool read_scale(plan *p, const char *text) {
+    for (int service = 0; service < RW_SERVICE_COUNT; service++) {
+        size_t length = strlen(rw_service_names[service]);
+        if (strncmp(text, rw_service_names[service], length) != 0 || text[length] != '=')
+            continue;
+        char *end = NULL;
+        long count = p->instances[service] = strtol(text + length + 1, &end, 10);
+        if (end == text + length + 1 || *end || count < 0 || count > INSTANCES_MAX)
+            return refuse("--scale takes a count from 0 to %d, not '%s'", INSTANCES_MAX, text);
+        return true;
+    }
+    return refuse("--scale takes SERVICE=N, not '%s'; the services are room, timer, spawn-pool, "
+                  "terrain-gen, event-router and gateway",
+                  text);
+}
+
+static bool read_flags(plan *p, int argc, char **argv, int *status) {
+    const rw_option options[] = {
+        {"game", RW_OPTION_LIST, &p->games, "DIR",
+         "A game to serve; may be repeated (default: the examples)"},
+        {"port", RW_OPTION_INT, &p->port, "N", "The gateway's port", 1, UINT16_MAX},
+        {"listen", RW_OPTION_TEXT, &p->listen_ip, "IP", "The gateway's address"},
+        {"data", RW_OPTION_TEXT, &p->data, "DIR", "Where Redis keeps its files"},
+        {"scale", RW_OPTION_LIST, &p->scales, "SERVICE=N",
+         "How many of a service to run; may be repeated (default 1)"},
+        {"test-clock", RW_OPTION_FLAG, &p->test_clock, NULL,
+         "Let the admin API advance the clock that jobs follow"},
+    };
+    const rw_command_line line = {
+        "roomwire up [--game DIR]... [--port N] [--data DIR] [--scale SERVICE=N]...",
+        "Runs every service and a private Redis, and prints their logs, until Ctrl-C.", options,
+        RW_COUNT_OF(options), .environment = true};
+    if (!rw_options_parse(&line, argc, argv, status))
+        return false;
+    for (int service = 0; service < RW_SERVICE_COUNT; service++)
+        p->instances[service] = 1;
+    *status = RW_EXIT_USAGE;
+    RW_EACH (scale, p->scales)
+        if (!read_scale(p, *scale))
+            return false;
+    return true;
+}
+
+static void pass_to_gateway(plan *p, const char *flag, const char *value) {
+    RW_PUSH(p->gateway_flags, flag);
+    if (value)
+        RW_PUSH(p->gateway_flags, value);
+}
+
+/* The gateway would read ROOMWIRE_GAMES by itself, so those games are checked here too. */
+static bool find_games(plan *p) {
+    RW_EACH (game, p->games)
+        pass_to_gateway(p, "--game", *game);
+    const char *folder = getenv("ROOMWIRE_GAMES");
+    if (!folder || !*folder) {
+        if (p->games.count)
+            return true;
+        folder = rw_locate_examples(&p->arena);
+    }
+    if (!folder)
+        return refuse("cannot find the examples; name a game with --game DIR");
+    pass_to_gateway(p, "--games", folder);
+    rw_locate_games(folder, &p->games, &p->arena);
+    return p->games.count || refuse("no folder in %s has a game.yaml", folder);
+}
+
+static rw_pack *load_pack(const char *folder) {
+    rw_problems problems = {0};
+    rw_buffer bundle = {0};
+    rw_pack *pack = rw_pack_bundle(folder, &bundle, &problems)
+                        ? rw_pack_load(rw_buffer_bytes(&bundle), folder, &problems)
+                        : NULL;
+    RW_EACH (problem, problems)
+        fprintf(stderr, "%s:%u:%u: %s\n", problem->file, problem->line, problem->column,
+                problem->message);
+    rw_problems_free(&problems);
+    rw_buffer_free(&bundle);
+    return pack;
+}
+
+static bool check_games(plan *p) {
+    rw_dict folders = {0};
+    bool good = true;
+    RW_EACH (folder, p->games) {
+        rw_pack *pack = load_pack(*folder);
+        const char **twin = pack ? rw_dict_get(&folders, pack->name) : NULL;
+        if (twin)
+            refuse("the games in %s and %s are both named %s", *twin, *folder, pack->name);
+        good &= pack && !twin;
+        if (!pack)
+            continue;
+        rw_dict_put(&folders, pack->name, folder);
+        rw_buffer_format(&p->game_names, "%s%s", p->game_names.length ? ", " : "", pack->name);
+        rw_pack_destroy(&pack);
+    }
+    rw_dict_free(&folders);
+    return good;
+}
+
+static bool check_port(const plan *p) {
+    int error = p->instances[RW_SERVICE_GATEWAY] ? rw_probe_port(p->listen_ip, (int)p->port) : 0;
+    if (error == EADDRINUSE)
+        return refuse("port %d is already in use; choose another with --port", (int)p->port);
+    return !error ||
+           refuse("cannot listen on %s port %d: %s", p->listen_ip, (int)p->port, strerror(error));
+}
+
+/* Two servers appending to one log would ruin it. The lock ends with this process, as Redis does.
+ */
+static bool claim_data(plan *p) {
+    char *path = rw_arena_format(&p->arena, "%s/lock", p->data);
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        int error = mkdir(path, 0700) == 0 ? 0 : errno;
+        *slash = '/';
+        if (error && error != EEXIST)
+            return refuse("cannot create the data folder %s: %s", p->data, strerror(error));
+    }
+    p->lock_fd = *p->data ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
+    if (p->lock_fd >= 0 && flock(p->lock_fd, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno == EWOULDBLOCK)
+        return refuse(
+            "another `roomwire up` is using the data folder %s; choose another with --data",
+            p->data);
+    return refuse("cannot use the data folder '%s': %s", p->data,
+                  strerror(*p->data ? errno : ENOENT));
+}
+
+static const char *const *keep_argv(plan *p, const char *const *words, size_t count,
+                                    const rw_text_list *more) {
+    const char **argv = RW_ARENA_NEW(&p->arena, const char *, count + (more ? more->count : 0) + 1);
+    memcpy(argv, words, count * sizeof *words);
+    for (size_t i = 0; more && i < more->count; i++)
+        argv[count + i] = more->items[i];
+    return argv;
+}
+
+static bool plan_redis(plan *p) {
+    const char *program = rw_locate_program("redis-server", &p->arena);
+    if (!program)
+        return refuse("redis-server is not on the PATH; on Debian: apt-get install redis-server");
+    strcpy(p->socket_folder, "/tmp/roomwire-XXXXXX");
+    if (!mkdtemp(p->socket_folder))
+        return refuse("cannot create a folder in /tmp: %s", strerror(errno));
+    p->stack.redis_socket = rw_arena_format(&p->arena, "%s/redis.sock", p->socket_folder);
+    // clang-format off
+    const char *const words[] = {
+        program,
+        "--port", "0",
+        "--unixsocket", p->stack.redis_socket,
+        "--dir", p->data,
+        "--save", "",
+        "--appendonly", "yes",
+        "--appendfsync", "always",
+        "--maxmemory-policy", "noeviction",
+        "--loglevel", "warning",
+    };
+    // clang-format on
+    RW_PUSH(p->stack.children, (rw_child_def){"redis-server", RW_TIER_REDIS,
+                                              keep_argv(p, words, RW_COUNT_OF(words), NULL)});
+    return true;
+}
+
+static void plan_gateway(plan *p) {
+    pass_to_gateway(p, "--listen", p->listen_ip);
+    pass_to_gateway(p, "--port", rw_arena_format(&p->arena, "%d", (int)p->port));
+    if (p->instances[RW_SERVICE_GATEWAY] > 1)
+        pass_to_gateway(p, "--share-port", NULL);
+    if (p->test_clock)
+        pass_to_gateway(p, "--test-clock", NULL);
+
+    rw_stack_def *stack = &p->stack;
+    stack->gateway_ip = strcmp(p->listen_ip, "0.0.0.0") != 0 ? p->listen_ip : "127.0.0.1";
+    stack->gateway_port = (int)p->port;
+    stack->banner = "Roomwire is running, with no gateway. Ctrl-C stops it.";
+    if (!p->instances[RW_SERVICE_GATEWAY])
+        return;
+    stack->banner =
+        rw_arena_format(&p->arena, "Roomwire is serving %s at ws://%s:%d. Ctrl-C stops it.",
+                        (const char *)p->game_names.data, stack->gateway_ip, stack->gateway_port);
+    stack->ready_path = "/readyz";
+    for (int service = 0; service < RW_SERVICE_COUNT; service++)
+        if (!p->instances[service])
+            stack->ready_path = "/healthz"; /* it may never be ready */
+}
+
+static bool plan_services(plan *p) {
+    plan_gateway(p);
+    for (int service = 0; service < RW_SERVICE_COUNT; service++) {
+        const char *name = rw_arena_format(&p->arena, "roomwire-%s", rw_service_names[service]);
+        const char *const words[] = {rw_locate_sibling(name, &p->arena), "--redis",
+                                     p->stack.redis_socket};
+        if (p->instances[service] && !words[0])
+            return refuse("%s is missing from the folder of this program", name);
+        rw_child_def child = {rw_service_names[service],
+                              service == RW_SERVICE_ROOM ? RW_TIER_ROOMS : RW_TIER_SERVICES,
+                              keep_argv(p, words, RW_COUNT_OF(words),
+                                        service == RW_SERVICE_GATEWAY ? &p->gateway_flags : NULL)};
+        for (long i = 0; i < p->instances[service]; i++)
+            RW_PUSH(p->stack.children, child);
+    }
+    return true;
+}
+
+/* Never above info, because `redis_started` is how a script finds Redis. */
+static void open_log(void) {
+    uint64_t instance = 0;
+    RW_ASSERT(uv_random(NULL, NULL, &instance, sizeof instance, 0, NULL) == 0);
+    const char *level = getenv("ROOMWIRE_LOG_LEVEL");
+    rw_log_open("up", instance, level && !strcmp(level, "debug") ? RW_DEBUG : RW_INFO);
+}
+
+static void clean_up(plan *p) {
+    if (p->stack.redis_socket) {
+        unlink(p->stack.redis_socket);
+        rmdir(p->socket_folder);
+    }
+    if (p->lock_fd >= 0)
+        close(p->lock_fd);
+    RW_FREE(p->games);
+    RW_FREE(p->scales);
+    RW_FREE(p->gateway_flags);
+    RW_FREE(p->stack.children);
+    rw_buffer_free(&p->game_names);
+    rw_arena_free(&p->arena);
+}
+
+int rw_cmd_up(int argc, char **argv) {
+    plan p = {.port = 8080, .data = ".roomwire", .listen_ip = "127.0.0.1", .lock_fd = -1};
+    int status = RW_EXIT_OK;
+    if (read_flags(&p, argc, argv, &status)) {
+        bool planned = find_games(&p) && check_games(&p) && check_port(&p) && plan_redis(&p) &&
+                       plan_services(&p) && claim_data(&p);
+        open_log();
+        status = planned ? rw_supervise(&p.stack) : RW_EXIT_BAD;
+    }
+    clean_up(&p);
+    return status;
+}
