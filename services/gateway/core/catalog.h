@@ -1,0 +1,48 @@
+/* What gateways share through Redis: the games on offer, and the key that signs tokens.
+ * Whatever this gateway knows and Redis has lost is written again. */
+#pragma once
+#include "base/dict.h"
+#include "core/tokens.h"
+#include "pack/cache.h"
+
+/* A game that this gateway was started with. */
+typedef struct {
+    rw_buffer bundle;
+    rw_pack *pack;
+} rw_publication;
+
+typedef RW_VEC(rw_publication) rw_publications;
+
+typedef struct {
+    char *name;
+    char hash[RW_PACK_HASH_BYTES]; /* of the pack that Redis names */
+    /* NULL until one has loaded. It stays the old pack while a new one loads. */
+    const rw_pack *pack;
+    bool loading;
+    uint64_t listed_in; /* the last sync that named it */
+} rw_game;
+
+typedef struct {
+    rw_port *port;
+    const rw_publications *publications;
+    rw_packs *packs;
+    rw_dict games; /* rw_game by name */
+    rw_token_key key;
+    bool has_key;
+    /* The highest room epoch seen. Redis's counter is kept from falling below it. */
+    uint64_t epoch_seen;
+    bool announced; /* every publication has been written once, over any older pack */
+    bool published; /* and the last sync found them all */
+    bool publish_failed;
+    size_t requests; /* in flight */
+    uint64_t syncs;
+    int64_t sync_us;
+} rw_catalog;
+
+void rw_catalog_open(rw_catalog *catalog, rw_port *port, const rw_publications *publications,
+                     const rw_token_key *fresh_key);
+void rw_catalog_close(rw_catalog *catalog);
+/* Returns when the next step is needed. */
+int64_t rw_catalog_step(rw_catalog *catalog);
+/* Everything is published, and no game waits for its first pack. */
+bool rw_catalog_ready(const rw_catalog *catalog);

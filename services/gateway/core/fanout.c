@@ -1,0 +1,154 @@
+#include "core/fanout.h"
+
+#include "base/assert.h"
+#include "core/attach.h"
+#include "core/join.h"
+#include "core/traffic.h"
+#include "wire/wire.h"
+
+enum {
+    HELD_BYTES_MAX = 4 << 20 /* of bulk for one session; past it, the client is closed */
+};
+
+/* The parts of a frame, in the order sent. */
+enum {
+    PART_VIEW,
+    PART_OWN,
+    PART_BROADCAST,
+    PART_RELIABLE,
+    PART_TOKEN,
+    PART_ABANDONED,
+    PART_COUNT,
+};
+
+static void deliver_bulk(rw_session *session, uint64_t epoch, rw_bytes frame) {
+    if (session->state == RW_SESSION_ATTACHED && session->epoch == epoch) {
+        rw_client_send_parts(session->client, &frame, 1);
+        return;
+    }
+    if (session->held_epoch != epoch)
+        rw_session_forget_held(session);
+    session->held_epoch = epoch;
+    session->held_bytes += frame.length;
+    if (session->held_bytes > HELD_BYTES_MAX) {
+        rw_client_fail(session->client, RW_DISCONNECT_UNAVAILABLE,
+                       "the room sent terrain, but never confirmed the join");
+        return;
+    }
+    rw_buffer copy = {0};
+    rw_buffer_append(&copy, frame.data, frame.length);
+    RW_PUSH(session->held, copy);
+}
+
+static void release_held(rw_session *session) {
+    if (session->held_epoch == session->epoch)
+        RW_EACH (frame, session->held)
+            rw_client_send_parts(session->client, &(rw_bytes){frame->data, frame->length}, 1);
+    rw_session_forget_held(session);
+}
+
+static rw_bytes resume_token_part(const rw_session *session, uint64_t seat) {
+    rw_gateway *gateway = session->gateway;
+    RwClient__Joined joined = RW_CLIENT__JOINED__INIT;
+    joined.resume_token =
+        rw_wire_field(rw_resume_token(&gateway->catalog.key, &session->client->account,
+                                      (rw_resume){session->room->id, seat}, &gateway->scratch));
+    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
+    frame.joined = &joined;
+    return rw_wire_encode(&frame.base, &gateway->scratch);
+}
+
+static void on_joined(rw_session *session, uint64_t epoch, rw_bytes reliable) {
+    rw_call_cancel(session->gateway->calls, &session->call);
+    if (!session->attach.again)
+        rw_join_completed(session, reliable);
+    session->state = RW_SESSION_ATTACHED;
+    session->epoch = epoch;
+    session->retry_us = RW_NEVER;
+    session->redirect = 0;
+    session->setbacks = 0;
+    if (!session->leaving)
+        session->give_up_us = RW_NEVER;
+    rw_traffic_resend(session);
+}
+
+/* A Joined promises a snapshot in the same frame, so that one passes even to a slow client. */
+static bool view_passes(rw_session *session, const RwBus__Recipient *recipient) {
+    if (!recipient->joined &&
+        (rw_client_behind(session->client) || (session->missed_view && !recipient->snapshot))) {
+        session->gateway->counts.views_dropped++;
+        session->missed_view = true;
+        rw_session_want_snapshot(session);
+        return false;
+    }
+    if (recipient->snapshot)
+        session->missed_view = session->wants_snapshot = session->resync_due = false;
+    return true;
+}
+
+static void deliver(rw_session *session, const RwBus__RoomOutput *output,
+                    const RwBus__Recipient *recipient) {
+    rw_gateway *gateway = session->gateway;
+    rw_bytes parts[PART_COUNT] = {[PART_RELIABLE] = rw_wire_bytes(recipient->reliable)};
+    /* Without this epoch's Joined, the client could make sense of nothing but a Left. */
+    bool current = recipient->joined || session->epoch == output->epoch;
+    if (!current && !recipient->ended)
+        return;
+
+    session->output_us = gateway->port->now_us;
+    if (recipient->n_answered)
+        rw_commands_answered(&session->commands, recipient->answered, recipient->n_answered);
+    if (recipient->joined) {
+        on_joined(session, output->epoch, parts[PART_RELIABLE]);
+        parts[PART_TOKEN] = resume_token_part(session, recipient->seat);
+    } else if (current) {
+        parts[PART_BROADCAST] = rw_wire_bytes(output->broadcast);
+    }
+    bool has_view = recipient->view && recipient->view <= output->n_views;
+    if (current && (has_view || recipient->own.len) && view_passes(session, recipient)) {
+        if (has_view)
+            parts[PART_VIEW] = rw_wire_bytes(output->views[recipient->view - 1]);
+        parts[PART_OWN] = rw_wire_bytes(recipient->own);
+    }
+    if (recipient->ended)
+        parts[PART_ABANDONED] = rw_commands_abandon(&session->commands, &gateway->scratch);
+    rw_client_send_parts(session->client, parts, PART_COUNT);
+
+    if (recipient->ended)
+        rw_session_free(session);
+    else if (recipient->joined)
+        release_held(session);
+}
+
+void rw_fanout(rw_gateway *gateway, const rw_sender *from, const RwBus__RoomOutput *output) {
+    rw_room *room = rw_dict_get(&gateway->rooms, output->room);
+    bool moved = room && output->epoch > room->epoch;
+    if (room && !rw_room_accept_epoch(gateway, room, from->peer, output->epoch)) {
+        gateway->counts.stale_outputs++;
+        return;
+    }
+    if (room && !output->bulk)
+        rw_room_note_flush(gateway, room, from, output);
+
+    RW_VEC(uint64_t) unknown = {0};
+    for (size_t i = 0; i < output->n_recipients; i++) {
+        const RwBus__Recipient *recipient = output->recipients[i];
+        rw_session *session =
+            recipient->session ? rw_map_get(&gateway->sessions, recipient->session) : NULL;
+        if (!session || !room || session->room != room) {
+            if (!recipient->ended)
+                RW_PUSH(unknown, recipient->session);
+        } else if (output->bulk) {
+            deliver_bulk(session, output->epoch, rw_wire_bytes(recipient->reliable));
+        } else {
+            deliver(session, output, recipient);
+            if (recipient->ended) /* the room is freed with its last session */
+                room = rw_dict_get(&gateway->rooms, output->room);
+        }
+    }
+    if (unknown.count)
+        rw_traffic_disown(gateway, from->peer, output, unknown.items, unknown.count);
+    RW_FREE(unknown);
+    if (room && moved)
+        rw_attach_follow(room);
+}

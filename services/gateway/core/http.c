@@ -1,0 +1,78 @@
+#include "core/http.h"
+
+#include "base/assert.h"
+
+void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text) {
+    request->respond(request, status, "text/plain; charset=utf-8", rw_bytes_of_text(text));
+}
+
+static void get_index(rw_gateway *gateway, rw_http_request *request) {
+    rw_http_respond_text(request, 200,
+                         "Roomwire gateway " RW_VERSION "\n"
+                         "Game clients open a WebSocket at this address.\n"
+                         "GET /healthz  200 while this process runs\n"
+                         "GET /readyz   200 once a client can join and play\n");
+}
+
+static void get_health(rw_gateway *gateway, rw_http_request *request) {
+    rw_http_respond_text(request, 200, "ok\n");
+}
+
+static bool is_needed(const rw_gateway *gateway, rw_service service) {
+    if (service != RW_SERVICE_TERRAIN_GEN)
+        return service != RW_SERVICE_GATEWAY;
+    const rw_game *game;
+    for (rw_dict cursor = gateway->catalog.games; (game = rw_dict_next(&cursor));)
+        if (game->pack && game->pack->terrain)
+            return true;
+    return false;
+}
+
+static void name_what_is_missing(const rw_gateway *gateway, rw_buffer *names) {
+    if (!gateway->port->store_up)
+        rw_buffer_format(names, " redis");
+    if (!rw_catalog_ready(&gateway->catalog) || !rw_dict_count(&gateway->catalog.games))
+        rw_buffer_format(names, " packs");
+    for (rw_service service = 0; service < RW_SERVICE_COUNT; service++)
+        if (is_needed(gateway, service) && !rw_port_pick(gateway->port, service, 0))
+            rw_buffer_format(names, " %s", rw_service_names[service]);
+}
+
+static void get_readiness(rw_gateway *gateway, rw_http_request *request) {
+    if (gateway->draining) {
+        rw_http_respond_text(request, 503, "draining\n");
+        return;
+    }
+    rw_buffer names = {0};
+    name_what_is_missing(gateway, &names);
+    if (names.length)
+        rw_http_respond_text(request, 503,
+                             rw_arena_format(&gateway->scratch, "missing:%s\n", names.data));
+    else
+        rw_http_respond_text(request, 200, "ready\n");
+    rw_buffer_free(&names);
+}
+
+static const struct {
+    const char *method, *path;
+    void (*handle)(rw_gateway *gateway, rw_http_request *request);
+    bool without_core; /* the handler takes a NULL gateway */
+} routes[] = {
+    {"GET", "/", get_index, true},
+    {"GET", "/healthz", get_health, true},
+    {"GET", "/readyz", get_readiness, false},
+};
+
+void rw_http_route(rw_gateway *gateway, rw_http_request *request) {
+    for (size_t i = 0; i < RW_COUNT_OF(routes); i++) {
+        if (strcmp(routes[i].path, request->path) != 0 ||
+            strcmp(routes[i].method, request->method) != 0)
+            continue;
+        if (gateway || routes[i].without_core)
+            routes[i].handle(gateway, request);
+        else
+            rw_http_respond_text(request, 503, "missing: redis\n");
+        return;
+    }
+    rw_http_respond_text(request, 404, "not found\n");
+}

@@ -1,0 +1,33 @@
+/* What the gateway knows of each room that has a session here: who runs it, and when it flushes. */
+#pragma once
+#include "core/client.h"
+
+struct rw_room {
+    char *id;
+    uint64_t hash;
+    RW_VEC(rw_session *) sessions;
+    rw_peer owner;  /* 0 if it is not known */
+    uint64_t epoch; /* the newest seen */
+    int64_t fence_after_us;
+
+    /* From the last flush that was heard, all 0 before the first. */
+    int64_t output_us, next_flush_us, flush_us;
+    int64_t batch_us; /* RW_NEVER unless the room is among the gateway's `waiting` */
+    int64_t last_batch_us;
+};
+
+/* A room is made for its first session, and freed with its last. */
+void rw_room_enter(rw_session *session, const char *id);
+void rw_room_exit(rw_session *session);
+
+/* Notes that `peer` runs the room in this epoch. If a later one is known, this tells the peer to
+ * stop instead, and returns false. */
+bool rw_room_accept_epoch(rw_gateway *gateway, rw_room *room, rw_peer peer, uint64_t epoch);
+void rw_room_note_flush(rw_gateway *gateway, rw_room *room, const rw_sender *from,
+                        const RwBus__RoomOutput *output);
+/* How long the room may be silent before a session attaches again. */
+int64_t rw_room_patience_us(const rw_room *room);
+
+void rw_rooms_forget_clock(rw_gateway *gateway, rw_peer peer);
+/* Once no session is left. */
+void rw_rooms_free(rw_gateway *gateway);

@@ -1,0 +1,66 @@
+/* roomwire-gateway: where game clients connect. */
+#include "base/assert.h"
+#include "core/gateway.h"
+#include "folders.h"
+#include "net/server.h"
+
+#include <sodium.h>
+
+typedef struct {
+    rw_gateway_settings core; /* first, because the core is handed the whole struct */
+    rw_server_settings net;
+    rw_text_list games, game_parents;
+    rw_server server;
+} process;
+
+static void stop_accepting(void *listener) {
+    rw_listener_close(listener);
+}
+
+static bool open_frontend(rw_runtime *runtime, void *settings) {
+    process *self = settings;
+    RW_ASSERT(sodium_init() >= 0);
+    randombytes_buf(self->core.fresh_key.bytes, sizeof self->core.fresh_key.bytes);
+    self->core.stop_accepting = stop_accepting;
+    self->core.user = &self->server.listener;
+    return rw_folders_load(&self->games, &self->game_parents, &self->core.publications) &&
+           rw_server_open(&self->server, runtime, &self->net, self->core.connections_max);
+}
+
+static void close_frontend(rw_runtime *runtime, void *settings) {
+    process *self = settings;
+    rw_server_close(&self->server);
+}
+
+int main(int argc, char **argv) {
+    process self = {.core.connections_max = 20000, .net = {.ip = "127.0.0.1", .port = 8080}};
+    const rw_option options[] = {
+        {"listen", RW_OPTION_TEXT, &self.net.ip, "IP", "the address that clients connect to"},
+        {"port", RW_OPTION_INT, &self.net.port, "N", "the port for WebSockets and HTTP", 1, 65535},
+        {"share-port", RW_OPTION_FLAG, &self.net.share_port, NULL,
+         "let several gateways listen on the same port"},
+        {"game", RW_OPTION_LIST, &self.games, "DIR", "publish this game pack"},
+        {"games", RW_OPTION_LIST, &self.game_parents, "DIR",
+         "publish every sub-folder that has a game.yaml"},
+        {"allow-origin", RW_OPTION_LIST, &self.net.origins, "ORIGIN",
+         "let pages from this origin connect, such as https://example.com, or * for all"},
+        {"max-connections", RW_OPTION_INT, &self.core.connections_max, "N",
+         "refuse clients past this many", 1, 1000000},
+    };
+    const rw_service_def def = {
+        .service = RW_SERVICE_GATEWAY,
+        .core = &rw_gateway_core,
+        .peers = 1U << RW_SERVICE_ROOM,
+        .options = options,
+        .option_count = RW_COUNT_OF(options),
+        .settings = &self,
+        .frontend = {open_frontend, close_frontend},
+    };
+    int status = rw_runtime_main(&def, argc, argv);
+    rw_server_free(&self.server);
+    rw_folders_free(&self.core.publications);
+    RW_FREE(self.games);
+    RW_FREE(self.game_parents);
+    RW_FREE(self.net.origins);
+    return status;
+}

@@ -1,0 +1,185 @@
+#include "net/exchange.h"
+
+#include "base/assert.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "core/http.h"
+#include "net/origin.h"
+
+#include <strings.h>
+
+enum {
+    EXCHANGE_SECONDS = 30 /* to send the body, be answered and read the answer */
+};
+
+typedef struct {
+    rw_http_request request;
+    struct lws *wsi; /* NULL once the connection has gone */
+    bool with_core;  /* it has been routed and not yet answered */
+    bool head;
+    rw_arena arena;
+    rw_buffer body;
+    rw_buffer response; /* LWS_PRE bytes, and then all of it */
+} exchange;
+
+static const char *status_text(unsigned status) {
+    static const struct {
+        unsigned status;
+        const char *text;
+    } texts[] = {
+        {200, "OK"},        {400, "Bad Request"},       {403, "Forbidden"},
+        {404, "Not Found"}, {413, "Content Too Large"}, {503, "Service Unavailable"},
+    };
+    for (size_t i = 0; i < RW_COUNT_OF(texts); i++)
+        if (texts[i].status == status)
+            return texts[i].text;
+    return "";
+}
+
+static void free_exchange(exchange *self) {
+    rw_arena_free(&self->arena);
+    rw_buffer_free(&self->body);
+    rw_buffer_free(&self->response);
+    free(self);
+}
+
+static void respond(rw_http_request *request, unsigned status, const char *content_type,
+                    rw_bytes body) {
+    exchange *self = (exchange *)request;
+    self->with_core = false;
+    if (!self->wsi) {
+        free_exchange(self);
+        return;
+    }
+    rw_buffer_extend(&self->response, LWS_PRE);
+    rw_buffer_format(&self->response,
+                     "HTTP/1.1 %u %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
+                     "Cache-Control: no-store\r\nConnection: close\r\n\r\n",
+                     status, status_text(status), content_type, body.length);
+    if (!self->head)
+        rw_buffer_append(&self->response, body.data, body.length);
+    lws_callback_on_writable(self->wsi);
+}
+
+/* The library sends what the kernel does not take at once before it closes the connection. */
+static int write_response(exchange *self) {
+    if (!self->response.length)
+        return 0;
+    lws_write(self->wsi, self->response.data + LWS_PRE, self->response.length - LWS_PRE,
+              LWS_WRITE_HTTP_FINAL);
+    rw_buffer_free(&self->response);
+    return -1;
+}
+
+static const char *header(exchange *self, enum lws_token_indexes name) {
+    int size = lws_hdr_total_length(self->wsi, name) + 1;
+    char *text = rw_arena_alloc(&self->arena, (size_t)size, 1);
+    return lws_hdr_copy(self->wsi, text, size, name) > 0 ? text : "";
+}
+
+static void read_request_line(exchange *self) {
+    static const struct {
+        const char *method;
+        enum lws_token_indexes token;
+    } methods[] = {
+        {"GET", WSI_TOKEN_GET_URI},       {"GET", WSI_TOKEN_HEAD_URI},
+        {"POST", WSI_TOKEN_POST_URI},     {"PUT", WSI_TOKEN_PUT_URI},
+        {"DELETE", WSI_TOKEN_DELETE_URI}, {"PATCH", WSI_TOKEN_PATCH_URI},
+    };
+    self->request.method = self->request.path = "";
+    for (size_t i = 0; i < RW_COUNT_OF(methods); i++) {
+        if (lws_hdr_total_length(self->wsi, methods[i].token) > 0) {
+            self->request.method = methods[i].method;
+            self->request.path = header(self, methods[i].token);
+            self->head = methods[i].token == WSI_TOKEN_HEAD_URI;
+        }
+    }
+    self->request.query = header(self, WSI_TOKEN_HTTP_URI_ARGS);
+}
+
+static exchange *open_exchange(struct lws *wsi) {
+    exchange *self = RW_NEW(exchange);
+    self->wsi = wsi;
+    self->request.respond = respond;
+    self->request.authorization = header(self, WSI_TOKEN_HTTP_AUTHORIZATION);
+    read_request_line(self);
+    return self;
+}
+
+static void route(exchange *self) {
+    rw_server_limit(self->wsi, EXCHANGE_SECONDS);
+    if (self->with_core || self->response.length)
+        return;
+    self->with_core = true;
+    self->request.body = rw_buffer_bytes(&self->body);
+    rw_http_route(rw_runtime_enter(rw_server_of(self->wsi)->runtime), &self->request);
+}
+
+static int on_request(struct lws *wsi) {
+    exchange *self = open_exchange(wsi);
+    lws_set_opaque_user_data(wsi, self);
+    long long body_bytes = strtoll(header(self, WSI_TOKEN_HTTP_CONTENT_LENGTH), NULL, 10);
+    if (body_bytes > RW_HTTP_BODY_BYTES_MAX) {
+        rw_http_respond_text(&self->request, 413, "a body may have at most 1 MiB\n");
+        return write_response(self);
+    }
+    if (body_bytes <= 0)
+        route(self);
+    return write_response(self);
+}
+
+static int on_upgrade(struct lws *wsi, const char *protocol) {
+    const rw_server *server = rw_server_of(wsi);
+    exchange *self = open_exchange(wsi);
+    rw_http_request *request = &self->request;
+    const char *origin = header(self, WSI_TOKEN_ORIGIN);
+    if (strcasecmp(protocol, "websocket") != 0) {
+        rw_http_respond_text(request, 400, "the only upgrade here is to a WebSocket\n");
+    } else if (strcmp(request->path, "/") != 0) {
+        rw_http_respond_text(request, 404, "the WebSocket is at /\n");
+    } else if (!rw_origin_allowed(origin, header(self, WSI_TOKEN_HOST),
+                                  &server->settings->origins)) {
+        RW_LOG_INFO("origin_refused", RW_TEXT("origin", origin));
+        rw_http_respond_text(request, 403, "this page's origin needs --allow-origin\n");
+    } else if (!rw_runtime_enter(server->runtime)) {
+        rw_http_respond_text(request, 503, "missing: redis\n");
+    }
+    int result = write_response(self);
+    free_exchange(self);
+    return result;
+}
+
+static void on_gone(exchange *self) {
+    lws_set_opaque_user_data(self->wsi, NULL);
+    self->wsi = NULL;
+    if (!self->with_core)
+        free_exchange(self);
+}
+
+int rw_exchange_event(struct lws *wsi, enum lws_callback_reasons reason, rw_bytes data) {
+    exchange *self = wsi ? lws_get_opaque_user_data(wsi) : NULL;
+    if (reason == LWS_CALLBACK_HTTP)
+        return self ? -1 : on_request(wsi);
+    if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
+        return self ? -1 : on_upgrade(wsi, (const char *)data.data);
+    if (!self)
+        return 0;
+    switch (reason) {
+    case LWS_CALLBACK_HTTP_BODY:
+        if (self->with_core || self->body.length + data.length > RW_HTTP_BODY_BYTES_MAX)
+            return -1;
+        rw_buffer_append(&self->body, data.data, data.length);
+        return 0;
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+        route(self);
+        return write_response(self);
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return write_response(self);
+    case LWS_CALLBACK_CLOSED_HTTP:
+    case LWS_CALLBACK_WSI_DESTROY:
+        on_gone(self);
+        return 0;
+    default:
+        return 0;
+    }
+}

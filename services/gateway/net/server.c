@@ -1,0 +1,135 @@
+#include "net/server.h"
+
+#include "base/assert.h"
+#include "base/log.h"
+#include "net/exchange.h"
+#include "net/websocket.h"
+
+#include <sys/resource.h>
+
+enum {
+    SPARE_DESCRIPTORS = 1024, /* for the bus, Redis, HTTP and handshakes */
+    HANDSHAKE_SECONDS = 10,
+    HEADER_BYTES_MAX = 16 << 10,
+    RECEIVE_PIECE_BYTES = 2048, /* allocated for each connection */
+    SEND_PIECE_BYTES = 1 << 20, /* the default would cut frames into sends of 4 KiB */
+};
+
+rw_server *rw_server_of(struct lws *wsi) {
+    return lws_context_user(lws_get_context(wsi));
+}
+
+/* libwebsockets sets its timer only after an event of its own, so one is made. */
+static void rearm_timer(const rw_server *server) {
+    lws_cancel_service(server->context);
+}
+
+void rw_server_limit(struct lws *wsi, int seconds) {
+    lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, seconds);
+    rearm_timer(rw_server_of(wsi));
+}
+
+static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                    size_t length) {
+    switch (reason) {
+    case LWS_CALLBACK_ESTABLISHED:
+    case LWS_CALLBACK_RECEIVE:
+    case LWS_CALLBACK_RECEIVE_PONG:
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+    case LWS_CALLBACK_CLOSED:
+        return rw_websocket_event(wsi, reason, user, (rw_bytes){in, length});
+    default:
+        return rw_exchange_event(wsi, reason, (rw_bytes){in, length});
+    }
+}
+
+static const struct lws_protocols protocols[] = {
+    {.name = "roomwire",
+     .callback = on_event,
+     .per_session_data_size = sizeof(rw_websocket),
+     .rx_buffer_size = RECEIVE_PIECE_BYTES,
+     .tx_packet_size = SEND_PIECE_BYTES},
+    {0},
+};
+
+static void on_library_log(int level, const char *line) {
+    RW_LOG_DEBUG("websocket_library", RW_TEXT("message", line));
+}
+
+static void on_accepted(void *user, int descriptor) {
+    rw_server *server = user;
+    /* If this fails, it closes the descriptor. */
+    lws_adopt_socket_vhost(server->vhost, descriptor);
+    rearm_timer(server);
+}
+
+/* libwebsockets sizes its tables from this limit, which is a billion in some containers and 1024
+ * in most shells. */
+static void fit_descriptor_limit(int64_t connections_max) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = RW_MIN(limit.rlim_max, (rlim_t)connections_max + SPARE_DESCRIPTORS);
+    setrlimit(RLIMIT_NOFILE, &limit);
+    if (limit.rlim_cur < (rlim_t)connections_max)
+        RW_LOG_WARN("few_descriptors", RW_INT("limit", limit.rlim_cur),
+                    RW_INT("connections_max", connections_max));
+}
+
+static bool start_library(rw_server *server) {
+    /* The core pings, and closes with a reason, so the library's own idle check is off. */
+    static const lws_retry_bo_t no_idle_check = {0};
+    void *loops[] = {rw_runtime_loop(server->runtime)};
+    lws_set_log_level(LLL_ERR | LLL_WARN, on_library_log);
+    server->context = lws_create_context(&(struct lws_context_creation_info){
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .protocols = protocols,
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
+                   LWS_SERVER_OPTION_SKIP_SERVER_CANONICAL_NAME,
+        .foreign_loops = loops,
+        .pcontext = &server->context,
+        .user = server,
+        .gid = -1,
+        .uid = -1,
+        .timeout_secs = HANDSHAKE_SECONDS,
+        .max_http_header_data = HEADER_BYTES_MAX,
+        .retry_and_idle_policy = &no_idle_check,
+    });
+    if (!server->context) {
+        RW_LOG_ERROR("listen_failed",
+                     RW_TEXT("reason", "libwebsockets did not start: is its libuv plugin "
+                                       "(libwebsockets-evlib-uv) installed?"));
+        return false;
+    }
+    server->vhost = lws_get_vhost_by_name(server->context, "default");
+    RW_ASSERT(server->vhost != NULL);
+    return true;
+}
+
+bool rw_server_open(rw_server *server, rw_runtime *runtime, const rw_server_settings *settings,
+                    int64_t connections_max) {
+    server->settings = settings;
+    server->runtime = runtime;
+    server->listener = (rw_listener){.accepted = on_accepted, .user = server};
+    fit_descriptor_limit(connections_max);
+    if (rw_listener_open(&server->listener, rw_runtime_loop(runtime), settings->ip,
+                         (int)settings->port, settings->share_port) &&
+        start_library(server))
+        return true;
+    rw_listener_close(&server->listener);
+    return false;
+}
+
+void rw_server_close(rw_server *server) {
+    rw_listener_close(&server->listener);
+    if (server->context)
+        lws_context_destroy(server->context);
+}
+
+void rw_server_free(rw_server *server) {
+    /* On a loop that is not its own, the library frees its memory in a second call. */
+    if (server->context)
+        lws_context_destroy(server->context);
+    rw_buffer_free(&server->frame);
+}

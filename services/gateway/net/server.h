@@ -1,0 +1,35 @@
+/* libwebsockets on the runtime's loop: HTTP and WebSockets on one port. */
+#pragma once
+#include "net/listener.h"
+#include "runtime/runtime.h"
+
+#include <libwebsockets.h>
+
+typedef struct {
+    const char *ip;
+    int64_t port;
+    bool share_port;
+    rw_text_list origins; /* see origin.h */
+} rw_server_settings;
+
+/* All zeroes is closed. */
+typedef struct {
+    const rw_server_settings *settings;
+    rw_runtime *runtime;
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    rw_listener listener;
+    rw_buffer frame; /* where each outgoing frame is put together */
+} rw_server;
+
+/* False after logging why. */
+bool rw_server_open(rw_server *server, rw_runtime *runtime, const rw_server_settings *settings,
+                    int64_t connections_max);
+/* Starts to close. The loop must then run until its handles have closed. */
+void rw_server_close(rw_server *server);
+/* After the loop has ended. */
+void rw_server_free(rw_server *server);
+
+rw_server *rw_server_of(struct lws *wsi);
+/* Closes the connection after this long, whatever it is doing by then. */
+void rw_server_limit(struct lws *wsi, int seconds);

@@ -1,0 +1,201 @@
+/* libwebsockets keeps whatever the kernel does not take, without bound, so its manual says to write
+ * only from the writable callback. That costs two epoll changes and a poll for every frame. Here a
+ * frame is written at once, but only while the library holds nothing back: so it holds one frame
+ * at most, and a client that keeps up costs one send. The rest wait in a queue that the core
+ * watches and bounds, and leave from the writable callback. */
+#include "net/websocket.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+enum {
+    CLOSE_WAIT_SECONDS = 10, /* for a client to read why it is closed */
+    WRITES_PER_TURN = 64,
+};
+
+struct rw_queued_frame {
+    rw_queued_frame *next;
+    size_t length;
+    uint8_t data[]; /* LWS_PRE bytes for the header, and then the frame */
+};
+
+/* `padded` starts with LWS_PRE bytes that the library may overwrite. */
+static void write_now(rw_websocket *websocket, uint8_t *padded, size_t length,
+                      enum lws_write_protocol kind) {
+    if (lws_write(websocket->wsi, padded + LWS_PRE, length, kind) >= 0)
+        return;
+    websocket->mute = true;
+    rw_server_limit(websocket->wsi, LWS_TO_KILL_ASYNC);
+}
+
+static void gather(uint8_t *to, const rw_bytes *parts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (parts[i].length)
+            to = mempcpy(to, parts[i].data, parts[i].length);
+}
+
+static void enqueue(rw_websocket *websocket, const rw_bytes *parts, size_t count, size_t length) {
+    rw_queued_frame *frame = rw_alloc(1, sizeof *frame + LWS_PRE + length);
+    frame->length = length;
+    gather(frame->data + LWS_PRE, parts, count);
+    if (websocket->first) {
+        websocket->last->next = frame;
+    } else {
+        websocket->first = frame;
+        lws_callback_on_writable(websocket->wsi);
+    }
+    websocket->last = frame;
+    websocket->socket.backlog_bytes += length;
+    websocket->socket.backlog_frames++;
+}
+
+static void dequeue(rw_websocket *websocket) {
+    rw_queued_frame *frame = websocket->first;
+    websocket->first = frame->next;
+    websocket->socket.backlog_bytes -= frame->length;
+    websocket->socket.backlog_frames--;
+    free(frame);
+}
+
+static void socket_send(rw_socket *socket, const rw_bytes *parts, size_t count) {
+    rw_websocket *websocket = (rw_websocket *)socket;
+    if (websocket->mute)
+        return;
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++)
+        length += parts[i].length;
+    if (websocket->first || lws_partial_buffered(websocket->wsi)) {
+        enqueue(websocket, parts, count, length);
+        return;
+    }
+    rw_buffer *frame = &websocket->server->frame;
+    frame->length = 0;
+    uint8_t *padded = rw_buffer_extend(frame, LWS_PRE + length);
+    gather(padded + LWS_PRE, parts, count);
+    write_now(websocket, padded, length, LWS_WRITE_BINARY);
+}
+
+static void socket_ping(rw_socket *socket) {
+    rw_websocket *websocket = (rw_websocket *)socket;
+    websocket->ping_due = true;
+    lws_callback_on_writable(websocket->wsi);
+}
+
+static void socket_discard(rw_socket *socket) {
+    rw_websocket *websocket = (rw_websocket *)socket;
+    while (websocket->first)
+        dequeue(websocket);
+}
+
+static void socket_close(rw_socket *socket, rw_close_code code, const char *reason) {
+    rw_websocket *websocket = (rw_websocket *)socket;
+    websocket->close_code = code;
+    snprintf(websocket->close_reason, sizeof websocket->close_reason, "%s", reason);
+    if (websocket->mute)
+        return;
+    rw_server_limit(websocket->wsi, CLOSE_WAIT_SECONDS);
+    lws_callback_on_writable(websocket->wsi);
+}
+
+static const rw_socket_type socket_type = {socket_send, socket_ping, socket_discard, socket_close};
+
+static bool can_write(const rw_websocket *websocket) {
+    return !websocket->mute && !lws_partial_buffered(websocket->wsi);
+}
+
+static int on_writable(rw_websocket *websocket) {
+    if (websocket->ping_due && can_write(websocket)) {
+        /* The library reports no pong whose payload is empty. */
+        uint8_t padded[LWS_PRE + 1] = {0};
+        websocket->ping_due = false;
+        write_now(websocket, padded, 1, LWS_WRITE_PING);
+    }
+    for (int i = 0; i < WRITES_PER_TURN && websocket->first && can_write(websocket); i++) {
+        write_now(websocket, websocket->first->data, websocket->first->length, LWS_WRITE_BINARY);
+        dequeue(websocket);
+    }
+    if (websocket->mute)
+        return 0;
+    if (websocket->first || !can_write(websocket)) {
+        lws_callback_on_writable(websocket->wsi);
+        return 0;
+    }
+    if (!websocket->close_code)
+        return 0;
+    websocket->mute = true;
+    lws_close_reason(websocket->wsi, (enum lws_close_status)websocket->close_code,
+                     (uint8_t *)websocket->close_reason, strlen(websocket->close_reason));
+    return -1;
+}
+
+static void on_piece(rw_websocket *websocket, rw_client *client, rw_bytes piece) {
+    struct lws *wsi = websocket->wsi;
+    rw_buffer *incoming = &websocket->incoming;
+    bool last = lws_is_final_fragment(wsi) && !lws_remaining_packet_payload(wsi);
+    if (!lws_frame_is_binary(wsi)) {
+        rw_client_received_text(client);
+    } else if (incoming->length + piece.length > RW_FRAME_BYTES_MAX) {
+        rw_client_received_too_much(client);
+    } else if (last && !incoming->length) {
+        rw_client_received(client, piece);
+    } else {
+        rw_buffer_append(incoming, piece.data, piece.length);
+        if (last) {
+            rw_client_received(client, rw_buffer_bytes(incoming));
+            rw_buffer_free(incoming);
+        }
+    }
+}
+
+static int on_established(rw_websocket *websocket, struct lws *wsi) {
+    *websocket =
+        (rw_websocket){.socket.type = &socket_type, .server = rw_server_of(wsi), .wsi = wsi};
+    rw_gateway *gateway = rw_runtime_enter(websocket->server->runtime);
+    if (!gateway)
+        return -1;
+    rw_client_opened(gateway, &websocket->socket);
+    return 0;
+}
+
+/* The client, with the core made ready to be called. NULL if the core has let go of it. */
+static rw_client *enter(const rw_websocket *websocket) {
+    if (websocket->socket.client)
+        rw_runtime_enter(websocket->server->runtime);
+    return websocket->socket.client;
+}
+
+int rw_websocket_event(struct lws *wsi, enum lws_callback_reasons reason, rw_websocket *websocket,
+                       rw_bytes data) {
+    if (!websocket)
+        return 0;
+    switch (reason) {
+    case LWS_CALLBACK_ESTABLISHED:
+        return on_established(websocket, wsi);
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return on_writable(websocket);
+    case LWS_CALLBACK_RECEIVE:
+        if (!websocket->close_code && enter(websocket))
+            on_piece(websocket, websocket->socket.client, data);
+        return 0;
+    case LWS_CALLBACK_RECEIVE_PONG:
+        if (enter(websocket))
+            rw_client_received_pong(websocket->socket.client);
+        return 0;
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+        websocket->mute = true;
+        rw_server_limit(wsi, CLOSE_WAIT_SECONDS);
+        if (enter(websocket))
+            rw_client_closed(websocket->socket.client);
+        return 0;
+    case LWS_CALLBACK_CLOSED:
+        websocket->mute = true;
+        if (enter(websocket))
+            rw_client_closed(websocket->socket.client);
+        socket_discard(&websocket->socket);
+        rw_buffer_free(&websocket->incoming);
+        return 0;
+    default:
+        return 0;
+    }
+}
