@@ -6,6 +6,7 @@
 #include <libwebsockets.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <uv.h>
 
 enum {
@@ -89,6 +90,15 @@ static int on_writable(bot_socket *socket) {
     return 0;
 }
 
+/* libwebsockets has vague words for what the system can name, such as a refusal. */
+static const char *connect_error(struct lws *wsi, const char *words) {
+    int error = 0;
+    socklen_t size = sizeof error;
+    if (getsockopt(lws_get_socket_fd(wsi), SOL_SOCKET, SO_ERROR, &error, &size) == 0 && error)
+        return strerror(error);
+    return words ? words : "the connection failed";
+}
+
 static int on_event(struct lws *wsi, enum lws_callback_reasons event, void *user, void *in,
                     size_t length) {
     bot_socket *socket = wsi ? lws_get_opaque_user_data(wsi) : NULL;
@@ -105,7 +115,7 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons event, void *user
         return on_writable(socket);
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
         socket->wsi = wsi;
-        return lose(socket, in ? in : "the connection failed");
+        return lose(socket, connect_error(wsi, in));
     case LWS_CALLBACK_CLIENT_CLOSED:
     case LWS_CALLBACK_WSI_DESTROY:
         socket->wsi = wsi;

@@ -45,6 +45,7 @@ rw_swarm *rw_swarm_create(const rw_swarm_def *def, const rw_swarm_sockets *socke
     for (uint32_t i = 0; i < swarm->count; i++)
         rw_bot_init(&swarm->bots[i], &swarm->all, i);
     swarm->deadlines = rw_deadlines_create();
+    swarm->phase_began_us = now_us;
     swarm->phase_ends_us = now_us + def->wait_us;
     schedule(swarm, &swarm->bots[swarm->started++]);
     return swarm;
@@ -86,14 +87,19 @@ void rw_swarm_closed(rw_swarm *swarm, uint32_t bot, const char *reason, int64_t 
     schedule(swarm, &swarm->bots[bot]);
 }
 
+/* A seat is worth nothing if the room has fallen silent. */
+static bool is_playing(const rw_swarm *swarm, const rw_bot *bot) {
+    return bot->state == RW_BOT_SEATED && bot->updated_us > swarm->phase_began_us;
+}
+
 /* Whether the bot has done what this phase waits for. */
 static bool is_ready(const rw_swarm *swarm, const rw_bot *bot) {
-    bool seated = bot->state == RW_BOT_SEATED;
     switch (swarm->all.phase) {
     case RW_SWARM_JOINING:
-        return seated;
+        return is_playing(swarm, bot);
     case RW_SWARM_SETTLING:
-        return seated && (!swarm->all.def.durable || rw_ledger_settled(&bot->ledger));
+        return is_playing(swarm, bot) &&
+               (!swarm->all.def.durable || rw_ledger_settled(&bot->ledger));
     case RW_SWARM_LEAVING:
         return bot->state == RW_BOT_GONE;
     default:
@@ -108,11 +114,11 @@ static bool all_ready(const rw_swarm *swarm) {
     return true;
 }
 
-static void blame_unseated(rw_swarm *swarm, const char *what) {
+static void blame_absent(rw_swarm *swarm, const char *what) {
     uint32_t count = 0;
     const char *trouble = "no answer";
     for (uint32_t i = 0; i < swarm->count; i++) {
-        count += swarm->bots[i].state != RW_BOT_SEATED;
+        count += !is_playing(swarm, &swarm->bots[i]);
         if (swarm->bots[i].trouble[0])
             trouble = swarm->bots[i].trouble;
     }
@@ -129,7 +135,7 @@ static void judge(rw_swarm *swarm) {
                      report.durable.lost, report.durable.doubled);
     if (report.mismatches)
         rw_bots_fail(all, "a bot's copy differed from the room's, first in %s", all->flaw);
-    blame_unseated(swarm, "come back");
+    blame_absent(swarm, "come back");
     if (!all_ready(swarm))
         rw_bots_fail(
             all, "the counters could not be checked: %" PRIu64 " durable commands are unanswered",
@@ -153,7 +159,7 @@ static void begin_phase(rw_swarm *swarm, rw_swarm_phase phase, int64_t lasts_us)
 static void end_phase(rw_swarm *swarm) {
     rw_bots *all = &swarm->all;
     if (all->phase == RW_SWARM_JOINING)
-        blame_unseated(swarm, "join");
+        blame_absent(swarm, "join");
     if (all->phase == RW_SWARM_SETTLING)
         judge(swarm);
     if (all->phase == RW_SWARM_LEAVING)

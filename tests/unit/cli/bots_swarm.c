@@ -278,6 +278,13 @@ TEST(a_bot_that_cannot_come_back_fails_the_run) {
     ck_assert_int_ge(report.max_gap_us, 4000000);
 }
 
+TEST(a_room_that_falls_silent_for_good_fails_the_run) {
+    begin("maze", 1);
+    run_until(1000);
+    server.seated = false;
+    ck_assert_uint_eq(end("could not come back at ws://gateway: no answer").disconnects, 0);
+}
+
 TEST(a_mismatch_is_counted_once_and_mended_by_a_snapshot) {
     begin("maze", 1);
     run_until(1000);
