@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -216,7 +217,13 @@ class Client:
     # Playing.
 
     async def input(self, **controls: float) -> int:
-        """Sets controls by name; the others keep their values. Returns the sequence number."""
+        """Sets controls by name, and returns the input's sequence number.
+
+        The others keep their values. The wire has no gaps, though, so a control that was never
+        set is sent as 0 once a later one in the schema is.
+        """
+        if not all(map(math.isfinite, controls.values())):
+            raise ValueError(f"controls must be finite: {controls}")
         names = [control.name for control in self.room.schema.controls]
         if unknown := controls.keys() - set(names):
             raise ValueError(f"the room has no control {min(unknown)!r}, only {names}")

@@ -117,6 +117,7 @@ class ComposeStack(Stack):
         await self._apply(self.counts)
 
     async def _scale(self, service, count):
+        assert service != "gateway", "several gateways need deploy/compose.gateways.yml"
         await self._apply(self.counts | {service: count})
 
     async def _living(self):

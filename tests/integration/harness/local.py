@@ -1,6 +1,8 @@
 """The stack as `roomwire up` runs it."""
 
 import os
+import shlex
+import shutil
 import signal
 from pathlib import Path
 
@@ -18,11 +20,24 @@ def parent_of(pid):
     return None if state == "Z" else int(parent)
 
 
+def write_redis_wrapper(script, hold):
+    """`up` restarts Redis at once. This one then waits for as long as the file `hold` exists."""
+    script.write_text(
+        "#!/bin/sh\n"
+        f"while [ -e {shlex.quote(str(hold))} ]; do sleep 0.02; done\n"
+        f'exec {shlex.quote(shutil.which("redis-server"))} "$@"\n'
+    )
+    script.chmod(0o755)
+
+
 class LocalStack(Stack):
     def __init__(self, folder, games, scale=None):
         super().__init__(folder, games, scale)
         self.supervisor = None
-        self._env = environment(ROOMWIRE_SUMMARY_MS=SUMMARY_MS)
+        self._redis_hold = folder / "hold-redis"
+        write_redis_wrapper(folder / "redis-server", self._redis_hold)
+        path = f"{folder}:{os.environ['PATH']}"
+        self._env = environment(ROOMWIRE_SUMMARY_MS=SUMMARY_MS, PATH=path)
         # `up` has fixed counts, so `scale` adds processes beside it. Nothing restarts those.
         self._extras = {service: [] for service in self.counts}
 
@@ -31,8 +46,6 @@ class LocalStack(Stack):
             while extras:
                 await extras.pop().stop()
         if self.supervisor:
-            for instance in await self._living():
-                await self.thaw(instance)
             await self.supervisor.stop()
 
     async def destroy(self):
@@ -42,13 +55,12 @@ class LocalStack(Stack):
         await self._end_redis(signal.SIGKILL)
 
     async def stop_redis(self):
-        # A supervisor that is frozen restarts nothing, neither Redis nor a service.
-        self.supervisor.process.send_signal(signal.SIGSTOP)
+        self._redis_hold.touch()
         await self._end_redis(signal.SIGTERM)
 
     async def start_redis(self):
         mark = self.logs.mark()
-        self.supervisor.process.send_signal(signal.SIGCONT)
+        self._redis_hold.unlink()
         await self.logs.wait("redis_started", since=mark)
 
     async def _end_redis(self, number):
@@ -93,5 +105,4 @@ class LocalStack(Stack):
         os.kill(instance.pid, number)
 
     async def _redis_address(self):
-        host, _, port = self._redis_record()["address"].rpartition(":")
-        return host, int(port)
+        return self._redis_record()["address"]

@@ -45,10 +45,11 @@ async def redis_command(address, *command, text=True):
     """Returns Redis's reply in its plain form, whatever the command."""
 
     def send():
-        host, port = address
-        connection = redis.Connection(
-            host=host, port=port, decode_responses=text, socket_timeout=5, protocol=2
-        )
+        options = {"decode_responses": text, "socket_timeout": 5, "protocol": 2}
+        if isinstance(address, str):
+            connection = redis.UnixDomainSocketConnection(address, **options)
+        else:
+            connection = redis.Connection(*address, **options)
         try:
             connection.send_command(*command)
             return connection.read_response()
@@ -190,4 +191,4 @@ class Stack(abc.ABC):
 
     @abc.abstractmethod
     async def _redis_address(self):
-        """(host, port). LookupError if it is not known yet."""
+        """A socket's path, or (host, port). LookupError if it is not known yet."""
