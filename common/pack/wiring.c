@@ -24,8 +24,7 @@ static bool named_ports(const rw_room_kind *kind, const char *name, const rw_yam
         const rw_placement *object = &kind->objects.items[i];
         if (!object->name || strcmp(object->name, name) != 0)
             continue;
-        if (object->prefab)
-            add_ports(object->prefab, i + 1, ports);
+        add_ports(object->prefab, i + 1, ports);
         return true;
     }
     RW_VEC(const char *) names = {0};
@@ -52,7 +51,7 @@ static bool tagged_ports(const rw_pack *pack, const char *name, const rw_yaml *a
 
 static bool instigator_ports(const rw_room_kind *kind, const rw_yaml *at, rw_object_ports *ports,
                              rw_problems *problems) {
-    if (!kind->player || !kind->player->prefab) {
+    if (!kind->player) {
         rw_problem_at(problems, at, "an instigator is a player's entity, and \"%s\" has no player",
                       kind->name);
         return false;

@@ -57,10 +57,11 @@ rw_octave rw_octave_make(uint64_t *random, double cells_per_vertex, double ampli
     return octave;
 }
 
+/* The blend is cubic. The usual quintic is steeper in mid-cell, which shading shows as a weave. */
 static inline place place_of(uint64_t origin, uint64_t step, int64_t vertex) {
     uint64_t at = origin + (uint64_t)vertex * step;
     float t = (float)((uint32_t)at >> 8) * 0x1p-24F;
-    return (place){(uint32_t)(at >> 32), t, t * t * t * (t * (t * 6 - 15) + 10)};
+    return (place){(uint32_t)(at >> 32), t, t * t * (3 - 2 * t)};
 }
 
 static inline point point_at(const rw_octave *octave, uint32_t x, uint32_t z) {

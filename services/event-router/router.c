@@ -97,7 +97,7 @@ static void answer(router *self, rw_peer to, uint64_t key, const rw_pack *pack,
                     RW_INT("overflowed", result.overflowed));
 }
 
-/* NULL if too many packs are being read. */
+/* NULL if requests wait for too many packs already. */
 static load *start_load(router *self, const char *hash) {
     if (rw_dict_count(&self->loads) == RW_ROUTER_LOADS_MAX)
         return NULL;

@@ -5,7 +5,7 @@
 /* Requests wait while their pack is read. Past any of these a request is dropped, and its caller
  * sends it again. */
 enum {
-    RW_ROUTER_LOADS_MAX = 16,
+    RW_ROUTER_LOADS_MAX = 16,  /* packs for which requests wait */
     RW_ROUTER_HELD_MAX = 4096, /* for each pack */
     RW_ROUTER_HELD_BYTES_MAX = RW_MESSAGE_BYTES_MAX,
 };
