@@ -5,8 +5,9 @@
  * in a linked list, and is touched once a level.
  *
  * A classic wheel empties a wide bucket into the level below at the moment that it starts, and
- * stalls for as long as that takes. Here a level spans two buckets of the level above, so the next
- * wide bucket is emptied a little at a time while the current one runs.
+ * stalls for as long as that takes. Here a level spans two groups of buckets of the level above,
+ * so the next group is emptied a little at a time while the current one runs. A group's lists are
+ * walked side by side, which lets their cache misses overlap.
  *
  * Invariants: no occupied bucket starts before the cursor; and of two equal deadlines the older is
  * on a lower level, or earlier in the same list. Deadlines set behind the cursor go to a heap. */
@@ -20,7 +21,8 @@ enum {
     LEVEL_BITS = 6,
     FAN_OUT = 1 << LEVEL_BITS,
     LEVELS = (63 + LEVEL_BITS - 1) / LEVEL_BITS,
-    RING = 2 * FAN_OUT,
+    GROUP = 8, /* buckets that are emptied together */
+    RING = 2 * GROUP * FAN_OUT,
     RING_WORDS = RING / 64,
     /* Entries moved by one pop; the rest wait for the next. */
     MOVES_MAX = 512,
@@ -112,6 +114,16 @@ static int64_t start_of(uint64_t slot, unsigned level) {
     return (int64_t)(slot << (level * LEVEL_BITS));
 }
 
+/* The buckets before this slot fit into the level below. */
+static uint64_t reach_of(const rw_deadlines *queue, unsigned level) {
+    return (slot_of(queue->cursor_us, level) / GROUP + 2) * GROUP;
+}
+
+/* When a bucket comes within reach. */
+static int64_t reached_us(uint64_t slot, unsigned level) {
+    return slot < GROUP ? 0 : start_of((slot / GROUP - 1) * GROUP, level);
+}
+
 static bool occupied(const rw_deadlines *queue, unsigned level, uint64_t slot) {
     return queue->levels[level].occupied[slot % RING / 64] >> (slot % 64) & 1;
 }
@@ -157,7 +169,7 @@ static inline void append(rw_deadlines *queue, uint32_t entry, unsigned level, u
 /* Puts an entry as far down from `level` as it can go without overtaking an equal deadline. */
 static inline void place(rw_deadlines *queue, uint32_t entry, unsigned level) {
     int64_t due_us = queue->nodes.items[entry].due_us;
-    while (level && slot_of(due_us, level) <= slot_of(queue->cursor_us, level) + 1 &&
+    while (level && slot_of(due_us, level) < reach_of(queue, level) &&
            !occupied(queue, level, slot_of(due_us, level)))
         level--;
     append(queue, entry, level, slot_of(due_us, level));
@@ -180,23 +192,23 @@ static inline void detach(rw_deadlines *queue, uint32_t entry) {
     *(next < END ? &nodes[next].previous : &bucket_of(queue, next)->last) = previous;
 }
 
-/* Moves up to `moves` entries out of the bucket at the cursor or the one after. Returns how many
- * moves are left. */
-static unsigned spread(rw_deadlines *queue, unsigned level, uint64_t slot, unsigned moves) {
-    for (; moves && occupied(queue, level, slot); moves--) {
-        uint32_t entry = first_in(queue, level, slot);
-        detach(queue, entry);
-        place(queue, entry, level - 1);
-    }
-    return moves;
+/* Moves down the first entry of an occupied bucket that is within reach. */
+static inline void demote(rw_deadlines *queue, unsigned level, uint64_t slot) {
+    uint32_t entry = first_in(queue, level, slot);
+    uint32_t next = queue->nodes.items[entry].next;
+    __builtin_prefetch(&queue->nodes.items[next < END ? next : entry], 1);
+    detach(queue, entry);
+    place(queue, entry, level - 1);
 }
 
-/* Spreads the bucket that starts at the cursor, if one does, and finds the next one's start. */
+/* Empties the buckets that start at the cursor, and finds the next start. Returns the moves left.
+ */
 static unsigned sort_current(rw_deadlines *queue, unsigned moves) {
     int64_t unsorted_us = RW_NEVER;
     for (unsigned level = queue->top; level; level--) {
-        moves = spread(queue, level, slot_of(queue->cursor_us, level), moves);
-        uint64_t slot;
+        uint64_t slot = slot_of(queue->cursor_us, level);
+        for (; moves && occupied(queue, level, slot); moves--)
+            demote(queue, level, slot);
         if (earliest_slot(queue, level, &slot))
             unsorted_us = RW_MIN(unsorted_us, start_of(slot, level));
     }
@@ -204,9 +216,21 @@ static unsigned sort_current(rw_deadlines *queue, unsigned moves) {
     return moves;
 }
 
+/* Empties the group that starts at slot `first`, an entry from each bucket in turn. */
+static unsigned sort_group(rw_deadlines *queue, unsigned level, uint64_t first, unsigned moves) {
+    const uint64_t *word = &queue->levels[level].occupied[first % RING / 64];
+    for (uint64_t bits; moves && (bits = *word >> (first % 64) & ((1U << GROUP) - 1));)
+        for (; bits && moves; bits &= bits - 1, moves--)
+            demote(queue, level, first + (uint64_t)__builtin_ctzll(bits));
+    return moves;
+}
+
 static void sort_ahead(rw_deadlines *queue, unsigned moves) {
-    for (unsigned level = 1; level <= queue->top; level++)
-        moves = spread(queue, level, slot_of(queue->cursor_us, level) + 1, moves);
+    for (unsigned level = 1; level <= queue->top; level++) {
+        uint64_t next_group = reach_of(queue, level) - GROUP;
+        moves = sort_group(queue, level, next_group - GROUP, moves);
+        moves = sort_group(queue, level, next_group, moves);
+    }
 }
 
 /* Advances the cursor to the earliest entry of the wheel, and returns it if it is due. */
@@ -229,13 +253,13 @@ static uint32_t advance(rw_deadlines *queue, int64_t now_us) {
     return IDLE;
 }
 
-/* A sparse bucket's earliest deadline, or the time from which a crowded one can be spread. */
+/* A sparse bucket's earliest deadline, or the time from which a crowded one can be emptied. */
 static int64_t attention_us(const rw_deadlines *queue, unsigned level, uint64_t slot) {
     int64_t earliest_us = RW_NEVER;
     uint32_t entry = first_in(queue, level, slot);
     for (unsigned seen = 0; entry < END; entry = queue->nodes.items[entry].next) {
         if (++seen > SPARSE_MAX)
-            return slot ? start_of(slot - 1, level) : 0;
+            return reached_us(slot, level);
         earliest_us = RW_MIN(earliest_us, queue->nodes.items[entry].due_us);
     }
     return earliest_us;
@@ -302,7 +326,7 @@ int64_t rw_deadlines_next(rw_deadlines *queue) {
     uint64_t slot;
     int64_t next_us = earliest_slot(queue, 0, &slot) ? (int64_t)slot : RW_NEVER;
     for (unsigned level = 1; level <= queue->top; level++) {
-        if (!earliest_slot(queue, level, &slot) || (slot && start_of(slot - 1, level) >= next_us))
+        if (!earliest_slot(queue, level, &slot) || reached_us(slot, level) >= next_us)
             continue;
         int64_t wanted_us = attention_us(queue, level, slot);
         next_us = RW_MIN(next_us, wanted_us);

@@ -1,4 +1,4 @@
-/* The jobs of one caller, by call key, on that caller's clock. A job takes 32 bytes.
+/* The jobs of one caller, by call key, on that caller's clock. A job takes at most 29 bytes.
  *
  * Keys are as Request.key in bus.proto: a dense index, which serves as the queue's entry number,
  * and a generation. Times and periods must be within RW_JOBS_TIME_MAX of 0. */
@@ -8,14 +8,12 @@
 
 #define RW_JOBS_TIME_MAX (INT64_C(1) << 61)
 
+/* Columns by index, since the first two are all that most jobs touch, and they stay in the cache.
+ */
 typedef struct {
-    int64_t period_us;
-    uint32_t generation; /* outlives the job, so that a late copy of an older key is known */
-    bool pending;
-} rw_job;
-
-typedef struct {
-    RW_VEC(rw_job) by_index;
+    RW_VEC(uint32_t) generations; /* outlive the jobs, so that a late copy of an old key is known */
+    RW_VEC(uint8_t) states;
+    RW_VEC(int64_t) periods_us; /* set only for jobs that repeat */
     rw_deadlines *queue;
 } rw_jobs;
 
