@@ -113,17 +113,26 @@ void rw_problem_unknown(rw_problems *problems, const rw_yaml *node, const char *
     rw_buffer_free(&message);
 }
 
+static void free_problem(rw_problem *problem) {
+    free(problem->file);
+    free(problem->message);
+}
+
 void rw_problems_sort(rw_problems *problems) {
     /* The note that there are more stays last. */
-    if (problems->count > 1)
-        qsort(problems->items, RW_MIN(problems->count, (size_t)RW_PROBLEMS_MAX),
-              sizeof *problems->items, compare);
+    size_t count = RW_MIN(problems->count, (size_t)RW_PROBLEMS_MAX);
+    if (count < 2)
+        return;
+    qsort(problems->items, count, sizeof *problems->items, compare);
+    for (size_t i = count - 1; i > 0; i--)
+        if (compare(&problems->items[i - 1], &problems->items[i]) == 0) {
+            free_problem(&problems->items[i]);
+            RW_ERASE(*problems, i, 1);
+        }
 }
 
 void rw_problems_free(rw_problems *problems) {
-    RW_EACH (problem, *problems) {
-        free(problem->file);
-        free(problem->message);
-    }
+    RW_EACH (problem, *problems)
+        free_problem(problem);
     RW_FREE(*problems);
 }

@@ -48,7 +48,7 @@ void rw_problem_at(rw_problems *problems, const rw_yaml *node, const char *forma
 /* Reports `unknown WHAT "node's text"`, and suggests the nearest of the names if one is near. */
 void rw_problem_unknown(rw_problems *problems, const rw_yaml *node, const char *what,
                         const char *const *names, size_t count);
-/* By file, then by position. */
+/* By file, then by position. Drops repeats, which a mistake behind an alias makes. */
 void rw_problems_sort(rw_problems *problems);
 void rw_problems_free(rw_problems *problems);
 
