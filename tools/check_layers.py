@@ -39,7 +39,7 @@ ROOM: Layers = {
 LAYERED = {Path("common"): COMMON, Path("services/room"): ROOM}
 
 # The files that face the outside. Everything else is a core.
-EDGE = re.compile(r"clients/cli/|common/runtime/|services/[^/]+/main\.c$|services/gateway/frontend")
+EDGE = re.compile(r"clients/cli/|common/runtime/|services/[^/]+/main\.c$|services/gateway/net/")
 # It stamps each line, and no core can read the stamp.
 READS_CLOCK = Path("common/base/log.c")
 

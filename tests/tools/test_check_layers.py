@@ -7,7 +7,7 @@ import check_layers
 
 HEADERS = [
     "clients/cli/commands.h",
-    "services/gateway/frontend.h",
+    "services/gateway/net/server.h",
     "services/timer/timer.h",
     *(f"common/{name}/it.h" for name in check_layers.COMMON),
     *(f"services/room/{name}/it.h" for name in check_layers.ROOM),
@@ -30,7 +30,7 @@ def check(root, source, text):
         ("services/room/main.c", '#include "runtime/it.h"\n#include "host/it.h"'),
         ("services/room/rules/a.c", '#include "behave/it.h"\n#include "players/it.h"'),
         ("services/room/sync/a.c", '#include "players/it.h"\n#include "world/it.h"'),
-        ("services/gateway/frontend.c", "#include <libwebsockets.h>"),
+        ("services/gateway/net/server.c", "#include <libwebsockets.h>"),
         ("clients/cli/a.c", "#include <uv.h>\nlong now = time(NULL);"),
         ("services/timer/a.c", '/* time(NULL) */ f("clock()", port->time(), due_time(1));'),
     ],
@@ -53,7 +53,7 @@ def test_what_follows_the_layers_passes(tmp_path, source, text):
         ("services/room/behave/a.c", '"players/it.h"', "may not use services/room/players"),
         ("services/room/sync/a.c", '"behave/it.h"', "may not use services/room/behave"),
         ("services/room/host/a.c", '"runtime/it.h"', "a core may not include runtime/it.h"),
-        ("services/gateway/a.c", '"frontend.h"', "a core may not include frontend.h"),
+        ("services/gateway/core/a.c", '"net/server.h"', "a core may not include net/server.h"),
         ("services/timer/a.c", "<uv.h>", "a core may not include uv.h"),
         ("common/store/a.c", "<hiredis/async.h>", "a core may not include hiredis/async.h"),
     ],
