@@ -54,7 +54,7 @@ static const rw_property_def *find_property(const reader *r, const rw_yaml *node
     if (!prefab)
         return NULL;
     rw_yaml name = with_text(node, dot ? dot + 1 : node->text);
-    ref->property = RW_LOAD_INDEX(r->loader, &name, "property", prefab->properties);
+    ref->property = rw_load_property(r->loader, &name, prefab);
     return ref->property == RW_NO_INDEX ? NULL : &prefab->properties.items[ref->property];
 }
 
@@ -62,9 +62,9 @@ static void report_unknown_reference(const reader *r, const rw_yaml *name) {
     RW_VEC(const char *) names = {0};
     RW_EACH (argument, r->scope->arguments)
         RW_PUSH(names, argument->name);
-    if (r->scope->self)
-        RW_EACH (property, r->scope->self->properties)
-            RW_PUSH(names, property->name);
+    const rw_prefab *self = r->scope->self;
+    for (size_t i = 0; self && i < rw_load_declared(self); i++)
+        RW_PUSH(names, self->properties.items[i].name);
     rw_problem_unknown(r->problems, name, "argument or property", names.items, names.count);
     RW_FREE(names);
 }

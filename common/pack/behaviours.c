@@ -151,7 +151,7 @@ static uint32_t add_state(rw_loader *loader, rw_prefab *prefab, const char *beha
 
 static uint32_t find_property(rw_loader *loader, const rw_yaml *node, const rw_prefab *prefab,
                               rw_type wanted) {
-    uint32_t index = RW_LOAD_INDEX(loader, node, "property", prefab->properties);
+    uint32_t index = rw_load_property(loader, node, prefab);
     rw_type type = index == RW_NO_INDEX ? RW_TYPE_NONE : prefab->properties.items[index].type;
     if (type != RW_TYPE_NONE && (wanted ? type != wanted : !rw_type_numeric(type)))
         rw_problem_at(loader->problems, node, "property \"%s\" has type %s, but `%s` needs %s",
@@ -246,11 +246,9 @@ void rw_load_behaviours(rw_loader *loader, const rw_yaml *map, rw_prefab *prefab
             continue;
         defs[count].kind = (rw_behaviour_kind)kind;
         defs[count].name = behaviours[kind].name;
-        load_behaviour(loader, &map->items[i], prefab, &defs[count++]);
+        load_behaviour(loader, &map->items[i], prefab, &defs[count]);
+        add_states(loader, prefab, &defs[count++]);
     }
-    /* Only now, so that no parameter can name another behaviour's state. */
-    for (size_t i = 0; i < count; i++)
-        add_states(loader, prefab, &defs[i]);
     prefab->behaviours.items = defs;
     prefab->behaviours.count = count;
 

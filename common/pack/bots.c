@@ -17,7 +17,7 @@ static const rw_property_def *find_property(rw_loader *loader, const rw_yaml *na
     const rw_prefab *prefab = kind->player ? kind->player->prefab : NULL;
     if (!prefab)
         return NULL;
-    uint32_t index = RW_LOAD_INDEX(loader, name, "property", prefab->properties);
+    uint32_t index = rw_load_property(loader, name, prefab);
     return index == RW_NO_INDEX ? NULL : &prefab->properties.items[index];
 }
 

@@ -41,7 +41,9 @@ void rw_load_uint(rw_loader *loader, const rw_yaml *node, uint32_t min, uint32_t
 
 uint32_t rw_load_index(rw_loader *loader, const rw_yaml *node, const char *what, const void *items,
                        size_t count, size_t item_size) {
-    if (!rw_yaml_expect(node, RW_YAML_SCALAR, loader->problems))
+    /* A failed search is a long one, and with the list full it would tell nobody anything. */
+    if (loader->problems->count > RW_PROBLEMS_MAX ||
+        !rw_yaml_expect(node, RW_YAML_SCALAR, loader->problems))
         return RW_NO_INDEX;
     uint32_t index = rw_pack_index_of(items, count, item_size, node->text);
     if (index != RW_NO_INDEX)
@@ -59,6 +61,18 @@ uint32_t rw_load_index(rw_loader *loader, const rw_yaml *node, const char *what,
                       node->text);
     free(names);
     return RW_NO_INDEX;
+}
+
+size_t rw_load_declared(const rw_prefab *prefab) {
+    size_t count = prefab->properties.count;
+    while (count && strchr(prefab->properties.items[count - 1].name, '.'))
+        count--;
+    return count;
+}
+
+uint32_t rw_load_property(rw_loader *loader, const rw_yaml *node, const rw_prefab *prefab) {
+    return rw_load_index(loader, node, "property", prefab->properties.items,
+                         rw_load_declared(prefab), sizeof *prefab->properties.items);
 }
 
 const rw_yaml *rw_load_main(rw_loader *loader, const rw_yaml *node, const char *const *keys) {

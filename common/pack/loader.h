@@ -70,6 +70,11 @@ void rw_load_uint(rw_loader *loader, const rw_yaml *node, uint32_t min, uint32_t
     rw_load_index(loader, node, what, (list).items, (list).count, sizeof *(list).items)
 uint32_t rw_load_index(rw_loader *loader, const rw_yaml *node, const char *what, const void *items,
                        size_t count, size_t item_size);
+/* How many of the properties the pack declared. The rest, behaviours' state, are not its to name.
+ */
+size_t rw_load_declared(const rw_prefab *prefab);
+/* As RW_LOAD_INDEX, among those. */
+uint32_t rw_load_property(rw_loader *loader, const rw_yaml *node, const rw_prefab *prefab);
 /* Checks a map's keys, and returns the value of the first of `keys`, which it must have.
  * A single value in the map's place stands for that one: `hp: int` is `hp: {type: int}`. */
 const rw_yaml *rw_load_main(rw_loader *loader, const rw_yaml *node, const char *const *keys);

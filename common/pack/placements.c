@@ -9,7 +9,7 @@
 
 static void load_setting(rw_loader *loader, const rw_yaml *node, const rw_prefab *prefab,
                          rw_setting *setting) {
-    setting->property = RW_LOAD_INDEX(loader, node->key, "property", prefab->properties);
+    setting->property = rw_load_property(loader, node->key, prefab);
     if (setting->property == RW_NO_INDEX)
         return;
     const rw_property_def *p = &prefab->properties.items[setting->property];

@@ -53,14 +53,33 @@ static rw_yaml node_at_byte(const builder *b, size_t offset) {
     return node_at(b, mark);
 }
 
-/* The byte at a mark, or 0 at the end of the text. */
-static uint8_t byte_at(const builder *b, yaml_mark_t mark) {
-    size_t at = 0;
-    for (size_t line = 0; at < b->text.length && line < mark.line; at++)
-        line += ends_line(b->text, at);
-    for (size_t column = 0; at < b->text.length; at++)
-        if ((b->text.data[at] & 0xc0) != 0x80 && column++ == mark.column)
-            return b->text.data[at];
+/* Without its ending. Empty beyond the last line. */
+static rw_bytes line_at(const builder *b, size_t index) {
+    size_t start = 0;
+    for (size_t line = 0; start < b->text.length && line < index; start++)
+        line += ends_line(b->text, start);
+    size_t end = start;
+    while (end < b->text.length && !ends_line(b->text, end))
+        end++;
+    return (rw_bytes){b->text.data + start, end - start};
+}
+
+/* The first byte of the character in a column, or 0 beyond the line's end. */
+static uint8_t byte_in_column(rw_bytes line, size_t column) {
+    for (size_t at = 0; at < line.length; at++)
+        if ((line.data[at] & 0xc0) != 0x80 && column-- == 0)
+            return line.data[at];
+    return 0;
+}
+
+/* Pasted text brings them, and the parser may stumble only on the next line. Counts from 1, or 0.
+ */
+static size_t no_break_space_near(const builder *b, size_t line_index) {
+    for (size_t index = line_index ? line_index - 1 : 0; index <= line_index; index++) {
+        rw_bytes line = line_at(b, index);
+        if (memmem(line.data, line.length, "\xc2\xa0", 2))
+            return index + 1;
+    }
     return 0;
 }
 
@@ -74,7 +93,18 @@ static void report_syntax(builder *b) {
         return;
     }
     rw_yaml at = node_at(b, parser->problem_mark);
-    if (byte_at(b, parser->problem_mark) == '\t')
+    rw_bytes line = line_at(b, parser->problem_mark.line);
+    uint8_t culprit = byte_in_column(line, parser->problem_mark.column);
+    size_t suspect = no_break_space_near(b, parser->problem_mark.line);
+    if (suspect)
+        rw_problem_at(
+            b->problems, &at,
+            "%s; line %zu has a no-break space (U+00A0), which YAML does not take for a space",
+            parser->problem, suspect);
+    else if (culprit == '`' || culprit == '@')
+        rw_problem_at(b->problems, &at, "\"%c\" cannot start a value; remove it, or use quotes",
+                      culprit);
+    else if (culprit == '\t')
         rw_problem_at(b->problems, &at, "YAML does not allow a tab here; indent with spaces");
     else if (parser->context)
         rw_problem_at(b->problems, &at, "%s (%s from line %zu)", parser->problem, parser->context,

@@ -84,6 +84,12 @@ TEST(server_only_properties_stay_out_of_the_schema) {
     ck_assert(schema->n_controls == 1 && schema->controls[0]->max == 1);
 }
 
+TEST(a_pack_cannot_name_a_behaviours_state) {
+    expect_refusal(
+        GAME("behaviours: {homing: {speed: 1}}", "player: {prefab: p, set: {homing.target: none}}"),
+        "unknown property");
+}
+
 TEST(named_objects_come_first) {
     const rw_room_kind *kind =
         kind_with("objects: [{prefab: p, count: 3}, {prefab: p, name: gate, yaw: 90}]");

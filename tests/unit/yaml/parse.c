@@ -58,6 +58,8 @@ TEST(a_malformed_file_is_refused_with_its_cause) {
     expect_refusal("[a]: 1\n", "1:1: a key must be a name");
     expect_refusal("a: !ref b\n", "1:4: YAML tags are not supported");
     expect_refusal("a: \"x\\0y\"\n", "1:4: text may not hold a NUL");
+    expect_refusal("a:\xc2\xa0one\nb: 2\n", "no-break space");
+    expect_refusal("```yaml\na: 1\n", "1:1: \"`\" cannot start a value");
     expect_refusal("", "1:1: the file is empty");
     expect_refusal("# nothing\n---\n", "1:1: the file is empty");
 }
