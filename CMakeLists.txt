@@ -12,7 +12,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Without fused multiply-adds, rooms and terrain compute the same bits on every machine.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wformat=2
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wconversion -Wformat=2
   -Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
   -Werror)
 add_compile_definitions(_GNU_SOURCE RW_VERSION="${PROJECT_VERSION}")
