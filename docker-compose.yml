@@ -23,7 +23,7 @@ x-service: &service
   # Services start in any order. This makes them stop before Redis, so that rooms can be saved.
   depends_on: [redis]
   # A name with no value is passed on only if it is set.
-  environment:
+  environment: &environment
     ROOMWIRE_REDIS: redis:6379
     ROOMWIRE_LOG_LEVEL:
     ROOMWIRE_SUMMARY_MS:
@@ -87,6 +87,10 @@ services:
     image: roomwire-gateway
     build: {<<: *build, target: gateway}
     healthcheck: {<<: *health, test: [CMD, roomwire-gateway, --check-health]}
+    environment:
+      <<: *environment
+      # What the limit on open files leaves room for.
+      ROOMWIRE_MAX_CONNECTIONS: 16000
     ports:
       - "127.0.0.1:${ROOMWIRE_PORT:-8080}:8080"
     volumes:
