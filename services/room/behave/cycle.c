@@ -1,0 +1,15 @@
+#include "behave/behaviour.h"
+
+static void tick(const rw_actor *actor) {
+    const rw_cycle_def *cycle = &actor->def->cycle;
+    uint64_t ticks = (uint64_t)(cycle->every_ms / actor->scene->kind->tick_ms);
+    if (ticks > 1 && (actor->scene->tick + actor->self->slot) % ticks != 0)
+        return;
+    int64_t next = 0;
+    if (__builtin_add_overflow(actor->self->values[cycle->property].integer, cycle->step, &next) ||
+        next < cycle->min || next > cycle->max)
+        next = cycle->step < 0 ? cycle->max : cycle->min;
+    rw_world_set(actor->world, actor->self, cycle->property, RW_INT_VALUE(next));
+}
+
+const rw_behaviour rw_cycle = {.tick = tick};

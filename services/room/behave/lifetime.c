@@ -1,0 +1,11 @@
+#include "behave/behaviour.h"
+
+static void start(const rw_actor *actor) {
+    rw_actor_schedule(actor, actor->def->lifetime.after_ms, 0);
+}
+
+static void job(const rw_actor *actor) {
+    rw_pools_release(actor->scene, actor->self);
+}
+
+const rw_behaviour rw_lifetime = {.start = start, .job = job};

@@ -1,0 +1,14 @@
+#include "behave/behaviour.h"
+
+#include <math.h>
+
+static void tick(const rw_actor *actor) {
+    const rw_steer_def *steer = &actor->def->steer;
+    const rw_entity *self = actor->self;
+    double turned = rw_entity_number(self, steer->turn) * actor->tick_s;
+    rw_world_turn(actor->world, self, self->yaw + turned, self->pitch);
+    double reach = steer->speed * actor->tick_s;
+    rw_actor_step(actor, reach * cos(self->yaw), reach * sin(self->yaw));
+}
+
+const rw_behaviour rw_steer = {.tick = tick};

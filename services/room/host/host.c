@@ -1,0 +1,192 @@
+#include "host/host.h"
+
+#include "base/assert.h"
+#include "base/memory.h"
+#include "host/hosted.h"
+#include "links/chunks.h"
+#include "wire/wire.h"
+
+/* A stopping process waits no longer than this for a room's next flush. */
+#define LAST_FLUSH_US RW_SECOND
+
+static void *create(rw_port *port, const void *settings) {
+    rw_host *host = RW_NEW(rw_host);
+    host->env = (rw_env){port, rw_calls_create(port), rw_chunks_create(&host->env)};
+    host->settings = *(const rw_host_settings *)settings;
+    host->packs = rw_packs_create(port);
+    host->utc_offset_us = port->utc_offset_us;
+    host->skipped_us = port->skipped_us;
+    return host;
+}
+
+static void destroy(void *core) {
+    rw_host *host = core;
+    host->stopping = true;
+    rw_dict cursor = host->rooms;
+    for (rw_hosted *hosted; (hosted = rw_dict_next(&cursor));)
+        rw_hosted_drop(hosted);
+    RW_FREE(host->due);
+    RW_FREE(host->held_up);
+    rw_packs_destroy(&host->packs);
+    rw_chunks_destroy(&host->env.chunks);
+    rw_calls_destroy(&host->env.calls);
+    rw_arena_free(&host->env.scratch);
+    free(host);
+}
+
+static void take_fence(rw_host *host, const RwBus__Fence *fence) {
+    rw_hosted *hosted = rw_dict_get(&host->rooms, fence->room);
+    if (hosted && hosted->room && hosted->epoch < fence->epoch)
+        rw_keep_fenced(hosted);
+}
+
+static void take_message(void *core, const rw_sender *from, const RwBus__Message *message) {
+    rw_host *host = core;
+    switch (message->body_case) {
+    case RW_BUS__MESSAGE__BODY_ANSWER:
+        rw_calls_answer(host->env.calls, from->peer, message->answer);
+        break;
+    case RW_BUS__MESSAGE__BODY_TRAFFIC:
+        rw_host_traffic(host, from->peer, message->traffic);
+        break;
+    case RW_BUS__MESSAGE__BODY_REQUEST:
+        rw_host_request(host, from->peer, message->request->key,
+                        rw_wire_bytes(message->request->payload));
+        break;
+    case RW_BUS__MESSAGE__BODY_WAKE:
+        if (strchr(message->wake->room, '/'))
+            rw_host_open(host, message->wake->room, (rw_bytes){0});
+        break;
+    case RW_BUS__MESSAGE__BODY_FENCE:
+        take_fence(host, message->fence);
+        break;
+    default:
+        break;
+    }
+}
+
+static void take_peer(void *core, const rw_member *member, rw_peer_event event) {
+    rw_host *host = core;
+    rw_calls_peer(host->env.calls, member, event);
+    if (member->service == RW_SERVICE_ROOM && event == RW_PEER_LEFT)
+        host->next_sweep_us = 0;
+    if (member->service != RW_SERVICE_GATEWAY || (event != RW_PEER_LEFT && event != RW_PEER_GAP))
+        return;
+    rw_arrival arrival = {event == RW_PEER_LEFT ? RW_ARRIVAL_GATEWAY_LEFT : RW_ARRIVAL_GATEWAY_GAP,
+                          member->id};
+    rw_dict cursor = host->rooms;
+    for (rw_hosted *hosted; (hosted = rw_dict_next(&cursor));) {
+        if (!hosted->room)
+            continue;
+        rw_queue_push(&hosted->room->scene.queue, arrival);
+        /* If this process was taken for dead, the write finds out whether the room is still its. */
+        hosted->room->scene.urgent |= event == RW_PEER_GAP;
+    }
+}
+
+/* A step of UTC moves only UTC jobs. The test clock moves room time too. */
+static void follow_clock(rw_host *host) {
+    const rw_port *port = host->env.port;
+    if (port->utc_offset_us == host->utc_offset_us && port->skipped_us == host->skipped_us)
+        return;
+    rw_dict cursor = host->rooms;
+    for (rw_hosted *hosted; (hosted = rw_dict_next(&cursor));) {
+        if (hosted->phase != RW_RUNNING)
+            continue;
+        rw_scene *scene = &hosted->room->scene;
+        scene->origin_us -= RW_MAX(port->skipped_us - host->skipped_us, 0);
+        scene->urgent = true; /* a takeover counts the time since the checkpoint in UTC */
+        rw_jobs_rearm(scene);
+    }
+    host->utc_offset_us = port->utc_offset_us;
+    host->skipped_us = port->skipped_us;
+}
+
+/* Returns when the next retry is due. */
+static int64_t retry_held_up(rw_host *host) {
+    int64_t next_us = RW_NEVER;
+    size_t count = host->held_up.count;
+    for (size_t i = 0; i < count; i++) {
+        rw_hosted *hosted = host->held_up.items[i];
+        if (!hosted || hosted->retry_us > host->env.port->now_us)
+            continue;
+        host->held_up.items[i] = NULL;
+        hosted->retry_us = 0;
+        if (hosted->phase == RW_LEAVING)
+            rw_keep_write_last(hosted);
+        else
+            rw_hosted_open(hosted);
+    }
+    size_t kept = 0;
+    RW_EACH (hosted, host->held_up) {
+        if (*hosted) {
+            next_us = RW_MIN(next_us, (*hosted)->retry_us);
+            host->held_up.items[kept++] = *hosted;
+        }
+    }
+    host->held_up.count = kept;
+    return next_us;
+}
+
+static int64_t step(void *core) {
+    rw_host *host = core;
+    follow_clock(host);
+    rw_calls_step(host->env.calls);
+    rw_pace_flush_due(host);
+    if (host->env.port->now_us >= host->next_sweep_us)
+        rw_host_sweep(host);
+    int64_t retry_us = retry_held_up(host);
+    int64_t call_us = rw_calls_next(host->env.calls);
+    return RW_MIN(RW_MIN(retry_us, call_us), host->next_sweep_us);
+}
+
+static bool drain(void *core) {
+    rw_host *host = core;
+    const rw_port *port = host->env.port;
+    host->draining = true;
+    rw_dict cursor = host->rooms;
+    for (rw_hosted *hosted; port->store_up && (hosted = rw_dict_next(&cursor));) {
+        if (hosted->phase == RW_RUNNING &&
+            hosted->flushed_us + hosted->room->scene.kind->flush_ms * RW_MS >
+                port->now_us + LAST_FLUSH_US)
+            rw_keep_leave(hosted, RW_LEAVE_HAND_OVER, "the process is stopping");
+    }
+    return rw_dict_count(&host->rooms) == 0;
+}
+
+#define COUNT(name) RW_INT(#name, counts->name)
+#define HISTOGRAM(name) RW_HISTOGRAM(#name, &counts->name)
+
+static void summary(void *core) {
+    rw_host *host = core;
+    size_t players = 0;
+    size_t entities = 0;
+    size_t jobs = 0;
+    rw_dict cursor = host->rooms;
+    for (const rw_hosted *hosted; (hosted = rw_dict_next(&cursor));) {
+        if (!hosted->room)
+            continue;
+        players += hosted->room->players.seated.count;
+        entities += hosted->room->scene.world.by_id.count;
+        jobs += hosted->room->scene.jobs.by_id.count;
+    }
+    rw_room_counts *counts = &host->env.counts;
+    rw_call_counts calls = rw_calls_take_counts(host->env.calls);
+    RW_LOG_INFO("summary", RW_INT("rooms", host->running), RW_INT("players", players),
+                RW_INT("entities", entities), RW_INT("jobs_pending", jobs),
+                RW_BOOL("degraded", host->env.degraded), COUNT(flushes_from_timer),
+                COUNT(flushes_local), COUNT(flushes_skipped), HISTOGRAM(flush_lateness_us),
+                COUNT(jobs_scheduled), COUNT(jobs_refused), COUNT(jobs_from_timer),
+                COUNT(jobs_local), HISTOGRAM(job_lateness_us), COUNT(commands),
+                COUNT(commands_rejected), COUNT(inputs), COUNT(traffic_dropped), COUNT(spawns),
+                COUNT(spawns_waited), COUNT(spawns_refused), COUNT(signals), COUNT(signals_dropped),
+                COUNT(deliveries), COUNT(chunks_asked), COUNT(chunks_shared), COUNT(chunks_sent),
+                RW_INT("chunks_pending", rw_chunks_pending(host->env.chunks)),
+                HISTOGRAM(chunk_latency_us), COUNT(snapshots), COUNT(output_bytes),
+                COUNT(outputs_lost), COUNT(checkpoints), COUNT(checkpoint_bytes),
+                COUNT(checkpoints_failed), HISTOGRAM(checkpoint_latency_us),
+                RW_INT("calls_pending", calls.pending), RW_INT("calls_resent", calls.resent));
+    *counts = (rw_room_counts){0};
+}
+
+const rw_core_type rw_room_core = {create, destroy, take_message, take_peer, step, drain, summary};

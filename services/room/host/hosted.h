@@ -1,0 +1,125 @@
+/* What the files of host/ share.
+ *
+ * A hosted room goes through these phases, and may be dropped in any of them:
+ *
+ *     CLAIMING -> LOADING -> RUNNING -> LEAVING
+ *
+ * claim.c gets it running, pace.c flushes it, and keep.c writes its checkpoints and lets it go. */
+#pragma once
+#include "host/host.h"
+#include "pack/cache.h"
+#include "room/room.h"
+
+#define RW_RETRY_US (250 * RW_MS)
+
+typedef enum {
+    RW_CLAIMING,
+    RW_LOADING, /* it is ours, and waits for its pack */
+    RW_RUNNING,
+    RW_LEAVING, /* it is stopped, and its last write is due or on its way */
+    RW_DROPPED, /* it waits only for a reply from Redis, to be freed */
+} rw_phase;
+
+typedef enum {
+    RW_LEAVE_SLEEP,
+    RW_LEAVE_HAND_OVER,
+    RW_LEAVE_CLOSE,
+    RW_LEAVE_QUARANTINE,
+} rw_leave;
+
+/* A request that came while its room was not running. */
+typedef struct {
+    rw_peer peer;
+    uint64_t key;
+    int64_t arrived_us;
+    rw_buffer payload;
+} rw_parked;
+
+typedef struct rw_host rw_host;
+
+typedef struct {
+    rw_host *host;
+    char *id;
+    rw_phase phase;
+    bool storing;     /* a request to Redis is out; there is never more than one */
+    int64_t retry_us; /* when a phase that is held up tries again, or 0 */
+    RW_VEC(rw_parked) parked;
+
+    /* From the claim. */
+    bool suspect;
+    rw_buffer create; /* the RoomSpec to create it from, if it does not exist */
+    rw_buffer checkpoint;
+    rw_arena arena;
+    uint64_t epoch;
+    const RwStore__RoomSpec *spec;
+    const char *invite, *pack_hash;
+    const rw_pack *pack;
+
+    rw_room *room;
+    rw_call flush_call;
+    int64_t flushed_us, due_us; /* on its grid: the last flush, and one that is queued or 0 */
+
+    int64_t opened_us, next_checkpoint_us, write_started_us, busy_us;
+    bool proven, proving, write_failing;
+    rw_leave how;
+    const char *reason;
+} rw_hosted;
+
+typedef RW_VEC(rw_hosted *) rw_hosted_list;
+
+struct rw_host {
+    rw_env env;
+    rw_host_settings settings;
+    rw_packs *packs;
+    rw_dict rooms;
+    rw_hosted_list due;     /* running, with a flush queued */
+    rw_hosted_list held_up; /* with a `retry_us` */
+    rw_hosted *on_trial;    /* the one suspect that this process is adopting */
+    size_t running;
+    uint64_t invites_made;
+    bool draining, sweeping, stopping;
+    int64_t next_sweep_us;
+    int64_t posted_us;                 /* when a timer last posted a flush */
+    int64_t utc_offset_us, skipped_us; /* as last seen */
+};
+
+/* hosted.c */
+rw_hosted *rw_hosted_create(rw_host *host, const char *id);
+/* Forgets the room, and dispatches what was parked for it afresh. */
+void rw_hosted_drop(rw_hosted *hosted);
+/* For the start of a reply from Redis. False if the room was dropped meanwhile, and is now freed.
+ */
+bool rw_hosted_stored(rw_hosted *hosted);
+void rw_hosted_store(rw_hosted *hosted, const rw_script *script, const rw_bytes *arguments,
+                     size_t count, rw_store_done *done);
+void rw_hosted_retry(rw_hosted *hosted, int64_t delay_us);
+/* Answers every parked request with this. */
+void rw_hosted_answer_parked(rw_hosted *hosted, rw_peer owner, rw_refusal refusal);
+void rw_hosted_dispatch_parked(rw_hosted *hosted);
+
+/* requests.c */
+void rw_host_request(rw_host *host, rw_peer from, uint64_t key, rw_bytes payload);
+void rw_host_traffic(rw_host *host, rw_peer from, const RwBus__RoomTraffic *traffic);
+void rw_host_redirect(rw_host *host, rw_peer to, uint64_t key, rw_peer owner);
+void rw_host_tell_gone(rw_host *host, const char *id, uint64_t epoch);
+
+/* claim.c */
+/* Starts to claim the room, unless it is here. NULL if this process cannot take a room now. */
+rw_hosted *rw_host_open(rw_host *host, const char *id, rw_bytes create);
+/* Carries on from CLAIMING or LOADING. */
+void rw_hosted_open(rw_hosted *hosted);
+void rw_host_sweep(rw_host *host);
+
+/* pace.c */
+/* The last point of a room's grid that is not after `at_us`. */
+int64_t rw_pace_grid(const char *id, const rw_room_kind *kind, int64_t at_us);
+void rw_pace_start(rw_hosted *hosted);
+void rw_pace_flush_due(rw_host *host);
+
+/* keep.c */
+/* After each flush: writes a checkpoint, or starts to leave, if it is time to. */
+void rw_keep_after_flush(rw_hosted *hosted);
+void rw_keep_leave(rw_hosted *hosted, rw_leave how, const char *reason);
+/* Carries on from LEAVING. */
+void rw_keep_write_last(rw_hosted *hosted);
+void rw_keep_fenced(rw_hosted *hosted);

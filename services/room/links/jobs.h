@@ -1,0 +1,80 @@
+/* A room's timed jobs. They live here and in the checkpoint. The timer holds a copy of each
+ * deadline, as a call that it answers when due, so losing the timer loses nothing. */
+#pragma once
+#include "base/dict.h"
+#include "call/call.h"
+#include "world/world.h"
+
+enum {
+    RW_JOBS_MAX = 1 << 18 /* that a pack's rules may have pending in one room */
+};
+
+/* No stored time may be later, so none overflows once it is in microseconds. */
+#define RW_TIME_MS_MAX (INT64_C(1) << 50)
+
+typedef struct rw_scene rw_scene;
+
+typedef struct {
+    RwStore__JobKind kind;
+    uint32_t handler; /* an index into the room kind's jobs, or a behaviour's kind */
+    const char *name; /* or NULL */
+    bool utc;
+    int64_t due_ms, period_ms;
+    uint64_t entity;
+    uint32_t player;
+    const rw_value *arguments;
+    size_t argument_count;
+} rw_job_def;
+
+typedef struct rw_job {
+    uint64_t id, order;
+    rw_job_def def; /* owns its name and arguments */
+    rw_call call;
+    int64_t expected_us; /* when it should arrive */
+    /* Among the behaviour jobs of its entity. `next` also chains the spare ones. */
+    struct rw_job *next, *previous;
+} rw_job;
+
+typedef struct {
+    int64_t late_ms;
+    uint64_t order, id;
+} rw_due_job;
+
+typedef struct {
+    rw_map by_id, by_entity;
+    rw_dict by_name;
+    size_t rule_count, room_time_rule_count; /* of the pack's own jobs */
+    uint64_t last_id;
+    RW_VEC(rw_due_job) due;
+    rw_job *running, *spare;
+    bool unarmed; /* the process had too many calls to take one of them */
+} rw_jobs;
+
+/* Copies the definition, and returns the job's id. A named job replaces the one with its name,
+ * unless both repeat with the same handler, clock and period: then the old deadline holds. */
+uint64_t rw_jobs_schedule(rw_scene *scene, const rw_job_def *def);
+/* Harmless if the job is gone, as is moving it. */
+void rw_jobs_cancel(rw_scene *scene, uint64_t id);
+void rw_jobs_move(rw_scene *scene, uint64_t id, int64_t delay_ms);
+/* Cancels the jobs of an entity's behaviours. */
+void rw_jobs_cancel_for(rw_scene *scene, uint64_t entity);
+
+/* NULL if there is none. */
+const rw_job *rw_jobs_named(const rw_scene *scene, const char *name);
+int64_t rw_jobs_remaining_ms(const rw_scene *scene, const rw_job *job);
+/* RW_NEVER if no job counts UTC. */
+int64_t rw_jobs_earliest_utc_ms(const rw_scene *scene);
+
+/* Takes an RW_ARRIVAL_JOB. */
+void rw_jobs_arrived(rw_scene *scene, uint64_t id, uint64_t order);
+/* Hands the jobs that have arrived to `run`, earliest first. It may schedule, move and cancel. */
+void rw_jobs_run(rw_scene *scene, void (*run)(void *user, const rw_job_def *job), void *user);
+/* Tells the timer every deadline again, after a clock has stepped. */
+void rw_jobs_rearm(rw_scene *scene);
+
+RwStore__Jobs *rw_jobs_save(const rw_scene *scene, rw_arena *arena);
+/* Returns NULL, or else what is wrong with the message. */
+const char *rw_jobs_load(rw_scene *scene, const RwStore__Jobs *saved, rw_arena *arena);
+/* While loading: adds a job under the id and order that it had. False if either name is taken. */
+bool rw_jobs_restore(rw_scene *scene, uint64_t id, uint64_t order, const rw_job_def *def);
+void rw_jobs_free(rw_scene *scene);

@@ -1,0 +1,22 @@
+#include "links/queue.h"
+
+void rw_queue_push(rw_queue *queue, rw_arrival arrival) {
+    if (arrival.payload.length)
+        arrival.payload.data =
+            rw_arena_copy(&queue->payloads, arrival.payload.data, arrival.payload.length);
+    RW_PUSH(queue->arrivals, arrival);
+}
+
+bool rw_queue_full(const rw_queue *queue) {
+    return queue->payloads.used_bytes >= RW_QUEUE_BYTES_MAX;
+}
+
+void rw_queue_clear(rw_queue *queue) {
+    queue->arrivals.count = 0;
+    rw_arena_reset(&queue->payloads);
+}
+
+void rw_queue_free(rw_queue *queue) {
+    RW_FREE(queue->arrivals);
+    rw_arena_free(&queue->payloads);
+}

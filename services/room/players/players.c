@@ -1,0 +1,170 @@
+/* The records of players, and what is true of the room as a whole. */
+#include "players/players.h"
+
+#include "base/memory.h"
+#include "players/records.h"
+#include "wire/wire.h"
+
+rw_player *rw_players_add(rw_players *players, uint32_t number, const char *account) {
+    rw_player *player = RW_NEW(rw_player);
+    player->number = number;
+    player->account = rw_strdup(account);
+    rw_dict_put(&players->by_account, account, player);
+    rw_map_put(&players->by_number, number, player);
+    return player;
+}
+
+static void free_mail(rw_mail *mail) {
+    rw_buffer_free(&mail->reliable);
+    RW_FREE(mail->answered);
+}
+
+static void free_result(rw_result *result) {
+    free((void *)result->message);
+    rw_value_free(&result->value);
+}
+
+static void forget(rw_players *players, rw_player *player) {
+    rw_dict_remove(&players->by_account, player->account);
+    rw_map_remove(&players->by_number, player->number);
+    RW_EACH (result, player->results)
+        free_result(result);
+    RW_FREE(player->results);
+    RW_FREE(player->seat.held);
+    free_mail(&player->seat.mail);
+    free(player->account);
+    free(player->name);
+    free(player);
+}
+
+void rw_player_keep_result(rw_player *player, rw_result result) {
+    if (player->results.count == RW_DURABLE_WINDOW) {
+        free_result(&player->results.items[0]);
+        RW_ERASE(player->results, 0, 1);
+    }
+    result.message = result.message && *result.message ? rw_strdup(result.message) : NULL;
+    result.value = rw_value_copy(result.value);
+    RW_PUSH(player->results, result);
+}
+
+void rw_players_end_flush(rw_players *players) {
+    RW_EACH (mail, players->farewells)
+        free_mail(mail);
+    RW_EACH (number, players->departed) {
+        rw_player *player = rw_map_get(&players->by_number, *number);
+        if (player && !player->seat.id && !player->last_durable)
+            forget(players, player);
+    }
+    players->farewells.count = players->departed.count = 0;
+    players->roster.length = players->events.length = 0;
+    players->status_changed = false;
+}
+
+void rw_players_free(rw_players *players) {
+    rw_players_end_flush(players);
+    rw_dict cursor = players->by_account;
+    for (rw_player *player; (player = rw_dict_next(&cursor));)
+        forget(players, player);
+    rw_map_free(&players->by_number);
+    rw_map_free(&players->by_session);
+    RW_FREE(players->seated);
+    RW_FREE(players->farewells);
+    RW_FREE(players->departed);
+    rw_buffer_free(&players->roster);
+    rw_buffer_free(&players->events);
+    rw_value_free(&players->result);
+}
+
+void rw_players_farewell(rw_players *players, rw_mail *mail, RwClient__LeftReason reason) {
+    static const char *const messages[] = {
+        [RW_CLIENT__LEFT_REASON__LEFT_REASON_ASKED] = "you left the room",
+        [RW_CLIENT__LEFT_REASON__LEFT_REASON_KICKED] = "you were removed from the room",
+        [RW_CLIENT__LEFT_REASON__LEFT_REASON_FINISHED] = "the game is over",
+        [RW_CLIENT__LEFT_REASON__LEFT_REASON_REPLACED] = "a newer connection took your seat",
+        [RW_CLIENT__LEFT_REASON__LEFT_REASON_LOST] = "your seat was not kept any longer",
+    };
+    rw_mail taken = *mail;
+    *mail = (rw_mail){0};
+    if (!taken.gateway) {
+        free_mail(&taken);
+        return;
+    }
+    RwClient__Left left = RW_CLIENT__LEFT__INIT;
+    left.reason = reason;
+    left.message = messages[reason];
+    if (reason == RW_CLIENT__LEFT_REASON__LEFT_REASON_FINISHED)
+        left.result = rw_value_to_wire(players->result, &players->scene->env->scratch);
+    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
+    frame.left = &left;
+    rw_wire_append(&taken.reliable, &frame.base);
+    RW_PUSH(players->farewells, taken);
+}
+
+void rw_players_lock(rw_players *players, bool locked) {
+    if (players->locked == locked)
+        return;
+    players->locked = locked;
+    players->status_changed = players->scene->urgent = true;
+}
+
+bool rw_players_kick(rw_players *players, int64_t number) {
+    bool possible = number > 0 && number <= UINT32_MAX;
+    rw_player *player = possible ? rw_players_seated(players, (uint32_t)number) : NULL;
+    if (player)
+        rw_players_unseat(players, player, RW_CLIENT__LEFT_REASON__LEFT_REASON_KICKED);
+    return player != NULL;
+}
+
+void rw_players_finish(rw_players *players, rw_value result) {
+    rw_scene *scene = players->scene;
+    if (players->finished)
+        return;
+    players->finished = scene->urgent = true;
+    players->result = rw_value_copy(result);
+    players->finish_checkpoint = scene->checkpoints_taken + 1;
+    RW_LOG_INFO("room_finished", RW_ROOM_FIELDS(scene));
+}
+
+void rw_players_dismiss(rw_players *players) {
+    if (!players->finished || players->scene->checkpoints_saved < players->finish_checkpoint)
+        return;
+    for (size_t i = players->seated.count; i > 0; i--) {
+        rw_player *player = players->seated.items[i - 1];
+        const rw_seat *seat = &player->seat;
+        /* After a takeover, a gateway gets its moment to attach and to hear the result. */
+        if (seat->away || (seat->mail.gateway && !seat->wants_joined && !seat->held.count))
+            rw_players_unseat(players, player, RW_CLIENT__LEFT_REASON__LEFT_REASON_FINISHED);
+    }
+}
+
+rw_player *rw_players_seated(const rw_players *players, uint32_t number) {
+    rw_player *player = rw_map_get(&players->by_number, number);
+    return player && player->seat.id ? player : NULL;
+}
+
+uint32_t rw_players_host(const rw_players *players) {
+    RW_EACH (player, players->seated)
+        if (!(*player)->seat.spectator)
+            return (*player)->number;
+    return 0;
+}
+
+uint32_t rw_players_count(const rw_players *players, bool spectators) {
+    uint32_t count = 0;
+    RW_EACH (player, players->seated)
+        count += (*player)->seat.spectator == spectators;
+    return count;
+}
+
+void rw_player_describe(const rw_player *player, RwClient__Player *wire) {
+    const rw_seat *seat = &player->seat;
+    wire->number = player->number;
+    wire->name = player->name;
+    wire->presence = RW_CLIENT__PRESENCE__PRESENCE_CONNECTED;
+    if (!seat->id || seat->away)
+        wire->presence =
+            seat->id ? RW_CLIENT__PRESENCE__PRESENCE_AWAY : RW_CLIENT__PRESENCE__PRESENCE_LEFT;
+    wire->team = seat->team;
+    wire->spectator = seat->spectator;
+    wire->entity = seat->entity;
+}

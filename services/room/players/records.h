@@ -1,0 +1,11 @@
+/* What the files of players/ share. */
+#pragma once
+#include "players/players.h"
+
+rw_player *rw_players_add(rw_players *players, uint32_t number, const char *account);
+/* Starts the seat's job, in place of any that it has. */
+void rw_players_wait_for(rw_players *players, rw_player *player, int64_t delay_ms);
+/* Takes over the mail, ends it with a Left, and queues it. */
+void rw_players_farewell(rw_players *players, rw_mail *mail, RwClient__LeftReason reason);
+/* Copies the result, and forgets the oldest if there are too many. */
+void rw_player_keep_result(rw_player *player, rw_result result);

@@ -1,0 +1,128 @@
+/* A room's beginning, its checkpoint and its end. */
+#include "room/room.h"
+
+#include "base/assert.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "behave/behave.h"
+#include "rules/rules.h"
+#include "wire/wire.h"
+
+static rw_room *create_empty(const rw_room_def *def) {
+    rw_room *room = RW_NEW(rw_room);
+    rw_scene *scene = &room->scene;
+    *scene = (rw_scene){
+        .env = def->env,
+        .id = def->id,
+        .epoch = def->epoch,
+        .affinity = rw_bytes_hash(rw_bytes_of_text(def->id)),
+        .pack = def->pack,
+        .kind = def->kind,
+        .utc_ms = (def->start_us + def->env->port->utc_offset_us) / RW_MS,
+        .origin_us = def->start_us,
+    };
+    rw_world_init(&scene->world, def->pack, def->kind, def->epoch,
+                  scene->affinity ^ rw_mix(def->epoch));
+    rw_pools_init(scene);
+    room->players = (rw_players){scene, def->spec, def->invite};
+    return room;
+}
+
+rw_room *rw_room_create(const rw_room_def *def) {
+    rw_room *room = create_empty(def);
+    rw_scene *scene = &room->scene;
+    for (uint32_t i = 0; i < def->kind->objects.count; i++) {
+        const rw_placement *placement = &def->kind->objects.items[i];
+        for (uint32_t placed = 0; placed < placement->count; placed++)
+            rw_pools_place(scene, placement, 0, placement->name ? i + 1 : 0);
+    }
+    rw_behave_start(scene);
+    rw_rules_start(&room->players);
+    rw_pools_ask(scene);
+    scene->urgent = true;
+    return room;
+}
+
+void rw_room_destroy(rw_room **destroyed) {
+    rw_room *room = *destroyed;
+    if (!room)
+        return;
+    rw_scene *scene = &room->scene;
+    rw_sync_free(&room->sync, scene);
+    rw_players_free(&room->players);
+    rw_wiring_free(scene);
+    rw_jobs_free(scene);
+    rw_pools_free(scene);
+    rw_world_free(&scene->world);
+    rw_queue_free(&scene->queue);
+    RW_FREE(room->held);
+    free(room);
+    *destroyed = NULL;
+}
+
+bool rw_room_dirty(const rw_room *room) {
+    return room->scene.dirty || room->scene.urgent || room->scene.world.dirty;
+}
+
+rw_bytes rw_room_save(rw_room *room, bool hibernating) {
+    rw_scene *scene = &room->scene;
+    rw_arena *arena = &scene->env->scratch;
+    RwStore__Checkpoint checkpoint = RW_STORE__CHECKPOINT__INIT;
+    checkpoint.format = RW_CHECKPOINT_FORMAT;
+    checkpoint.pack = scene->pack->hash;
+    checkpoint.kind = scene->kind->name;
+    checkpoint.tick = scene->tick;
+    checkpoint.time_ms = scene->time_ms;
+    checkpoint.utc_ms = scene->utc_ms;
+    checkpoint.hibernating = hibernating;
+    checkpoint.world = rw_world_save(&scene->world, arena);
+    checkpoint.players = rw_players_save(&room->players, arena);
+    checkpoint.jobs = rw_jobs_save(scene, arena);
+    checkpoint.wiring = rw_wiring_save(scene, arena);
+    rw_pools_save(scene, &checkpoint, arena);
+    scene->dirty = scene->urgent = false;
+    scene->checkpoints_taken++;
+    return rw_wire_encode(&checkpoint.base, arena);
+}
+
+/* Room time has run on since the checkpoint, unless the room was asleep. So a takeover moves no
+ * deadline. */
+static const char *load_time(rw_scene *scene, const RwStore__Checkpoint *checkpoint) {
+    if (checkpoint->time_ms < 0 || checkpoint->time_ms > RW_TIME_MS_MAX || checkpoint->utc_ms < 0)
+        return "its time is out of range";
+    int64_t since_ms = checkpoint->hibernating ? 0 : scene->utc_ms - checkpoint->utc_ms;
+    scene->tick = checkpoint->tick;
+    scene->time_ms = checkpoint->time_ms + RW_MAX(since_ms, 0);
+    scene->origin_us -= scene->time_ms * RW_MS;
+    return NULL;
+}
+
+static const char *load(rw_room *room, const RwStore__Checkpoint *checkpoint, rw_arena *arena) {
+    rw_scene *scene = &room->scene;
+    if (checkpoint && checkpoint->format > RW_CHECKPOINT_FORMAT)
+        return rw_arena_format(arena, "it is in format %u, and this version reads up to %d",
+                               checkpoint->format, RW_CHECKPOINT_FORMAT);
+    if (!checkpoint || !checkpoint->world || !checkpoint->players || !checkpoint->jobs ||
+        !checkpoint->wiring)
+        return "it cannot be decoded";
+    const char *problem = load_time(scene, checkpoint);
+    if (!problem)
+        problem = rw_world_load(&scene->world, checkpoint->world, arena);
+    if (!problem)
+        problem = rw_pools_load(scene, checkpoint);
+    if (!problem)
+        problem = rw_jobs_load(scene, checkpoint->jobs, arena);
+    if (!problem)
+        problem = rw_wiring_load(scene, checkpoint->wiring, arena);
+    return problem ? problem : rw_players_load(&room->players, checkpoint->players, arena);
+}
+
+rw_room *rw_room_restore(const rw_room_def *def, rw_bytes checkpoint, const char **problem) {
+    rw_arena *arena = &def->env->scratch;
+    rw_room *room = create_empty(def);
+    *problem =
+        load(room, rw_wire_decode(&rw_store__checkpoint__descriptor, checkpoint, arena), arena);
+    if (*problem)
+        rw_room_destroy(&room);
+    return room;
+}

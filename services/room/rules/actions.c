@@ -1,0 +1,217 @@
+#include "rules/actions.h"
+
+#include "base/assert.h"
+#include "wire/wire.h"
+
+typedef struct {
+    const rw_context *context;
+    rw_scene *scene;
+    rw_value reply;
+} run;
+
+static const rw_entity *entity_of(const run *r, uint32_t object) {
+    const rw_world *world = &r->scene->world;
+    return object ? rw_world_object(world, object) : rw_world_find(world, r->context->self);
+}
+
+/* None if it is left out, or names an entity that is not there. */
+static rw_value value_of(const run *r, rw_operand operand) {
+    if (operand.kind == RW_OPERAND_LITERAL)
+        return operand.literal;
+    if (operand.kind == RW_OPERAND_ARGUMENT)
+        return r->context->arguments[operand.argument];
+    const rw_entity *entity =
+        operand.kind == RW_OPERAND_PROPERTY ? entity_of(r, operand.property.object) : NULL;
+    return entity ? entity->values[operand.property.property] : rw_value_zero(RW_TYPE_NONE);
+}
+
+static int64_t int_of(const run *r, rw_operand operand, int64_t min, int64_t max) {
+    int64_t number = rw_value_convert(value_of(r, operand), RW_TYPE_INT).integer;
+    return RW_MAX(min, RW_MIN(number, max));
+}
+
+static const char *text_of(const run *r, rw_operand operand) {
+    return rw_value_convert(value_of(r, operand), RW_TYPE_TEXT).text;
+}
+
+/* Ints are compared exactly, which doubles could not do past 2^53. */
+static int compare(rw_value a, rw_value b) {
+    if (a.type == RW_TYPE_INT && b.type == RW_TYPE_INT)
+        return (a.integer > b.integer) - (a.integer < b.integer);
+    if (!rw_type_numeric(a.type) || !rw_type_numeric(b.type))
+        return !rw_value_equal(a, b);
+    return (rw_value_number(a) > rw_value_number(b)) - (rw_value_number(a) < rw_value_number(b));
+}
+
+static bool passes(const run *r, const rw_action *action) {
+    rw_value value = value_of(r, action->require.value);
+    const rw_operand tests[] = {action->require.min, action->require.max, action->require.equals};
+    bool tested = false;
+    for (size_t i = 0; i < RW_COUNT_OF(tests); i++) {
+        if (tests[i].kind == RW_OPERAND_NONE)
+            continue;
+        rw_value other = value_of(r, tests[i]);
+        int order = compare(value, other);
+        if (!value.type || !other.type || (i != 1 && order < 0) || (i != 0 && order > 0))
+            return false;
+        tested = true;
+    }
+    return tested || rw_value_convert(value, RW_TYPE_BOOL).flag;
+}
+
+static rw_value sum(rw_value a, rw_value b) {
+    if (a.type == RW_TYPE_VEC3 && b.type == RW_TYPE_VEC3) {
+        const double parts[] = {a.vec3.x + b.vec3.x, a.vec3.y + b.vec3.y, a.vec3.z + b.vec3.z};
+        a.vec3.x = rw_value_of_number(RW_TYPE_FLOAT, parts[0]).number;
+        a.vec3.y = rw_value_of_number(RW_TYPE_FLOAT, parts[1]).number;
+        a.vec3.z = rw_value_of_number(RW_TYPE_FLOAT, parts[2]).number;
+        return a;
+    }
+    int64_t whole = 0;
+    if (a.type == RW_TYPE_INT && b.type == RW_TYPE_INT &&
+        !__builtin_add_overflow(a.integer, b.integer, &whole))
+        return RW_INT_VALUE(whole);
+    return rw_value_of_number(a.type, rw_value_number(a) + rw_value_number(b));
+}
+
+static void write_property(run *r, const rw_action *action) {
+    rw_property_ref target = action->write.target;
+    const rw_entity *entity = entity_of(r, target.object);
+    rw_value value = value_of(r, action->write.value);
+    if (!entity || !value.type)
+        return;
+    if (action->kind == RW_ACTION_ADD)
+        value = sum(entity->values[target.property], value);
+    rw_world_set(&r->scene->world, entity, target.property, value);
+}
+
+static void emit(run *r, const rw_action *action) {
+    const rw_entity *self = entity_of(r, 0);
+    rw_value value = value_of(r, action->emit.value);
+    if (self && value.type)
+        rw_wiring_emit(r->scene, self, action->emit.output, value, r->context->instigator);
+}
+
+static void send_event(run *r, const rw_action *action) {
+    rw_players *players = r->context->players;
+    rw_player *owner = rw_players_seated(players, r->context->player);
+    if (action->event.to_owner && (!owner || owner->seat.away))
+        return;
+    RwClient__Event event = RW_CLIENT__EVENT__INIT;
+    event.type = action->event.event;
+    event.value = rw_value_to_wire(value_of(r, action->event.value), &r->scene->env->scratch);
+    event.entity = r->context->self;
+    event.tick = r->scene->tick;
+    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
+    frame.events = (RwClient__Event *[]){&event};
+    frame.n_events = 1;
+    rw_wire_append(action->event.to_owner ? &owner->seat.mail.reliable : &players->events,
+                   &frame.base);
+}
+
+/* The value is copied, since a later action may change the property that it came from. */
+static void reply(run *r, const rw_action *action) {
+    rw_arena *arena = &r->scene->env->scratch;
+    rw_value_from_wire(rw_value_to_wire(value_of(r, action->operand), arena), arena, &r->reply);
+}
+
+static int64_t jobs_to_schedule(const run *r, const rw_action *action) {
+    bool counted = action->schedule.count.kind != RW_OPERAND_NONE;
+    return counted ? int_of(r, action->schedule.count, 0, RW_JOBS_MAX + 1) : 1;
+}
+
+static void schedule(run *r, const rw_action *action) {
+    rw_scene *scene = r->scene;
+    const rw_handler_def *handler = &scene->kind->jobs.items[action->schedule.job];
+    rw_value arguments[RW_ARGUMENTS_MAX];
+    for (size_t i = 0; i < handler->arguments.count; i++) {
+        const rw_argument_def *def = &handler->arguments.items[i];
+        rw_value value = value_of(r, action->schedule.arguments.items[i]);
+        arguments[i] = rw_value_convert(value.type ? value : def->fallback, def->type);
+    }
+    const char *name = text_of(r, action->schedule.name);
+    rw_job_def job = {
+        .handler = action->schedule.job,
+        .name = *name ? name : NULL,
+        .utc = action->schedule.utc,
+        .due_ms = action->schedule.utc ? scene->utc_ms : scene->time_ms,
+        .period_ms = int_of(r, action->schedule.every, 0, RW_JOB_DELAY_MS_MAX),
+        .entity = r->context->self,
+        .player = r->context->player,
+        .arguments = arguments,
+        .argument_count = handler->arguments.count,
+    };
+    job.due_ms += action->schedule.after.kind == RW_OPERAND_NONE
+                      ? job.period_ms
+                      : int_of(r, action->schedule.after, 0, RW_JOB_DELAY_MS_MAX);
+    for (int64_t left = jobs_to_schedule(r, action); left > 0; left--)
+        if (scene->jobs.rule_count < RW_JOBS_MAX)
+            rw_jobs_schedule(scene, &job);
+}
+
+static void cancel(run *r, const rw_action *action) {
+    const rw_job *job = rw_jobs_named(r->scene, text_of(r, action->operand));
+    if (job)
+        rw_jobs_cancel(r->scene, job->id);
+}
+
+static void move(run *r, const rw_action *action) {
+    const rw_job *job = rw_jobs_named(r->scene, text_of(r, action->move.name));
+    if (job)
+        rw_jobs_move(r->scene, job->id, int_of(r, action->move.after, 0, RW_JOB_DELAY_MS_MAX));
+}
+
+static void remaining(run *r, const rw_action *action) {
+    const rw_job *job = rw_jobs_named(r->scene, text_of(r, action->operand));
+    r->reply = RW_INT_VALUE(job ? rw_jobs_remaining_ms(r->scene, job) : -1);
+}
+
+static void lock(run *r, const rw_action *action) {
+    rw_value locked = rw_value_convert(value_of(r, action->operand), RW_TYPE_BOOL);
+    rw_players_lock(r->context->players, locked.flag);
+}
+
+static void kick(run *r, const rw_action *action) {
+    rw_players_kick(r->context->players, int_of(r, action->operand, INT64_MIN, INT64_MAX));
+}
+
+static void finish(run *r, const rw_action *action) {
+    rw_players_finish(r->context->players, value_of(r, action->operand));
+}
+
+static void (*const effects[])(run *r, const rw_action *action) = {
+    [RW_ACTION_REQUIRE] = NULL,       [RW_ACTION_SET] = write_property,
+    [RW_ACTION_ADD] = write_property, [RW_ACTION_EMIT] = emit,
+    [RW_ACTION_EVENT] = send_event,   [RW_ACTION_REPLY] = reply,
+    [RW_ACTION_SCHEDULE] = schedule,  [RW_ACTION_CANCEL] = cancel,
+    [RW_ACTION_MOVE] = move,          [RW_ACTION_REMAINING] = remaining,
+    [RW_ACTION_LOCK] = lock,          [RW_ACTION_KICK] = kick,
+    [RW_ACTION_FINISH] = finish,
+};
+_Static_assert(RW_COUNT_OF(effects) == RW_ACTION_COUNT, "one row for each action");
+
+/* Returns NULL, or else why none of the list may run. */
+static const char *check(const run *r, rw_actions actions) {
+    int64_t jobs = (int64_t)r->scene->jobs.rule_count;
+    RW_EACH (action, actions) {
+        if (action->kind == RW_ACTION_REQUIRE && !passes(r, action))
+            return action->require.message;
+        if (action->kind == RW_ACTION_SCHEDULE)
+            jobs += jobs_to_schedule(r, action);
+    }
+    if (jobs <= RW_JOBS_MAX)
+        return NULL;
+    r->scene->env->counts.jobs_refused++;
+    return "the room would have more than 262144 jobs pending";
+}
+
+rw_result rw_actions_run(const rw_context *context, rw_actions actions) {
+    run r = {context, context->players->scene};
+    const char *problem = check(&r, actions);
+    if (problem)
+        return (rw_result){RW_CLIENT__OUTCOME__OUTCOME_REJECTED, problem};
+    RW_EACH (action, actions)
+        if (effects[action->kind])
+            effects[action->kind](&r, action);
+    return (rw_result){RW_CLIENT__OUTCOME__OUTCOME_DONE, .value = r.reply};
+}

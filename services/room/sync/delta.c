@@ -1,0 +1,242 @@
+#include "sync/delta.h"
+
+#include "wire/wire.h"
+
+#include <math.h>
+
+/* Multipliers from metres and radians to steps. Both steps are powers of two. */
+typedef struct {
+    int64_t position_step, angle_step;
+    double per_m, per_radian;
+} scale;
+
+static scale scale_of(const rw_scene *scene) {
+    const RwClient__Schema *schema = scene->kind->schema;
+    return (scale){schema->position_step, schema->angle_step, 1024.0 / schema->position_step,
+                   65536 / (2 * M_PI) / schema->angle_step};
+}
+
+static rw_pose quantise(const scale *by, const rw_entity *entity) {
+    return (rw_pose){
+        llrint(entity->position.x * by->per_m) * by->position_step,
+        llrint(entity->position.y * by->per_m) * by->position_step,
+        llrint(entity->position.z * by->per_m) * by->position_step,
+        (uint16_t)(llrint(entity->yaw * by->per_radian) * by->angle_step),
+        (uint16_t)(llrint(entity->pitch * by->per_radian) * by->angle_step),
+    };
+}
+
+void rw_baseline_advance(rw_baseline *baseline, const rw_scene *scene) {
+    const rw_world *world = &scene->world;
+    scale by = scale_of(scene);
+    /* Slots that are new here may have been loaded, and so be in no change log. */
+    for (size_t slot = baseline->slots.count; slot < world->slots.count; slot++)
+        RW_PUSH(baseline->slots, (rw_sent){.pose = quantise(&by, world->slots.items[slot])});
+    RW_EACH (slot, world->changed) {
+        rw_sent *sent = &baseline->slots.items[*slot];
+        sent->before = sent->pose;
+        sent->pose = quantise(&by, world->slots.items[*slot]);
+    }
+}
+
+typedef struct {
+    uint32_t slot, property;
+    const rw_value *value;
+} change;
+typedef RW_VEC(change) change_list;
+
+/* With `whole`, those that differ from their initial values. Otherwise, those just written. */
+static void note_changes(change_list *changes, const rw_entity *entity, rw_visibility visibility,
+                         bool whole) {
+    if (!whole && !(entity->marks & RW_MARK_WRITTEN))
+        return;
+    for (size_t i = 0; i < entity->prefab->properties.count; i++) {
+        const rw_property_def *def = &entity->prefab->properties.items[i];
+        if (def->visibility == visibility &&
+            (whole ? !rw_value_equal(entity->values[i], def->initial) : entity->written[i]))
+            RW_PUSH(*changes, (change){entity->slot, def->wire_index, &entity->values[i]});
+    }
+}
+
+/* Frees the list. */
+static RwClient__Changes *changes_to_wire(change_list *changes, rw_arena *arena) {
+    if (!changes->count)
+        return NULL;
+    RwClient__Changes *wire = rw_wire_new(&rw_client__changes__descriptor, arena);
+    wire->n_slots = wire->n_properties = wire->n_values = changes->count;
+    wire->slots = RW_ARENA_NEW(arena, uint32_t, changes->count);
+    wire->properties = RW_ARENA_NEW(arena, uint32_t, changes->count);
+    wire->values = RW_ARENA_NEW(arena, RwClient__Value *, changes->count);
+    for (size_t i = 0; i < changes->count; i++) {
+        wire->slots[i] = changes->items[i].slot;
+        wire->properties[i] = changes->items[i].property;
+        wire->values[i] = rw_value_to_wire(*changes->items[i].value, arena);
+    }
+    RW_FREE(*changes);
+    return wire;
+}
+
+typedef struct {
+    const rw_world *world;
+    const rw_baseline *baseline;
+    rw_arena *arena;
+    int position_shift, angle_shift;
+    RwClient__Delta delta;
+    uint32_t last_moved;
+    change_list changes;
+} encoder;
+
+static void note_gone(encoder *e, rw_seen seen) {
+    if (e->world->slots.items[seen.slot]->id == seen.id)
+        e->delta.hidden[e->delta.n_hidden++] = seen.slot;
+    else
+        e->delta.released[e->delta.n_released++] = seen.slot;
+}
+
+static void note_entered(encoder *e, const rw_entity *entity) {
+    const rw_pose *pose = &e->baseline->slots.items[entity->slot].pose;
+    RwClient__Entity *wire = rw_wire_new(&rw_client__entity__descriptor, e->arena);
+    wire->slot = entity->slot;
+    wire->id = entity->id;
+    wire->prefab = entity->prefab->index;
+    wire->owner = entity->owner;
+    wire->object = entity->object;
+    wire->x = pose->x;
+    wire->y = pose->y;
+    wire->z = pose->z;
+    wire->yaw = pose->yaw;
+    wire->pitch = pose->pitch;
+    wire->activated = e->delta.baseline && entity->marks & RW_MARK_ACTIVATED;
+    e->delta.entered[e->delta.n_entered++] = wire;
+    note_changes(&e->changes, entity, RW_VISIBLE_ALL, true);
+}
+
+/* A column's count is left at 0, which leaves it out, until something in it is not 0. */
+static void note_moved(encoder *e, uint32_t slot) {
+    const rw_pose *from = &e->baseline->slots.items[slot].before;
+    const rw_pose *to = &e->baseline->slots.items[slot].pose;
+    RwClient__Delta *delta = &e->delta;
+    size_t at = delta->n_move_gaps;
+    bool x = (delta->move_x[at] = (to->x - from->x) >> e->position_shift);
+    bool y = (delta->move_y[at] = (to->y - from->y) >> e->position_shift);
+    bool z = (delta->move_z[at] = (to->z - from->z) >> e->position_shift);
+    bool yaw = (delta->move_yaw[at] = (int16_t)(to->yaw - from->yaw) >> e->angle_shift);
+    bool pitch = (delta->move_pitch[at] = (int16_t)(to->pitch - from->pitch) >> e->angle_shift);
+    if (!(x || y || z || yaw || pitch))
+        return;
+    delta->n_move_x |= x;
+    delta->n_move_y |= y;
+    delta->n_move_z |= z;
+    delta->n_move_yaw |= yaw;
+    delta->n_move_pitch |= pitch;
+    delta->move_gaps[delta->n_move_gaps++] = slot - e->last_moved;
+    e->last_moved = slot;
+}
+
+static void size_columns(encoder *e, size_t before, size_t after) {
+    RwClient__Delta *delta = &e->delta;
+    size_t moves = e->world->changed.count < before ? e->world->changed.count : before;
+    delta->released = RW_ARENA_NEW(e->arena, uint32_t, before);
+    delta->hidden = RW_ARENA_NEW(e->arena, uint32_t, before);
+    delta->entered = RW_ARENA_NEW(e->arena, RwClient__Entity *, after);
+    delta->move_gaps = RW_ARENA_NEW(e->arena, uint32_t, moves);
+    delta->move_x = RW_ARENA_NEW(e->arena, int64_t, moves);
+    delta->move_y = RW_ARENA_NEW(e->arena, int64_t, moves);
+    delta->move_z = RW_ARENA_NEW(e->arena, int64_t, moves);
+    delta->move_yaw = RW_ARENA_NEW(e->arena, int32_t, moves);
+    delta->move_pitch = RW_ARENA_NEW(e->arena, int32_t, moves);
+}
+
+static void close_columns(RwClient__Delta *delta) {
+    size_t *const counts[] = {&delta->n_move_x, &delta->n_move_y, &delta->n_move_z,
+                              &delta->n_move_yaw, &delta->n_move_pitch};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        *counts[i] *= delta->n_move_gaps;
+}
+
+static void compare_views(encoder *e, const rw_view *before, const rw_view *after) {
+    size_t at = 0;
+    RW_EACH (seen, *after) {
+        while (at < before->count && before->items[at].slot <= seen->slot &&
+               before->items[at].id != seen->id)
+            note_gone(e, before->items[at++]);
+        const rw_entity *entity = e->world->slots.items[seen->slot];
+        if (at == before->count || before->items[at].id != seen->id) {
+            note_entered(e, entity);
+            continue;
+        }
+        at++;
+        if (entity->marks & RW_MARK_MOVED)
+            note_moved(e, seen->slot);
+        note_changes(&e->changes, entity, RW_VISIBLE_ALL, false);
+    }
+    while (at < before->count)
+        note_gone(e, before->items[at++]);
+}
+
+rw_bytes rw_delta_encode(rw_scene *scene, const rw_baseline *baseline, const rw_view *before,
+                         const rw_view *after) {
+    static const rw_view nothing;
+    const RwClient__Schema *schema = scene->kind->schema;
+    encoder e = {&scene->world,
+                 baseline,
+                 &scene->env->scratch,
+                 __builtin_ctz(schema->position_step),
+                 __builtin_ctz(schema->angle_step),
+                 RW_CLIENT__DELTA__INIT};
+    e.delta.epoch = scene->epoch;
+    e.delta.tick = scene->tick;
+    e.delta.baseline = before ? baseline->tick : 0;
+    e.delta.time_ms = (uint64_t)scene->time_ms;
+    before = before ? before : &nothing;
+    size_columns(&e, before->count, after->count);
+    compare_views(&e, before, after);
+    close_columns(&e.delta);
+    e.delta.changes = changes_to_wire(&e.changes, e.arena);
+    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
+    frame.delta = &e.delta;
+    return rw_wire_encode(&frame.base, e.arena);
+}
+
+RwClient__Changes *rw_delta_own(rw_scene *scene, const rw_entities *owned, bool snapshot) {
+    change_list changes = {0};
+    RW_EACH (entity, *owned)
+        note_changes(&changes, *entity, RW_VISIBLE_OWNER,
+                     snapshot || (*entity)->marks & RW_MARK_ACTIVATED);
+    return changes_to_wire(&changes, &scene->env->scratch);
+}
+
+static uint32_t hash_properties(const rw_entity *entity, rw_visibility visibility) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < entity->prefab->properties.count; i++) {
+        const rw_property_def *def = &entity->prefab->properties.items[i];
+        if (def->visibility == visibility)
+            hash += rw_digest_property(entity->slot, def->wire_index, entity->values[i]);
+    }
+    return hash;
+}
+
+uint32_t rw_delta_hash_view(const rw_scene *scene, rw_baseline *baseline, const rw_view *view) {
+    scale by = scale_of(scene);
+    uint32_t hash = 0;
+    RW_EACH (seen, *view) {
+        rw_sent *sent = &baseline->slots.items[seen->slot];
+        if (sent->digest_tick != scene->tick) {
+            const rw_entity *entity = scene->world.slots.items[seen->slot];
+            rw_pose pose = quantise(&by, entity);
+            sent->digest = rw_digest_entity(entity->slot, entity->id, entity->prefab->index,
+                                            entity->owner, &pose) +
+                           hash_properties(entity, RW_VISIBLE_ALL);
+            sent->digest_tick = scene->tick;
+        }
+        hash += sent->digest;
+    }
+    return hash;
+}
+
+uint32_t rw_delta_hash_own(const rw_entities *owned) {
+    uint32_t hash = 0;
+    RW_EACH (entity, *owned)
+        hash += hash_properties(*entity, RW_VISIBLE_OWNER);
+    return hash;
+}

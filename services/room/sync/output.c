@@ -1,0 +1,87 @@
+#include "sync/output.h"
+
+#include "base/assert.h"
+#include "wire/wire.h"
+
+enum {
+    BATCH_BYTES = 1 << 20 /* a batch that has grown past this is closed, and another begun */
+};
+
+static rw_batch *batch_for(rw_output *output, rw_peer gateway) {
+    RW_EACH (batch, output->batches)
+        if (batch->gateway == gateway && batch->bytes < BATCH_BYTES)
+            return batch;
+    RW_PUSH(output->batches, (rw_batch){gateway});
+    return &output->batches.items[output->batches.count - 1];
+}
+
+static uint32_t number_view(rw_batch *batch, rw_bytes view) {
+    for (uint32_t i = 0; i < batch->views.count; i++)
+        if (batch->views.items[i].data == view.data)
+            return i + 1;
+    RW_PUSH(batch->views, rw_wire_field(view));
+    batch->bytes += view.length;
+    return (uint32_t)batch->views.count;
+}
+
+RwBus__Recipient *rw_output_add(rw_output *output, const rw_mail *mail, rw_bytes view) {
+    rw_batch *batch = batch_for(output, mail->gateway);
+    RwBus__Recipient *recipient =
+        rw_wire_new(&rw_bus__recipient__descriptor, &output->scene->env->scratch);
+    recipient->session = mail->session;
+    recipient->view = view.length ? number_view(batch, view) : 0;
+    recipient->reliable = rw_wire_field(rw_buffer_bytes(&mail->reliable));
+    recipient->answered = mail->answered.items;
+    recipient->n_answered = mail->answered.count;
+    batch->bytes += mail->reliable.length;
+    RW_PUSH(batch->recipients, recipient);
+    return recipient;
+}
+
+static bool send_output(rw_scene *scene, rw_peer gateway, RwBus__RoomOutput *wire) {
+    wire->room = scene->id;
+    wire->epoch = scene->epoch;
+    RwBus__Message message = RW_BUS__MESSAGE__INIT;
+    message.body_case = RW_BUS__MESSAGE__BODY_OUTPUT;
+    message.output = wire;
+    rw_port *port = scene->env->port;
+    return port->send(port, gateway, wire->bulk ? RW_LANE_BULK : RW_LANE_FLUSH, &message);
+}
+
+static void send_batch(const rw_output *output, const rw_batch *batch) {
+    rw_scene *scene = output->scene;
+    RwBus__RoomOutput wire = RW_BUS__ROOM_OUTPUT__INIT;
+    wire.next_flush_us = (uint32_t)RW_MAX(output->next_flush_us - scene->env->port->now_us, 0);
+    wire.flush_ms = (uint32_t)scene->kind->flush_ms;
+    wire.views = batch->views.items;
+    wire.n_views = batch->views.count;
+    wire.broadcast = rw_wire_field(output->broadcast);
+    wire.recipients = batch->recipients.items;
+    wire.n_recipients = batch->recipients.count;
+    if (send_output(scene, batch->gateway, &wire)) {
+        scene->env->counts.output_bytes += batch->bytes;
+        return;
+    }
+    scene->env->counts.outputs_lost++;
+    rw_queue_push(&scene->queue, (rw_arrival){RW_ARRIVAL_GATEWAY_GAP, batch->gateway});
+}
+
+void rw_output_send(rw_output *output) {
+    RW_EACH (batch, output->batches) {
+        send_batch(output, batch);
+        RW_FREE(batch->views);
+        RW_FREE(batch->recipients);
+    }
+    RW_FREE(output->batches);
+}
+
+bool rw_output_bulk(rw_scene *scene, const rw_mail *to, rw_bytes frame) {
+    RwBus__Recipient recipient = RW_BUS__RECIPIENT__INIT;
+    recipient.session = to->session;
+    recipient.reliable = rw_wire_field(frame);
+    RwBus__RoomOutput wire = RW_BUS__ROOM_OUTPUT__INIT;
+    wire.bulk = true;
+    wire.recipients = (RwBus__Recipient *[]){&recipient};
+    wire.n_recipients = 1;
+    return send_output(scene, to->gateway, &wire);
+}

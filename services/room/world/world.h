@@ -1,0 +1,96 @@
+/* A room's entities. Every change to one goes through here, so that it reaches the change log, the
+ * spatial index and the next checkpoint.
+ *
+ * A slot is reserved for a prefab, and then holds one entity after another: acquire, configure,
+ * activate, release. A pointer to an entity is really a pointer to its slot. It stays valid while
+ * the world lives, so anything that outlasts a call keeps the entity's id instead. */
+#pragma once
+#include "base/map.h"
+#include "pack/pack.h"
+#include "roomwire/store/v1/room.pb-c.h"
+#include "world/grid.h"
+
+/* What has happened to an entity since the change log was last cleared. */
+enum {
+    RW_MARK_ACTIVATED = 1,
+    RW_MARK_MOVED = 2, /* or turned */
+    RW_MARK_WRITTEN = 4,
+};
+
+typedef struct {
+    uint64_t id;             /* 0 while the slot is vacant */
+    const rw_prefab *prefab; /* NULL unless the slot is reserved */
+    uint32_t slot;
+    uint32_t owner;  /* a player's number, or 0 */
+    uint32_t object; /* counts from 1 in the room kind's objects; 0 has no name */
+    bool active;
+    uint8_t marks;
+    rw_vec3 position;
+    double yaw, pitch;
+    rw_value *values; /* by property */
+    bool *written;    /* by property, while RW_MARK_WRITTEN */
+} rw_entity;
+
+typedef struct {
+    const rw_pack *pack;
+    const rw_room_kind *kind;
+    RW_VEC(rw_entity *) slots;
+    rw_slots unreserved;
+    rw_map by_id;
+    uint64_t *objects; /* ids, by object number */
+    rw_grid grid;      /* of active entities */
+    rw_slots changed;  /* the change log: each slot that has marks, once */
+    rw_slots near;
+    uint64_t last_id, random;
+    bool dirty; /* since it was last saved */
+} rw_world;
+
+/* Ids are (epoch, serial), so none that an earlier owner gave out, saved or not, comes again. */
+void rw_world_init(rw_world *world, const rw_pack *pack, const rw_room_kind *kind, uint64_t epoch,
+                   uint64_t seed);
+void rw_world_free(rw_world *world);
+
+/* RW_NO_INDEX once the room has RW_ENTITIES_MAX slots. */
+uint32_t rw_world_reserve(rw_world *world, const rw_prefab *prefab);
+/* The slot must be vacant. */
+void rw_world_unreserve(rw_world *world, uint32_t slot);
+
+/* Starts an inactive entity with its prefab's initial values, in a reserved and vacant slot. */
+const rw_entity *rw_world_acquire(rw_world *world, uint32_t slot, uint32_t owner, uint32_t object);
+void rw_world_activate(rw_world *world, const rw_entity *entity);
+/* The slot stays reserved. */
+void rw_world_release(rw_world *world, const rw_entity *entity);
+/* Half of this epoch's serials are used, so the room should move to a new epoch. */
+bool rw_world_ids_low(const rw_world *world);
+
+/* Stops at the world's edge. */
+void rw_world_move(rw_world *world, const rw_entity *entity, rw_vec3 position);
+void rw_world_turn(rw_world *world, const rw_entity *entity, double yaw, double pitch);
+/* Converts the value to the property's type, clamps it to its range, and copies it. */
+void rw_world_set(rw_world *world, const rw_entity *entity, uint32_t property, rw_value value);
+double rw_world_random(rw_world *world, double low, double high);
+void rw_world_clear_changes(rw_world *world);
+
+/* NULL if it has been released. */
+const rw_entity *rw_world_find(const rw_world *world, uint64_t id);
+const rw_entity *rw_world_object(const rw_world *world, uint32_t object);
+/* The number of the placed object with this name, or 0. */
+uint32_t rw_world_object_named(const rw_world *world, const char *name);
+/* The slots of the active entities within a radius on the ground plane, in no useful order.
+ * The list is lent until the next call. */
+rw_slots *rw_world_near(rw_world *world, rw_vec3 centre, double radius_m);
+
+/* The message borrows from the world. */
+RwStore__World *rw_world_save(rw_world *world, rw_arena *arena);
+/* Into a world that is still empty. Returns NULL, or else what is wrong with the message. */
+const char *rw_world_load(rw_world *world, const RwStore__World *saved, rw_arena *arena);
+/* While loading: reserves a slot that the message left to a pool. False if it did not. */
+bool rw_world_reserve_at(rw_world *world, uint32_t slot, const rw_prefab *prefab);
+
+static inline double rw_entity_number(const rw_entity *entity, uint32_t property) {
+    return rw_value_number(entity->values[property]);
+}
+
+static inline double rw_ground_distance_squared(rw_vec3 a, rw_vec3 b) {
+    return (a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z);
+}
