@@ -34,7 +34,8 @@ void *rw_vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size
     ((vec).count > 1 ? qsort((vec).items, (vec).count, sizeof *(vec).items, compare) : (void)0)
 #define RW_FREE(vec) (free((vec).items), (vec).items = NULL, (vec).count = (vec).capacity = 0)
 
-/* Points `item` at each item of anything with `items` and `count`, which must not grow meanwhile. */
+/* Points `item` at each item of anything with `items` and `count`, which must not grow meanwhile.
+ */
 #define RW_EACH(item, vec)                                                                         \
-    for (__typeof__(*(vec).items) *item = (vec).items;                                             \
-         item && item < (vec).items + (vec).count; item++)
+    for (__typeof__(*(vec).items) *item = (vec).items; item && item < (vec).items + (vec).count;   \
+         item++)

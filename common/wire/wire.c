@@ -18,7 +18,8 @@ static void *budget_alloc(void *user, size_t size) {
     return rw_arena_alloc(from->arena, 1, size);
 }
 
-static void budget_free(void *user, void *memory) {}
+static void budget_free(void *user, void *memory) {
+}
 
 void *rw_wire_decode_capped(const ProtobufCMessageDescriptor *type, rw_bytes bytes, rw_arena *arena,
                             size_t memory_bytes_max) {
