@@ -95,10 +95,8 @@ static void list_game(rw_catalog *catalog, const char *name, const char *hash) {
         rw_dict_put(&catalog->games, name, game);
     }
     game->listed_in = catalog->syncs;
-    if (strcmp(game->hash, hash) != 0) {
-        snprintf(game->hash, sizeof game->hash, "%s", hash);
-        game->loading = true;
-    }
+    snprintf(game->hash, sizeof game->hash, "%s", hash);
+    game->loading = !game->pack || strcmp(game->pack->hash, hash) != 0;
 }
 
 static void remove_unlisted(rw_catalog *catalog) {

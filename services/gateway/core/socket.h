@@ -27,7 +27,7 @@ typedef struct {
     void (*ping)(rw_socket *socket);
     /* Forgets the backlog. */
     void (*discard)(rw_socket *socket);
-    /* Closes after the backlog has left, or after a few seconds if it does not. */
+    /* Closes once the backlog has left and the client has agreed, or after some seconds. */
     void (*close)(rw_socket *socket, rw_close_code code, const char *reason);
 } rw_socket_type;
 

@@ -16,7 +16,7 @@ typedef struct {
     rw_http_request request;
     struct lws *wsi; /* NULL once the connection has gone */
     bool with_core;  /* it has been routed and not yet answered */
-    bool head;
+    bool answered, head;
     rw_arena arena;
     rw_buffer body;
     rw_buffer response; /* LWS_PRE bytes, and then all of it */
@@ -47,6 +47,7 @@ static void respond(rw_http_request *request, unsigned status, const char *conte
                     rw_bytes body) {
     exchange *self = (exchange *)request;
     self->with_core = false;
+    self->answered = true;
     if (!self->wsi) {
         free_exchange(self);
         return;
@@ -61,14 +62,19 @@ static void respond(rw_http_request *request, unsigned status, const char *conte
     lws_callback_on_writable(self->wsi);
 }
 
-/* The library sends what the kernel does not take at once before it closes the connection. */
+/* Closes the connection once the library has passed all of the response to the kernel. */
 static int write_response(exchange *self) {
-    if (!self->response.length)
+    if (!self->answered)
         return 0;
-    lws_write(self->wsi, self->response.data + LWS_PRE, self->response.length - LWS_PRE,
-              LWS_WRITE_HTTP_FINAL);
+    if (self->response.length &&
+        lws_write(self->wsi, self->response.data + LWS_PRE, self->response.length - LWS_PRE,
+                  LWS_WRITE_HTTP_FINAL) < 0)
+        return -1;
     rw_buffer_free(&self->response);
-    return -1;
+    if (!lws_partial_buffered(self->wsi))
+        return -1;
+    lws_callback_on_writable(self->wsi);
+    return 0;
 }
 
 static const char *header(exchange *self, enum lws_token_indexes name) {
@@ -108,7 +114,7 @@ static exchange *open_exchange(struct lws *wsi) {
 
 static void route(exchange *self) {
     rw_server_limit(self->wsi, EXCHANGE_SECONDS);
-    if (self->with_core || self->response.length)
+    if (self->with_core || self->answered)
         return;
     self->with_core = true;
     self->request.body = rw_buffer_bytes(&self->body);
@@ -144,9 +150,10 @@ static int on_upgrade(struct lws *wsi, const char *protocol) {
     } else if (!rw_runtime_enter(server->runtime)) {
         rw_http_respond_text(request, 503, "missing: redis\n");
     }
-    int result = write_response(self);
+    bool refused = self->answered;
+    write_response(self);
     free_exchange(self);
-    return result;
+    return refused ? -1 : 0;
 }
 
 static void on_gone(exchange *self) {

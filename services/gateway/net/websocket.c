@@ -12,6 +12,7 @@
 enum {
     CLOSE_WAIT_SECONDS = 10, /* for a client to read why it is closed */
     WRITES_PER_TURN = 64,
+    WRITE_CLOSE = 4, /* the gap in enum lws_write_protocol */
 };
 
 struct rw_queued_frame {
@@ -104,7 +105,20 @@ static bool can_write(const rw_websocket *websocket) {
     return !websocket->mute && !lws_partial_buffered(websocket->wsi);
 }
 
-static int on_writable(rw_websocket *websocket) {
+/* lws_close_reason would be the usual way, but on libuv a debug build of the library, which
+ * Debian's is, closes the connection before that frame has left. The connection ends when the
+ * client answers. Reading on until then also keeps unread data from causing a reset. */
+static void write_close(rw_websocket *websocket) {
+    uint8_t padded[LWS_PRE + 2 + sizeof websocket->close_reason];
+    size_t length = strlen(websocket->close_reason);
+    padded[LWS_PRE] = (uint8_t)(websocket->close_code >> 8);
+    padded[LWS_PRE + 1] = (uint8_t)websocket->close_code;
+    memcpy(padded + LWS_PRE + 2, websocket->close_reason, length);
+    write_now(websocket, padded, 2 + length, (enum lws_write_protocol)WRITE_CLOSE);
+    websocket->mute = websocket->close_written = true;
+}
+
+static void on_writable(rw_websocket *websocket) {
     if (websocket->ping_due && can_write(websocket)) {
         /* The library reports no pong whose payload is empty. */
         uint8_t padded[LWS_PRE + 1] = {0};
@@ -116,17 +130,11 @@ static int on_writable(rw_websocket *websocket) {
         dequeue(websocket);
     }
     if (websocket->mute)
-        return 0;
-    if (websocket->first || !can_write(websocket)) {
+        return;
+    if (websocket->first || !can_write(websocket))
         lws_callback_on_writable(websocket->wsi);
-        return 0;
-    }
-    if (!websocket->close_code)
-        return 0;
-    websocket->mute = true;
-    lws_close_reason(websocket->wsi, (enum lws_close_status)websocket->close_code,
-                     (uint8_t *)websocket->close_reason, strlen(websocket->close_reason));
-    return -1;
+    else if (websocket->close_code)
+        write_close(websocket);
 }
 
 static void on_piece(rw_websocket *websocket, rw_client *client, rw_bytes piece) {
@@ -173,7 +181,8 @@ int rw_websocket_event(struct lws *wsi, enum lws_callback_reasons reason, rw_web
     case LWS_CALLBACK_ESTABLISHED:
         return on_established(websocket, wsi);
     case LWS_CALLBACK_SERVER_WRITEABLE:
-        return on_writable(websocket);
+        on_writable(websocket);
+        return 0;
     case LWS_CALLBACK_RECEIVE:
         if (!websocket->close_code && enter(websocket))
             on_piece(websocket, websocket->socket.client, data);
@@ -187,7 +196,7 @@ int rw_websocket_event(struct lws *wsi, enum lws_callback_reasons reason, rw_web
         rw_server_limit(wsi, CLOSE_WAIT_SECONDS);
         if (enter(websocket))
             rw_client_closed(websocket->socket.client);
-        return 0;
+        return websocket->close_written; /* 0 has the library echo the close */
     case LWS_CALLBACK_CLOSED:
         websocket->mute = true;
         if (enter(websocket))

@@ -12,7 +12,7 @@ typedef struct {
     struct lws *wsi;
     rw_buffer incoming; /* a message that comes in pieces */
     rw_queued_frame *first, *last;
-    bool ping_due;
+    bool ping_due, close_written;
     bool mute;                /* nothing more can be written */
     rw_close_code close_code; /* 0 until the core closes it */
     char close_reason[124];   /* as much as a close frame holds, and a NUL */
