@@ -16,7 +16,6 @@ enum {
     PART_OWN,
     PART_BROADCAST,
     PART_RELIABLE,
-    PART_TOKEN,
     PART_ABANDONED,
     PART_COUNT,
 };
@@ -47,15 +46,18 @@ static void release_held(rw_session *session) {
     rw_session_forget_held(session);
 }
 
-static rw_bytes resume_token_part(const rw_session *session, uint64_t seat) {
+/* The Joined is encoded again rather than followed by a second one, because not every decoder
+ * merges two copies of a message correctly. protobuf-c does not. */
+static rw_bytes with_resume_token(const rw_session *session, rw_bytes reliable, uint64_t seat) {
     rw_gateway *gateway = session->gateway;
-    RwClient__Joined joined = RW_CLIENT__JOINED__INIT;
-    joined.resume_token =
+    RwClient__ServerFrame *frame =
+        rw_wire_decode(&rw_client__server_frame__descriptor, reliable, &gateway->scratch);
+    if (!frame || !frame->joined)
+        return reliable;
+    frame->joined->resume_token =
         rw_wire_field(rw_resume_token(&gateway->catalog.key, &session->client->account,
                                       (rw_resume){session->room->id, seat}, &gateway->scratch));
-    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
-    frame.joined = &joined;
-    return rw_wire_encode(&frame.base, &gateway->scratch);
+    return rw_wire_encode(&frame->base, &gateway->scratch);
 }
 
 static void on_joined(rw_session *session, uint64_t epoch, rw_bytes reliable) {
@@ -100,7 +102,7 @@ static void deliver(rw_session *session, const RwBus__RoomOutput *output,
         rw_commands_answered(&session->commands, recipient->answered, recipient->n_answered);
     if (recipient->joined) {
         on_joined(session, output->epoch, parts[PART_RELIABLE]);
-        parts[PART_TOKEN] = resume_token_part(session, recipient->seat);
+        parts[PART_RELIABLE] = with_resume_token(session, parts[PART_RELIABLE], recipient->seat);
     } else if (current) {
         parts[PART_BROADCAST] = rw_wire_bytes(output->broadcast);
     }
