@@ -28,8 +28,8 @@ for i = 10, request_at - 1 do seen[args[i]] = true end
 
 local best
 local function fits(listing, players)
-  return not listing.locked and (spectator or players < listing.seats)
-    and listing_matches(listing, request_at)
+  return listing_matches(listing, request_at) and not listing.locked
+    and (spectator or players < listing.seats)
 end
 
 -- The fullest room wins, so that games start sooner.
@@ -39,7 +39,7 @@ local function consider(name, listed)
   seen[room] = true
   listed = listed or redis.call('HGET', rooms_key(game), name)
   local listing = listed and cjson.decode(listed)
-  if listing and not fits(listing, listing.players or 0) then return end
+  if listing and not fits(listing, listing.players) then return end
 
   local forecast = redis.call('HMGET', forecast_key(room), 'players', 'listing', 'spec')
   listing = listing or (forecast[2] and cjson.decode(forecast[2]))
