@@ -115,6 +115,7 @@ static bool all_ready(const rw_swarm *swarm) {
 }
 
 static void blame_absent(rw_swarm *swarm, const char *what) {
+    rw_bots *all = &swarm->all;
     uint32_t count = 0;
     const char *trouble = "no answer";
     for (uint32_t i = 0; i < swarm->count; i++) {
@@ -122,9 +123,12 @@ static void blame_absent(rw_swarm *swarm, const char *what) {
         if (swarm->bots[i].trouble[0])
             trouble = swarm->bots[i].trouble;
     }
+    /* A bot that rejects every snapshot is absent too, and the mismatch is the cause. */
+    if (all->report.mismatches && (count || all->phase == RW_SWARM_SETTLING))
+        rw_bots_fail(all, "a bot's copy differed from the room's, first in %s", all->flaw);
     if (count)
-        rw_bots_fail(&swarm->all, "%u of %u bots could not %s at %s: %s", count, swarm->count, what,
-                     swarm->all.def.url, trouble);
+        rw_bots_fail(all, "%u of %u bots could not %s at %s: %s", count, swarm->count, what,
+                     all->def.url, trouble);
 }
 
 static void judge(rw_swarm *swarm) {
@@ -133,8 +137,6 @@ static void judge(rw_swarm *swarm) {
     if (report.durable.lost || report.durable.doubled)
         rw_bots_fail(all, "of the durable effects, %" PRIu64 " were lost and %" PRIu64 " doubled",
                      report.durable.lost, report.durable.doubled);
-    if (report.mismatches)
-        rw_bots_fail(all, "a bot's copy differed from the room's, first in %s", all->flaw);
     blame_absent(swarm, "come back");
     if (!all_ready(swarm))
         rw_bots_fail(
