@@ -115,6 +115,12 @@ async def test_a_snapshot_comes_when_asked_for(play):
     await client.until(lambda: client.room.snapshots == 2)
 
 
+async def test_a_burst_of_durable_commands_is_answered_in_order(play):
+    client = await play("arena")
+    replies = await asyncio.gather(*(client.command("count") for _ in range(150)))
+    assert replies == list(range(1, 151))
+
+
 async def test_durable_commands_count_once_across_a_lost_socket(play):
     client, watcher = await play("meadow"), await play("meadow")
     me, number = client.room.me.id, client.room.player

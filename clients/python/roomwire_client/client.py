@@ -25,6 +25,8 @@ PROTOCOL_VERSION = 1
 #: A larger frame from the server closes the socket.
 FRAME_BYTES_MAX = 64 << 20
 _RESEND_DELAY_S = 0.1
+# A room keeps the replies to this many durable commands. Further ones wait their turn here.
+_DURABLE_WINDOW = 64
 
 T = TypeVar("T")
 Labels = Mapping[str, str]
@@ -69,6 +71,7 @@ class Client:
         self._commands = Commands()
         self._controls: list[float] = []
         self._last_input = 0
+        self._closed = False
         self._socket: ClientConnection | None = None
         self._reader: asyncio.Task[None] | None = None
         self._resender: asyncio.Task[None] | None = None
@@ -76,6 +79,7 @@ class Client:
         self._waiters: set[asyncio.Future[Any]] = set()
         # An Error names no request, so only one that may be refused is outstanding at a time.
         self._asking = asyncio.Lock()
+        self._durable_window = asyncio.Semaphore(_DURABLE_WINDOW)
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -97,6 +101,7 @@ class Client:
         await self.drop()
         self._socket = await connect(self.url, compression=None, max_size=FRAME_BYTES_MAX)
         self.disconnected = self.last_error = None
+        self._closed = False
         self._reader = asyncio.create_task(self._read(self._socket))
         hello = wire.Hello(version=PROTOCOL_VERSION, token=self.token, name=self.name.encode())
         try:
@@ -111,6 +116,7 @@ class Client:
         if self._socket:
             await self._socket.close()
         await self.drop()
+        self._closed = True
         self._commands.fail(DisconnectedError("the client closed it"), durable=True)
 
     async def drop(self) -> None:
@@ -239,6 +245,8 @@ class Client:
 
     async def command(self, name: str, /, **arguments: Value) -> Value:
         """Returns the reply's value, or raises CommandError. It is durable if the pack says so."""
+        if any(each.name == name and each.durable for each in self.room.schema.commands):
+            return await self.durable(name, **arguments)
         return await self._command(name, arguments, durable=False)
 
     async def durable(self, name: str, /, **arguments: Value) -> Value:
@@ -246,7 +254,11 @@ class Client:
 
         A lost socket does not fail it: it waits for `resume`, `close`, or the loss of the seat.
         """
-        return await self._command(name, arguments, durable=True)
+        room = self.room
+        async with self._durable_window:
+            if self._room is not room:
+                raise NotInRoomError("the client left the room before the command was sent")
+            return await self._command(name, arguments, durable=True)
 
     async def until(self, condition: Callable[[], T | None], timeout_s: float | None = 10) -> T:
         """Returns the condition's first true value, or raises TimeoutError.
@@ -271,7 +283,7 @@ class Client:
         for field, text in texts.items():
             setattr(join, field, text.encode())
         await self._ask(wire.ClientFrame(join=join), "joined")
-        self._last_input = 0
+        self._last_input, self._controls = 0, []
         await self._send_durable()
         return self.room
 
@@ -281,6 +293,8 @@ class Client:
             await self.send(wire.ClientFrame(command=message))
         except DisconnectedError as error:
             self._commands.fail(error, durable=False)
+            if self._closed:
+                self._commands.fail(error, durable=True)
         return await reply
 
     async def _send_durable(self, delay_s: float = 0) -> None:
@@ -378,7 +392,6 @@ class Client:
 
     def _forget_room(self, why: str) -> None:
         self._room = None
-        self._controls = []
         self._commands.fail(NotInRoomError(why), durable=False)
         self._commands.fail(NotInRoomError(why), durable=True)
 

@@ -30,7 +30,7 @@ class Commands:
     ) -> tuple[wire.Command, asyncio.Future[Value]]:
         message = _encode(schema, name, arguments)
         message.id = self._last_id = self._last_id + 1
-        if durable or schema.commands[message.type].durable:
+        if durable:
             message.durable_sequence = self._last_durable = self._last_durable + 1
         reply: asyncio.Future[Value] = asyncio.get_running_loop().create_future()
         self._pending[message.id] = _Pending(message, reply)
