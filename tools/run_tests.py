@@ -218,12 +218,16 @@ PARTS: dict[str, Callable[[Tally], None]] = {
 
 def main() -> int:
     names = sys.argv[1:] or list(PARTS)
-    if unknown := [name for name in names if name not in PARTS]:
+    without = os.environ.get("WITHOUT", "").split()
+    if unknown := [name for name in names + without if name not in PARTS]:
         print(f"No part is named {unknown[0]}. There are: {' '.join(PARTS)}", file=sys.stderr)
         return 2
     os.chdir(ROOT)
     tally = Tally()
     for name in names:
+        if name in without:
+            tally.skip(f"{name}, as WITHOUT asks")
+            continue
         print(f"== {name}")
         started = time.monotonic()
         PARTS[name](tally)
