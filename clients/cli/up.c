@@ -24,7 +24,6 @@ typedef struct {
     rw_text_list games, scales;
     int64_t port;
     const char *data, *listen_ip;
-    bool test_clock;
 
     long instances[RW_SERVICE_COUNT];
     rw_text_list gateway_flags;
@@ -72,8 +71,6 @@ static bool read_flags(plan *p, int argc, char **argv, int *status) {
         {"data", RW_OPTION_TEXT, &p->data, "DIR", "Where Redis keeps its files"},
         {"scale", RW_OPTION_LIST, &p->scales, "SERVICE=N",
          "How many of a service to run; may be repeated (default 1)"},
-        {"test-clock", RW_OPTION_FLAG, &p->test_clock, NULL,
-         "Let the admin API advance the clock that jobs follow"},
     };
     const rw_command_line line = {
         "roomwire up [--game DIR]... [--port N] [--data DIR] [--scale SERVICE=N]...",
@@ -216,8 +213,6 @@ static void plan_gateway(plan *p) {
     pass_to_gateway(p, "--port", rw_arena_format(&p->arena, "%d", (int)p->port));
     if (p->instances[RW_SERVICE_GATEWAY] > 1)
         pass_to_gateway(p, "--share-port", NULL);
-    if (p->test_clock)
-        pass_to_gateway(p, "--test-clock", NULL);
 
     rw_stack_def *stack = &p->stack;
     stack->gateway_ip = strcmp(p->listen_ip, "0.0.0.0") != 0 ? p->listen_ip : "127.0.0.1";

@@ -88,11 +88,13 @@ static void start(supervisor *s, child *c) {
         s->loading_redis = c;
 }
 
-/* Before the stack has ever been whole, a child that gives up would only do so again. */
+/* A child that refuses its settings, or gives up before the stack has ever been whole, would only
+ * do so again. */
 static bool hopeless(const supervisor *s, const child *c, int status) {
     if (c->def->tier == RW_TIER_REDIS && !s->redis_has_answered)
         return true;
-    return !s->announced && WIFEXITED(status) && WEXITSTATUS(status) != 0;
+    int code = WIFEXITED(status) ? WEXITSTATUS(status) : RW_EXIT_OK;
+    return code == RW_EXIT_USAGE || (code != RW_EXIT_OK && !s->announced);
 }
 
 static void ended(supervisor *s, child *c, int status) {
