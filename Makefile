@@ -23,7 +23,7 @@ build:
 	@cmake --build build --target $(PROGRAMS)
 
 run: build
-	@exec build/bin/roomwire up $(ARGS)
+	@exec build/bin/roomwire up --data build/data $(ARGS)
 
 test:
 	@$(APT) python
