@@ -32,7 +32,8 @@ typedef struct {
     void *user;
 } rw_redis_def;
 
-/* No callback is called from within any of these functions, except where it says so. */
+/* The process must ignore SIGPIPE. No callback is called from within any of these functions, except
+ * where it says so. */
 rw_redis *rw_redis_create(uv_loop_t *loop, const rw_redis_def *def);
 /* Calls `done` for every request that is left. Harmless if NULL. */
 void rw_redis_destroy(rw_redis **redis);

@@ -11,7 +11,8 @@ typedef struct rw_runtime rw_runtime;
 typedef struct {
     /* Before Redis is reached, so there is no core yet. False, after logging why, exits with 1. */
     bool (*open)(rw_runtime *runtime, void *settings);
-    /* After the core is destroyed. The loop then runs until its handles have closed. */
+    /* After the core is destroyed; never if `open` failed. The loop then runs until its handles
+     * have closed. */
     void (*close)(rw_runtime *runtime, void *settings);
 } rw_frontend;
 
