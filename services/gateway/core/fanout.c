@@ -76,8 +76,8 @@ static void on_joined(rw_session *session, uint64_t epoch, rw_bytes reliable) {
 
 /* A Joined promises a snapshot in the same frame, so that one passes even to a slow client. */
 static bool view_passes(rw_session *session, const RwBus__Recipient *recipient) {
-    if (!recipient->joined &&
-        (rw_client_behind(session->client) || (session->missed_view && !recipient->snapshot))) {
+    bool useless = !recipient->snapshot && (session->missed_view || session->room->late);
+    if (!recipient->joined && (useless || rw_client_behind(session->client))) {
         session->gateway->counts.views_dropped++;
         session->missed_view = true;
         rw_session_want_snapshot(session);

@@ -7,6 +7,10 @@
 
 #define FENCE_EVERY_US (250 * RW_MS)
 #define PATIENCE_US (2 * RW_SECOND)
+#define LATE_US (500 * RW_MS)
+/* Dropping views clears a backlog quickly, so output that stays late means that a clock stood
+ * still. */
+#define CLOCK_STEP_AFTER_US RW_SECOND
 
 enum {
     PATIENCE_FLUSHES = 3,
@@ -16,6 +20,7 @@ enum {
 /* How far our clock is ahead of a room process's. */
 typedef struct {
     int64_t offset_us, measured_us;
+    int64_t late_since_us; /* RW_NEVER while its output is on time */
 } peer_clock;
 
 void rw_room_enter(rw_session *session, const char *id) {
@@ -86,16 +91,19 @@ static int64_t sent_at_us(rw_gateway *gateway, const rw_sender *from) {
     int64_t now_us = gateway->port->now_us;
     int64_t offset_us = now_us - from->sent_us;
     peer_clock *clock = rw_map_get(&gateway->clocks, from->peer);
-    if (clock) {
-        int64_t drift_us = (now_us - clock->measured_us) / CLOCK_DRIFT_DIVISOR;
-        offset_us = RW_MIN(offset_us, clock->offset_us + drift_us);
-    } else {
+    if (!clock) {
         clock = RW_NEW(peer_clock);
+        *clock = (peer_clock){offset_us, now_us, RW_NEVER};
         rw_map_put(&gateway->clocks, from->peer, clock);
     }
-    if (offset_us != clock->offset_us || !clock->measured_us)
-        *clock = (peer_clock){offset_us, now_us};
-    return from->sent_us + offset_us;
+    int64_t known_us = clock->offset_us + (now_us - clock->measured_us) / CLOCK_DRIFT_DIVISOR;
+    clock->late_since_us =
+        offset_us - known_us > LATE_US ? RW_MIN(clock->late_since_us, now_us) : RW_NEVER;
+    if (offset_us < known_us || now_us - clock->late_since_us > CLOCK_STEP_AFTER_US) {
+        *clock = (peer_clock){offset_us, now_us, RW_NEVER};
+        return now_us;
+    }
+    return from->sent_us + known_us;
 }
 
 void rw_room_note_flush(rw_gateway *gateway, rw_room *room, const rw_sender *from,
@@ -103,7 +111,9 @@ void rw_room_note_flush(rw_gateway *gateway, rw_room *room, const rw_sender *fro
     if (!output->flush_ms)
         return;
     room->output_us = gateway->port->now_us;
-    room->next_flush_us = sent_at_us(gateway, from) + output->next_flush_us;
+    int64_t sent_us = sent_at_us(gateway, from);
+    room->late = room->output_us - sent_us > LATE_US;
+    room->next_flush_us = sent_us + output->next_flush_us;
     room->flush_us = output->flush_ms * RW_MS;
 }
 

@@ -12,6 +12,9 @@ struct rw_room {
 
     /* From the last flush that was heard, all 0 before the first. */
     int64_t output_us, next_flush_us, flush_us;
+    /* That flush waited long for this gateway, which is overloaded. Its deltas are dropped: sending
+     * them would keep the loop from its sockets and its lease, and only add to the delay. */
+    bool late;
     int64_t batch_us; /* RW_NEVER unless the room is among the gateway's `waiting` */
     int64_t last_batch_us;
 };

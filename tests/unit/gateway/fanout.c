@@ -118,3 +118,33 @@ TEST(the_resume_token_goes_into_a_joined_of_any_length_and_spares_its_neighbours
     }
     stop();
 }
+
+TEST(an_overloaded_gateway_skips_old_deltas_and_asks_for_a_snapshot) {
+    start();
+    fake_socket *socket = player("r");
+    delay_us = 400 * RW_MS;
+    flush_everything(socket, DELTA);
+    expect_parts(socket, true);
+    delay_us = 600 * RW_MS;
+    flush_everything(socket, DELTA);
+    expect_parts(socket, false);
+    advance(FLUSH_MS * RW_MS);
+    ck_assert_uint_eq(take_traffic(ROOM_A)->n_resyncs, 1);
+    flush_everything(socket, SNAPSHOT);
+    expect_parts(socket, true);
+    stop();
+}
+
+TEST(a_clock_that_stood_still_is_not_taken_for_overload_for_long) {
+    start();
+    fake_socket *socket = player("r");
+    delay_us = 60 * RW_SECOND;
+    flush_everything(socket, DELTA);
+    expect_parts(socket, false);
+    advance(1100 * RW_MS);
+    flush_everything(socket, SNAPSHOT);
+    expect_parts(socket, true);
+    flush_everything(socket, DELTA);
+    expect_parts(socket, true);
+    stop();
+}

@@ -11,6 +11,7 @@
 fake_port *fake;
 rw_gateway *gateway;
 rw_gateway_settings settings;
+int64_t delay_us;
 static RW_VEC(fake_socket *) sockets;
 
 static void socket_send(rw_socket *socket, const rw_bytes *parts, size_t count) {
@@ -50,6 +51,7 @@ void answer_sync(bool arena_listed) {
 
 void start(void) {
     ck_assert_int_ge(sodium_init(), 0);
+    delay_us = 0;
     settings = (rw_gateway_settings){.connections_max = 100};
     rw_text_list games = {&(const char *){RW_SOURCE_DIR "/examples/arena"}, 1};
     ck_assert(rw_folders_load(&games, &(rw_text_list){0}, &settings.publications));
@@ -171,7 +173,7 @@ const RwBus__RoomRequest *take_attach(fake_socket *socket) {
 }
 
 static void receive(rw_peer from, const RwBus__Message *message) {
-    rw_sender sender = {from, RW_SERVICE_ROOM, fake->port.now_us - 123 * RW_SECOND};
+    rw_sender sender = {from, RW_SERVICE_ROOM, fake->port.now_us - 123 * RW_SECOND - delay_us};
     rw_gateway_core.message(gateway, &sender, message);
     advance(0);
 }

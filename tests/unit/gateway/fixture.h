@@ -51,6 +51,8 @@ typedef struct {
 extern fake_port *fake;
 extern rw_gateway *gateway;
 extern rw_gateway_settings settings;
+/* How long before their arrival the rooms' messages were sent. */
+extern int64_t delay_us;
 
 /* A gateway that has published and loaded the arena, and knows two room processes. */
 void start(void);
