@@ -37,7 +37,7 @@ format:
 
 bench: build-tests python
 	@$(APT) bench
-	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python \
+	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python:tests/integration \
 		$(VENV)/bin/python tests/bench/run.py $(ARGS)
 
 install: build

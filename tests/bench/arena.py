@@ -13,7 +13,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness import (
+from measure import (
     ROOT,
     BenchError,
     Row,

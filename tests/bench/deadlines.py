@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from harness import BenchError, Row, Settings
+from measure import BenchError, Row, Settings
 
 
 def run(settings: Settings) -> list[Row]:

@@ -11,10 +11,15 @@ from pathlib import Path
 
 import arena
 import deadlines
-from harness import ROOT, BenchError, Row, Settings
+import failover
+import jobs
+from measure import ROOT, BenchError, Row, Settings
+from stacks import KINDS
 
 BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "deadlines": deadlines.run,
+    "jobs": jobs.run,
+    "failover": failover.run,
     "arena": arena.run,
 }
 
@@ -30,8 +35,9 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (all)")
     add("--runs", type=positive, default=3, help="arena: runs of each server (3)")
-    add("--seconds", type=positive, default=6, help="arena: measured time in a run (6)")
+    add("--seconds", type=positive, default=6, help="arena, jobs: measured time in a run (6)")
     add("--rooms", type=positive, action="append", help="arena: repeatable (10 and 50)")
+    add("--stack", choices=KINDS, default="local", help="jobs, failover: what to run on (local)")
     add("--output", type=Path, default=ROOT / "build/bench.json", help="(build/bench.json)")
     arguments = parser.parse_args()
     for name in arguments.names:
@@ -66,6 +72,7 @@ def main() -> int:
     arguments = parse_arguments()
     settings = Settings(
         programs=Path(os.environ.get("ROOMWIRE_BIN", ROOT / "build/bin")),
+        stack=arguments.stack,
         runs=arguments.runs,
         seconds=arguments.seconds,
         rooms=arguments.rooms or [10, 50],

@@ -25,6 +25,7 @@ class BenchError(Exception):
 @dataclass(frozen=True)
 class Settings:
     programs: Path
+    stack: str
     runs: int
     seconds: int
     rooms: list[int]
