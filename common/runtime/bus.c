@@ -18,6 +18,7 @@ enum {
      */
     TURN_ENVELOPES_MAX = 256,
     TURN_BYTES_MAX = 4 << 20,
+    TURN_US_MAX = 10000,
     /* Of envelopes from unknown senders. More are discarded. */
     HELD_ENVELOPES_MAX = 4096,
     HELD_BYTES_MAX = 8 << 20,
@@ -274,7 +275,10 @@ bool rw_bus_receive(rw_bus *bus, bool thorough) {
     zmq_msg_t frame;
     zmq_msg_init(&frame);
     size_t envelopes = 0, total_bytes = 0;
-    while (bus->readable && envelopes++ < TURN_ENVELOPES_MAX && total_bytes < TURN_BYTES_MAX) {
+    /* Time is limited too, since one small envelope can make a gateway write to many sockets. */
+    int64_t until_us = rw_clock_us() + TURN_US_MAX;
+    while (bus->readable && envelopes++ < TURN_ENVELOPES_MAX && total_bytes < TURN_BYTES_MAX &&
+           rw_clock_us() < until_us) {
         size_t frames = read_frames(bus->router, &frame);
         rw_bytes bytes = {zmq_msg_data(&frame), zmq_msg_size(&frame)};
         total_bytes += bytes.length;
