@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from harness.stack import Stack
-from harness.system import SERVICES
+from harness.system import SERVICES, eventually
 from measure import ROOT, BenchError, Row, Settings
 from stacks import running
 
@@ -41,13 +41,21 @@ FAULTS: dict[str, Fault] = {
 }
 
 
+async def recovered(stack: Stack) -> bool:
+    """The old lease has run out and every room has a living owner. Ending the run any sooner
+    would cut the pause short."""
+    members = set(await stack.redis("HKEYS", "rw:members"))
+    owners = set(await stack.redis("SMEMBERS", "rw:owners"))
+    return owners <= members and len(members) == sum(stack.counts.values())
+
+
 async def play_through(stack: Stack, game: str, fault: Fault) -> dict[str, int]:
     async with stack.bots(game, rooms=ROOMS, clients=CLIENTS, durable=True) as bots:
         await bots.playing()
         await asyncio.sleep(PLAY_S)
         await fault(stack)
         await stack.settled()
-        # The bots wait for their rooms to answer before they end, so the whole pause is counted.
+        await eventually(lambda: recovered(stack), "the work to move")
         await asyncio.sleep(PLAY_S)
         report: dict[str, int] = await bots.finish()
         if bots.process.returncode != 0:
