@@ -23,7 +23,7 @@ build:
 	@cmake --build build --target $(PROGRAMS)
 
 run: build
-	@exec build/bin/roomwire up --data build/data $(ARGS)
+	@exec build/bin/roomwire up $(ARGS)
 
 test:
 	@$(APT) python

@@ -1,4 +1,5 @@
-/* Actions: the steps that a pack lists under `do`, for a command, a job, an input or a room's start.
+/* Actions: the steps that a pack lists under `do`, for a command, a job, an input or a room's
+ * start.
  *
  * They run with a "self": the entity whose input it is, or else the entity of the player who sent
  * the command or whose command scheduled the job. An action on an entity that is not there does
@@ -83,8 +84,8 @@ typedef struct {
             rw_operand name;  /* text; replaces the job of that name */
             rw_operand after; /* if left out: one period, or no delay for a one-shot job */
             rw_operand every;
-            rw_operand count; /* that many jobs at once; never with `name` */
-            bool utc;         /* `clock: utc`, as opposed to `clock: room` */
+            rw_operand count;              /* that many jobs at once; never with `name` */
+            bool utc;                      /* `clock: utc`, as opposed to `clock: room` */
             RW_LIST(rw_operand) arguments; /* key `with`: one for each of the job's, in order */
         } schedule;
         struct {

@@ -4,7 +4,9 @@
 #include "support/test.h"
 
 TEST(a_map_agrees_with_an_array_under_random_changes) {
-    enum { KEYS = 300 };
+    enum {
+        KEYS = 300
+    };
     static int values[KEYS];
     void *model[KEYS] = {0};
     rw_map map = {0};
