@@ -20,6 +20,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 REPORTS = BUILD / "reports"
 COMPOSE_PACKAGE = "docker-compose=5.5.1"
+# With the override, so that the proxy's image is built too.
+COMPOSE_FILES = ("--file", "docker-compose.yml", "--file", "deploy/compose.gateways.yml")
 CHECK_TOTALS = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.M)
 
 
@@ -195,7 +197,7 @@ def part_compose(tally: Tally) -> None:
     elif (
         step(tally, "make", "build", "python")
         and have_base_image(tally)
-        and step(tally, *compose, "build")
+        and step(tally, *compose, *COMPOSE_FILES, "build")
     ):
         run_integration(
             tally,

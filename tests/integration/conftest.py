@@ -57,7 +57,11 @@ def games_folder():
 @pytest.fixture(scope="session")
 def make_stack(request, tmp_path_factory, games_folder):
     kind = STACKS[request.config.getoption("stack")]
-    return lambda scale: kind(tmp_path_factory.mktemp("stack"), games_folder, scale)
+
+    def new_stack(scale, **options):
+        return kind(tmp_path_factory.mktemp("stack"), games_folder, scale, **options)
+
+    return new_stack
 
 
 async def start(stack):
@@ -68,15 +72,24 @@ async def start(stack):
         raise
 
 
-@pytest.fixture(scope="session")
-def stack(make_stack):
-    """The shared stack, with three terrain workers."""
-    shared = make_stack({"terrain-gen": 3})
+def lend(shared):
     try:
         asyncio.run(start(shared))
         yield shared
     finally:
         asyncio.run(shared.destroy())
+
+
+@pytest.fixture(scope="session")
+def stack(make_stack):
+    """The shared stack, with three terrain workers."""
+    yield from lend(make_stack({"terrain-gen": 3}))
+
+
+@pytest.fixture(scope="module")
+def spare_stack(make_stack):
+    """A stack for one file's tests to harm and mend, with two room processes and two timers."""
+    yield from lend(make_stack({"room": 2, "timer": 2}, several_gateways=True))
 
 
 @pytest.fixture
@@ -101,8 +114,8 @@ async def connect():
     async with contextlib.AsyncExitStack() as cleanup:
         mismatched = set()
 
-        async def new_client(stack, **options):
-            client = await cleanup.enter_async_context(Client(stack.url, **options))
+        async def new_client(stack, client_type=Client, **options):
+            client = await cleanup.enter_async_context(client_type(stack.url, **options))
 
             def check(frame):
                 if frame.own.HasField("hash") and not client.departure and client.room.mismatches:
@@ -127,8 +140,8 @@ async def leave(client):
 def play(stack, connect, room_name):
     """`await play(game)` gives a new client in this test's room, on the shared stack."""
 
-    async def new_player(game, **options):
-        client = await connect(stack)
+    async def new_player(game, client_type=Client, **options):
+        client = await connect(stack, client_type)
         await client.join(game, room_name, **options)
         return client
 

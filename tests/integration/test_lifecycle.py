@@ -3,7 +3,7 @@
 import pytest
 
 from harness.local import parent_of
-from harness.system import SERVICES, eventually
+from harness.system import SERVICES
 from harness.watch import room_time_passes
 
 
@@ -38,13 +38,8 @@ async def test_what_dies_is_started_again_and_data_outlives_the_stack(own_stack,
         assert await stack.instances("timer") != [timer]
 
     (router,) = await stack.instances("event-router")
-
-    async def lease_lapsed():
-        return not await stack.redis("HEXISTS", "rw:members", router.id)
-
-    await stack.freeze(router)
-    await eventually(lease_lapsed, "the end of a frozen process's lease")
-    await stack.thaw(router)
+    async with stack.frozen(router):
+        await stack.leases_end(router)
     await stack.settled()
 
     await stack.redis("SET", "test:kept", "yes")

@@ -5,16 +5,10 @@ import time
 
 import pytest
 
+from harness.clients import refusal
 from harness.system import eventually
 from roomwire.client.v1 import client_pb2 as wire
-from roomwire_client import CommandError, ServerError, Vec3
-
-
-async def refusal(request):
-    with pytest.raises(ServerError) as raised:
-        await request
-    assert raised.value.message
-    return raised.value.code
+from roomwire_client import CommandError, Vec3
 
 
 async def test_a_token_names_the_same_account_again(stack, connect):

@@ -2,22 +2,8 @@
 
 import json
 
+from harness.store import properties, read_checkpoint
 from harness.system import eventually
-from roomwire.store.v1 import room_pb2
-from roomwire_client import values
-
-
-async def read_checkpoint(stack, room):
-    stored = await stack.redis_hash(f"rw:room:{room.game}/{room.name}")
-    return room_pb2.Checkpoint.FromString(stored.get("checkpoint", b""))
-
-
-def properties(checkpoint, entity_id):
-    """Those that differ from their initial values."""
-    (entity,) = [each for each in checkpoint.world.entities if each.id == entity_id]
-    names = checkpoint.world.layouts[entity.layout].properties
-    stored = zip(entity.properties, entity.values, strict=True)
-    return {names[index]: values.decode(value) for index, value in stored}
 
 
 async def test_a_room_has_an_owner_a_pack_a_listing_and_an_invite_code(stack, play):

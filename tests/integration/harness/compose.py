@@ -9,9 +9,10 @@ import subprocess
 import threading
 
 from .stack import SUMMARY_MS, Stack
-from .system import ROOT, environment, eventually, run
+from .system import ROOT, SERVICES, environment, eventually, run
 
 COMPOSE_FILE = ROOT / "docker-compose.yml"
+GATEWAYS_FILE = ROOT / "deploy/compose.gateways.yml"
 SERVICE_LABEL = "com.docker.compose.service"
 REDIS_PORT = 6379
 
@@ -50,8 +51,8 @@ class Follower:
 
 
 class ComposeStack(Stack):
-    def __init__(self, folder, games, scale=None):
-        super().__init__(folder, games, scale)
+    def __init__(self, folder, games, scale=None, **options):
+        super().__init__(folder, games, scale, **options)
         self.project = f"roomwire-test-{secrets.token_hex(4)}"
         self._followers = {}
         self._redis_host = None
@@ -61,6 +62,7 @@ class ComposeStack(Stack):
 
     async def compose(self, *arguments):
         project = ["--file", COMPOSE_FILE, "--project-name", self.project]
+        project += ["--file", GATEWAYS_FILE] if self.several_gateways else []
         return await run(*compose_command(), *project, *arguments, env=self._env, timeout_s=240)
 
     async def containers(self, service=None):
@@ -106,8 +108,8 @@ class ComposeStack(Stack):
             await self.compose("up", "--detach", "--no-build", *scales)
         finally:
             for container in await self.containers():
-                is_redis = container["Config"]["Labels"][SERVICE_LABEL] == "redis"
-                if not is_redis and container["Id"] not in self._followers:
+                is_service = container["Config"]["Labels"][SERVICE_LABEL] in SERVICES
+                if is_service and container["Id"] not in self._followers:
                     self._followers[container["Id"]] = Follower(container["Id"], self.logs)
 
     def _check_running(self):
@@ -116,9 +118,8 @@ class ComposeStack(Stack):
     async def _start(self):
         await self._apply(self.counts)
 
-    async def _scale(self, service, count):
-        assert service != "gateway", "several gateways need deploy/compose.gateways.yml"
-        await self._apply(self.counts | {service: count})
+    async def _scale(self, counts):
+        await self._apply(counts)
 
     async def _living(self):
         running = await self._ids("--filter", "status=running")

@@ -31,13 +31,15 @@ def write_redis_wrapper(script, hold):
 
 
 class LocalStack(Stack):
-    def __init__(self, folder, games, scale=None):
-        super().__init__(folder, games, scale)
+    def __init__(self, folder, games, scale=None, **options):
+        super().__init__(folder, games, scale, **options)
         self.supervisor = None
         self._redis_hold = folder / "hold-redis"
         write_redis_wrapper(folder / "redis-server", self._redis_hold)
         path = f"{folder}:{os.environ['PATH']}"
         self._env = environment(ROOMWIRE_SUMMARY_MS=SUMMARY_MS, PATH=path)
+        if self.several_gateways:
+            self._env["ROOMWIRE_SHARE_PORT"] = "true"
         # `up` has fixed counts, so `scale` adds processes beside it. Nothing restarts those.
         self._extras = {service: [] for service in self.counts}
 
@@ -86,16 +88,16 @@ class LocalStack(Stack):
             command += ["--scale", f"{service}={count}"] if count != 1 else []
         self.supervisor = Program(*command, logs=self.logs, env=self._env)
 
-    async def _scale(self, service, count):
-        extras = self._extras[service]
-        wanted = len(extras) + count - self.counts[service]
-        assert wanted >= 0, "a local stack cannot go below the count that it started with"
-        assert service != "gateway", "a local stack has one port, and so one gateway"
-        while len(extras) < wanted:
-            address = self._redis_record()["address"]
-            extras.append(Service(service, "--redis", address, logs=self.logs, env=self._env))
-        while len(extras) > wanted:
-            await extras.pop().stop()
+    async def _scale(self, counts):
+        for service, extras in self._extras.items():
+            wanted = len(extras) + counts[service] - self.counts[service]
+            assert wanted >= 0, "a local stack cannot go below the count that it started with"
+            flags = ["--redis", self._redis_record()["address"]]
+            flags += ["--port", self.port, "--games", self.games] if service == "gateway" else []
+            while len(extras) < wanted:
+                extras.append(Service(service, *flags, logs=self.logs, env=self._env))
+            while len(extras) > wanted:
+                await extras.pop().stop()
 
     async def _living(self):
         return [each for each in self._started() if self._is_ours(each.pid)]

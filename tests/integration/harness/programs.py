@@ -68,12 +68,13 @@ class Service(Program):
 
 
 class Bots(Program):
-    def __init__(self, url, game, *, rooms=1, clients=2, seconds=120, durable=False):
+    def __init__(self, url, game, *, rooms=1, clients=2, seconds=120, durable=False, prefix=None):
         self._seconds = seconds
         super().__init__(
             *(BIN / "roomwire", "bots", "--json", "--url", url, "--game", game),
             *("--rooms", rooms, "--clients", clients, "--seconds", seconds),
             *(["--durable"] if durable else []),
+            *(["--room-prefix", prefix] if prefix else []),
         )
 
     async def playing(self):

@@ -2,6 +2,7 @@
 
 import abc
 import asyncio
+import contextlib
 import http.client
 import signal
 from dataclasses import dataclass
@@ -62,11 +63,13 @@ async def redis_command(address, *command, text=True):
 class Stack(abc.ABC):
     """A process that dies or is ended is started again, as a new instance, by both kinds."""
 
-    def __init__(self, folder, games, scale=None):
+    def __init__(self, folder, games, scale=None, *, several_gateways=False):
         self.folder = folder
         self.games = games
         #: How many instances of each service there should be.
         self.counts = dict.fromkeys(SERVICES, 1) | (scale or {})
+        #: Whether the gateway may be scaled. They then share the port, or stand behind the proxy.
+        self.several_gateways = several_gateways
         self.port = free_port()
         self.url = f"ws://127.0.0.1:{self.port}"
         #: Of every process, across `down` and `up`.
@@ -103,8 +106,12 @@ class Stack(abc.ABC):
         await eventually(complete, f"a ready stack of {self.counts}", 60)
 
     async def scale(self, service, count):
-        await self._scale(service, count)
-        self.counts[service] = count
+        await self.scale_to(self.counts | {service: count})
+
+    async def scale_to(self, counts):
+        assert self.several_gateways or counts["gateway"] == 1, "this stack is for one gateway"
+        await self._scale(counts)
+        self.counts = dict(counts)
         await self.settled()
 
     # Looking and playing.
@@ -148,6 +155,23 @@ class Stack(abc.ABC):
     async def thaw(self, instance):
         await self._signal(instance, signal.SIGCONT)
 
+    @contextlib.asynccontextmanager
+    async def frozen(self, *instances):
+        try:
+            for instance in instances:
+                await self.freeze(instance)
+            yield
+        finally:
+            for instance in instances:
+                await self.thaw(instance)
+
+    async def leases_end(self, *instances):
+        async def ended():
+            members = await self.redis("HKEYS", "rw:members")
+            return not any(instance.id in members for instance in instances)
+
+        await eventually(ended, f"the end of the leases of {instances}")
+
     @abc.abstractmethod
     async def kill_redis(self):
         """Sends SIGKILL. It comes back by itself."""
@@ -181,7 +205,7 @@ class Stack(abc.ABC):
     async def _start(self): ...
 
     @abc.abstractmethod
-    async def _scale(self, service, count): ...
+    async def _scale(self, counts): ...
 
     @abc.abstractmethod
     async def _living(self): ...

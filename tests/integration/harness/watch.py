@@ -36,3 +36,13 @@ async def same_tick(first, second, take):
     with first.listen(recorder(first, seen[0])), second.listen(recorder(second, seen[1])):
         tick = min(await second.until(lambda: seen[0].keys() & seen[1].keys()))
     return seen[0][tick], seen[1][tick]
+
+
+async def sees(client, condition):
+    """`Client.until`, with the patience that a busy machine needs."""
+    return await client.until(condition, TIMEOUT_S)
+
+
+def heard(client):
+    """The values of the events that the client has had in its room."""
+    return [event.value for event in client.room.events]
