@@ -1,4 +1,4 @@
-# The commands of docs/development.md. Each installs what it needs, and writes only under build/.
+# The commands of docs/development.md. Each installs what it needs, and builds only under build/.
 
 PREFIX ?= /usr/local
 PYTHON ?= python3
