@@ -89,6 +89,7 @@ services:
     healthcheck: {<<: *health, test: [CMD, roomwire-gateway, --check-health]}
     environment:
       <<: *environment
+      ROOMWIRE_ADMIN_TOKEN:
       # What the limit on open files leaves room for.
       ROOMWIRE_MAX_CONNECTIONS: 16000
     ports:

@@ -5,16 +5,38 @@
 #include "net/server.h"
 
 #include <sodium.h>
+#include <stdio.h>
+
+enum {
+    FRESH_TOKEN_BYTES = 32
+};
 
 typedef struct {
     rw_gateway_settings core; /* first, because the core is handed the whole struct */
     rw_server_settings net;
     rw_text_list games, game_parents;
     rw_server server;
+    char fresh_admin_token[2 * FRESH_TOKEN_BYTES + 1];
+    bool misused;
 } process;
 
 static void stop_accepting(void *listener) {
     rw_listener_close(listener);
+}
+
+static bool choose_admin_token(process *self) {
+    rw_admin_settings *admin = &self->core.admin;
+    admin->token_chosen = admin->token != NULL;
+    if (!admin->token_chosen) {
+        uint8_t bytes[FRESH_TOKEN_BYTES];
+        randombytes_buf(bytes, sizeof bytes);
+        admin->token = sodium_bin2hex(self->fresh_admin_token, sizeof self->fresh_admin_token,
+                                      bytes, sizeof bytes);
+    }
+    self->misused = !rw_admin_token_valid(rw_bytes_of_text(admin->token));
+    if (self->misused)
+        fputs("roomwire-gateway: --admin-token takes " RW_ADMIN_TOKEN_RULE "\n", stderr);
+    return !self->misused;
 }
 
 static bool open_frontend(rw_runtime *runtime, void *settings) {
@@ -23,7 +45,8 @@ static bool open_frontend(rw_runtime *runtime, void *settings) {
     randombytes_buf(self->core.fresh_key.bytes, sizeof self->core.fresh_key.bytes);
     self->core.stop_accepting = stop_accepting;
     self->core.user = &self->server.listener;
-    return rw_folders_load(&self->games, &self->game_parents, &self->core.publications) &&
+    return choose_admin_token(self) &&
+           rw_folders_load(&self->games, &self->game_parents, &self->core.publications) &&
            rw_server_open(&self->server, runtime, &self->net, self->core.connections_max);
 }
 
@@ -46,6 +69,10 @@ int main(int argc, char **argv) {
          "let pages from this origin connect, such as https://example.com, or * for all"},
         {"max-connections", RW_OPTION_INT, &self.core.connections_max, "N",
          "refuse clients past this many", 1, 1000000},
+        {"admin-token", RW_OPTION_TEXT, &self.core.admin.token, "TOKEN",
+         "make this the admin token of every gateway, in place of a generated one"},
+        {"test-clock", RW_OPTION_FLAG, &self.core.admin.test_clock, NULL,
+         "let the admin API advance the clock; never in production"},
     };
     const rw_service_def def = {
         .service = RW_SERVICE_GATEWAY,
@@ -62,5 +89,5 @@ int main(int argc, char **argv) {
     RW_FREE(self.games);
     RW_FREE(self.game_parents);
     RW_FREE(self.net.origins);
-    return status;
+    return self.misused ? RW_EXIT_USAGE : status;
 }

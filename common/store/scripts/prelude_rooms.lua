@@ -20,3 +20,13 @@ local function quarantine(room, reason)
   redis.call('HSET', rooms_key(game), name, '{"quarantined":true}')
   redis.call('ZREM', DEADLINES, room)
 end
+
+-- Forgets a room, and gives back its pools' slots and its invite code.
+local function delete_room(room)
+  local game, name = split_room(room)
+  disown(room)
+  reclaim_grants(room)
+  redis.call('HDEL', INVITES, redis.call('HGET', room_key(room), 'invite') or '')
+  redis.call('HDEL', rooms_key(game), name)
+  redis.call('DEL', room_key(room))
+end

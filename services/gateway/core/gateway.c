@@ -45,6 +45,7 @@ static void *create(rw_port *port, const void *settings) {
     gateway->batch_us = RW_NEVER;
     rw_catalog_open(&gateway->catalog, port, &gateway->settings->publications,
                     &gateway->settings->fresh_key);
+    rw_admin_open(gateway);
     return gateway;
 }
 
@@ -64,6 +65,7 @@ static void destroy(void *core) {
     rw_map_free(&gateway->sessions);
     rw_rooms_free(gateway);
     RW_FREE(gateway->waiting);
+    rw_admin_close(gateway);
     rw_catalog_close(&gateway->catalog);
     rw_calls_destroy(&gateway->calls);
     rw_arena_free(&gateway->scratch);
@@ -103,7 +105,10 @@ static void sweep(rw_gateway *gateway) {
 
 static int64_t step(void *core) {
     rw_gateway *gateway = core;
+    /* First, so that a gateway which is ready for players has read the admin token too. */
+    int64_t admin_us = rw_admin_step(gateway);
     int64_t next_us = rw_catalog_step(&gateway->catalog);
+    next_us = RW_MIN(next_us, admin_us);
     if (gateway->port->now_us >= gateway->sweep_us)
         sweep(gateway);
     rw_calls_step(gateway->calls);
@@ -126,7 +131,8 @@ static bool drain(void *core) {
             gateway->settings->stop_accepting(gateway->settings->user);
         send_everyone_away(gateway);
     }
-    return !gateway->clients.count || gateway->port->now_us >= gateway->drain_until_us;
+    return (!gateway->clients.count && !gateway->admin.tasks.count) ||
+           gateway->port->now_us >= gateway->drain_until_us;
 }
 
 static void summary(void *core) {
@@ -151,6 +157,8 @@ static void summary(void *core) {
         RW_INT("stale_outputs", counts->stale_outputs),
         RW_INT("resyncs", counts->resyncs),
         RW_INT("commands_busy", counts->commands_busy),
+        RW_INT("admin_requests", counts->admin_requests),
+        RW_INT("admin_unauthorized", counts->admin_unauthorized),
     };
     rw_field fields[RW_COUNT_OF(always) + RW_DISCONNECT_COUNT];
     memcpy(fields, always, sizeof always);

@@ -1,5 +1,6 @@
 /* The gateway's core: it stands between clients' sockets and the rooms that they play in. */
 #pragma once
+#include "admin/admin.h"
 #include "base/arena.h"
 #include "base/dict.h"
 #include "base/map.h"
@@ -11,6 +12,7 @@ typedef struct {
     rw_publications publications;
     /* Random. It signs tokens, unless Redis holds a key already. */
     rw_token_key fresh_key;
+    rw_admin_settings admin;
     int64_t connections_max; /* past it, a new client is closed with UNAVAILABLE */
     /* Optional. Called once, when the core starts to drain. */
     void (*stop_accepting)(void *user);
@@ -42,6 +44,7 @@ typedef struct {
     uint64_t connects, joins, joins_refused, reattaches, batches;
     uint64_t frames_in, bytes_in, frames_out, bytes_out;
     uint64_t views_dropped, stale_outputs, resyncs, commands_busy;
+    uint64_t admin_requests, admin_unauthorized;
     uint64_t disconnects[RW_DISCONNECT_COUNT];
 } rw_gateway_counts;
 
@@ -52,6 +55,7 @@ struct rw_gateway {
     const rw_gateway_settings *settings;
     rw_calls *calls;
     rw_catalog catalog;
+    rw_admin admin;
     rw_map clients, sessions;  /* by id */
     rw_dict rooms;             /* by id: those that have a session here */
     rw_map clocks;             /* by room process: see rooms.c */

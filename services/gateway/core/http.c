@@ -2,6 +2,8 @@
 
 #include "base/assert.h"
 
+#define BODY_RULE "a body may have at most 1 MiB"
+
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text) {
     request->respond(request, status, "text/plain; charset=utf-8", rw_bytes_of_text(text));
 }
@@ -11,7 +13,8 @@ static void get_index(rw_gateway *gateway, rw_http_request *request) {
                          "Roomwire gateway " RW_VERSION "\n"
                          "Game clients open a WebSocket at this address.\n"
                          "GET /healthz  200 while this process runs\n"
-                         "GET /readyz   200 once a client can join and play\n");
+                         "GET /readyz   200 once a client can join and play\n"
+                         "/admin/v1/    the admin API, which needs its token\n");
 }
 
 static void get_health(rw_gateway *gateway, rw_http_request *request) {
@@ -63,7 +66,22 @@ static const struct {
     {"GET", "/readyz", get_readiness, false},
 };
 
+static bool is_admin(const rw_http_request *request) {
+    return strncmp(request->path, RW_ADMIN_PREFIX, strlen(RW_ADMIN_PREFIX)) == 0;
+}
+
+void rw_http_refuse_body(rw_http_request *request) {
+    if (is_admin(request))
+        rw_admin_refuse(request, 413, "too_large", BODY_RULE);
+    else
+        rw_http_respond_text(request, 413, BODY_RULE "\n");
+}
+
 void rw_http_route(rw_gateway *gateway, rw_http_request *request) {
+    if (is_admin(request)) {
+        rw_admin_route(gateway, request);
+        return;
+    }
     for (size_t i = 0; i < RW_COUNT_OF(routes); i++) {
         if (strcmp(routes[i].path, request->path) != 0 ||
             strcmp(routes[i].method, request->method) != 0)

@@ -1,4 +1,4 @@
-/* The HTTP routes. To add one, add a row to the table in http.c. */
+/* The HTTP routes. To add one, add a row to the table in http.c, or in admin/routes.c. */
 #pragma once
 #include "core/gateway.h"
 
@@ -8,15 +8,25 @@ enum {
 
 typedef struct rw_http_request rw_http_request;
 
+/* One "name=value" of a query, decoded. */
+typedef struct {
+    const char *name, *value;
+} rw_http_parameter;
+
 /* It lives until it is answered, even if its client has gone. So a handler may keep it while it
  * waits for Redis or a call, and must answer exactly once, at the latest as the core is destroyed.
  */
 struct rw_http_request {
     const char *method;
-    const char *path;          /* decoded, without the query */
-    const char *query;         /* decoded "key=value" pairs joined by "&", or empty */
+    const char *path; /* decoded, without the query */
+    struct {
+        const rw_http_parameter *items;
+        size_t count;
+    } query;
     const char *authorization; /* the header, or empty */
     rw_bytes body;
+    /* Optional, and set before responding: whole lines, each with its CR LF. */
+    const char *response_headers;
     /* Copies the body. */
     void (*respond)(rw_http_request *request, unsigned status, const char *content_type,
                     rw_bytes body);
@@ -24,4 +34,6 @@ struct rw_http_request {
 
 /* `gateway` is NULL until Redis has been reached. */
 void rw_http_route(rw_gateway *gateway, rw_http_request *request);
+/* Answers 413, in place of routing. */
+void rw_http_refuse_body(rw_http_request *request);
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text);

@@ -27,8 +27,16 @@ static const char *status_text(unsigned status) {
         unsigned status;
         const char *text;
     } texts[] = {
-        {200, "OK"},        {400, "Bad Request"},       {403, "Forbidden"},
-        {404, "Not Found"}, {413, "Content Too Large"}, {503, "Service Unavailable"},
+        {200, "OK"},
+        {400, "Bad Request"},
+        {401, "Unauthorized"},
+        {403, "Forbidden"},
+        {404, "Not Found"},
+        {405, "Method Not Allowed"},
+        {409, "Conflict"},
+        {413, "Content Too Large"},
+        {503, "Service Unavailable"},
+        {504, "Gateway Timeout"},
     };
     for (size_t i = 0; i < RW_COUNT_OF(texts); i++)
         if (texts[i].status == status)
@@ -55,8 +63,9 @@ static void respond(rw_http_request *request, unsigned status, const char *conte
     rw_buffer_extend(&self->response, LWS_PRE);
     rw_buffer_format(&self->response,
                      "HTTP/1.1 %u %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
-                     "Cache-Control: no-store\r\nConnection: close\r\n\r\n",
-                     status, status_text(status), content_type, body.length);
+                     "Cache-Control: no-store\r\nConnection: close\r\n%s\r\n",
+                     status, status_text(status), content_type, body.length,
+                     request->response_headers ? request->response_headers : "");
     if (!self->head)
         rw_buffer_append(&self->response, body.data, body.length);
     lws_callback_on_writable(self->wsi);
@@ -83,6 +92,26 @@ static const char *header(exchange *self, enum lws_token_indexes name) {
     return lws_hdr_copy(self->wsi, text, size, name) > 0 ? text : "";
 }
 
+/* The library has decoded each parameter, so joined up they could not be told apart. */
+static void read_query(exchange *self) {
+    size_t bytes = (size_t)lws_hdr_total_length(self->wsi, WSI_TOKEN_HTTP_URI_ARGS);
+    char *text = rw_arena_alloc(&self->arena, bytes + 2, 1);
+    RW_VEC(rw_http_parameter) found = {0};
+    for (int i = 0, length; (length = lws_hdr_copy_fragment(self->wsi, text, (int)bytes + 2,
+                                                            WSI_TOKEN_HTTP_URI_ARGS, i)) >= 0;
+         i++) {
+        char *value = rw_arena_copy(&self->arena, text, (size_t)length);
+        const char *name = strsep(&value, "=");
+        if (length)
+            RW_PUSH(found, (rw_http_parameter){name, value ? value : ""});
+    }
+    if (found.count)
+        self->request.query.items =
+            rw_arena_copy(&self->arena, found.items, found.count * sizeof *found.items);
+    self->request.query.count = found.count;
+    RW_FREE(found);
+}
+
 static void read_request_line(exchange *self) {
     static const struct {
         const char *method;
@@ -100,7 +129,7 @@ static void read_request_line(exchange *self) {
             self->head = methods[i].token == WSI_TOKEN_HEAD_URI;
         }
     }
-    self->request.query = header(self, WSI_TOKEN_HTTP_URI_ARGS);
+    read_query(self);
 }
 
 static exchange *open_exchange(struct lws *wsi) {
@@ -126,7 +155,7 @@ static int on_request(struct lws *wsi) {
     lws_set_opaque_user_data(wsi, self);
     long long body_bytes = strtoll(header(self, WSI_TOKEN_HTTP_CONTENT_LENGTH), NULL, 10);
     if (body_bytes > RW_HTTP_BODY_BYTES_MAX) {
-        rw_http_respond_text(&self->request, 413, "a body may have at most 1 MiB\n");
+        rw_http_refuse_body(&self->request);
         return write_response(self);
     }
     if (body_bytes <= 0)

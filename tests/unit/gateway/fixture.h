@@ -7,6 +7,7 @@
 #include "support/test.h"
 #include "wire/wire.h"
 
+#define FRESH_ADMIN_TOKEN "made-by-this-gateway"
 #define CODE(name) RW_CLIENT__ERROR_CODE__ERROR_CODE_##name
 #define MODE(name) RW_CLIENT__JOIN_MODE__JOIN_MODE_##name
 #define LEFT(name) RW_CLIENT__LEFT_REASON__LEFT_REASON_##name

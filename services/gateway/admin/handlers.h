@@ -1,0 +1,13 @@
+/* One for each row of routes.c, which has checked the parameters' names, and `room`. */
+#pragma once
+#include "admin/task.h"
+
+/* rooms.c */
+rw_task_handler rw_admin_list_rooms, rw_admin_show_room, rw_admin_list_entities;
+/* jobs.c */
+rw_task_handler rw_admin_list_jobs;
+/* orders.c */
+rw_task_handler rw_admin_lock, rw_admin_unlock, rw_admin_kick, rw_admin_finish;
+rw_task_handler rw_admin_release, rw_admin_delete;
+/* clock.c */
+rw_task_handler rw_admin_show_clock, rw_admin_advance_clock;

@@ -1,0 +1,89 @@
+#include "admin/json.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/vec.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+json_t *rw_json_bytes(rw_bytes text) {
+    if (!text.length)
+        return json_string("");
+    if (rw_text_valid(text))
+        return json_stringn((const char *)text.data, text.length);
+    char *plain = rw_strndup(text.data, text.length);
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] == 0 || text.data[i] > 0x7f)
+            plain[i] = '?';
+    json_t *string = json_string(plain);
+    free(plain);
+    return string;
+}
+
+json_t *rw_json_text(const char *text) {
+    return rw_json_bytes(rw_bytes_of_text(text));
+}
+
+json_t *rw_json_optional_text(const char *text) {
+    return text && *text ? rw_json_text(text) : json_null();
+}
+
+json_t *rw_json_optional_int(int64_t number) {
+    return number ? json_integer(number) : json_null();
+}
+
+json_t *rw_json_id(uint64_t id) {
+    return id ? json_sprintf("%" PRIu64, id) : json_null();
+}
+
+json_t *rw_json_number(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *rw_json_vec3(rw_vec3 vector) {
+    return json_pack("{so so so}", "x", rw_json_number(vector.x), "y", rw_json_number(vector.y),
+                     "z", rw_json_number(vector.z));
+}
+
+static json_t *item_of(rw_value value) {
+    switch (value.type) {
+    case RW_TYPE_BOOL:
+        return json_boolean(value.flag);
+    case RW_TYPE_UNIT:
+    case RW_TYPE_FLOAT:
+        return rw_json_number(value.number);
+    case RW_TYPE_INT:
+        return json_integer(value.integer);
+    case RW_TYPE_VEC3:
+        return rw_json_vec3(value.vec3);
+    case RW_TYPE_COLOR:
+        return json_sprintf("#%08" PRIx32, value.color);
+    case RW_TYPE_ENTITY:
+        return rw_json_id(value.entity);
+    case RW_TYPE_TEXT:
+        return rw_json_text(value.text);
+    default:
+        return json_null();
+    }
+}
+
+json_t *rw_json_value(rw_value value) {
+    if (value.type != RW_TYPE_LIST)
+        return item_of(value);
+    json_t *items = json_array();
+    RW_EACH (item, value.list)
+        json_array_append_new(items, item_of(*item));
+    return items;
+}
+
+json_t *rw_json_wire_value(const RwClient__Value *wire, rw_arena *arena) {
+    rw_value value;
+    return rw_value_from_wire(wire, arena, &value) ? json_null() : rw_json_value(value);
+}
+
+void rw_json_put(json_t *object, rw_bytes key, json_t *value) {
+    json_t *name = rw_json_bytes(key);
+    json_object_set_new(object, json_string_value(name), value);
+    json_decref(name);
+}

@@ -1,0 +1,162 @@
+/* The routes that change a room: orders to its owner, and the two ways out of quarantine. */
+#include "admin/handlers.h"
+
+#include "admin/json.h"
+#include "base/assert.h"
+#include "roomwire/bus/v1/session.pb-c.h"
+#include "store/scripts.h"
+#include "wire/wire.h"
+
+#include <inttypes.h>
+
+#define CODE(name) RW_CLIENT__ERROR_CODE__ERROR_CODE_##name
+/* The answer waits for a flush and a checkpoint, and perhaps for the room to wake. */
+#define ANSWER_WAIT_US RW_SECOND
+/* Two processes may name each other for a while, so the pause between tries doubles. */
+#define PAUSE_US_MIN RW_MS
+#define PAUSE_US_MAX (250 * RW_MS)
+
+typedef struct {
+    RwBus__Control control;
+    rw_peer redirect;
+    int64_t pause_us;
+    const char *obstacle; /* the last reason given for not answering, or NULL */
+} order;
+
+static void confirm(rw_task *task) {
+    rw_task_reply(task,
+                  json_pack("{so ss}", "room", rw_json_text(task->room), "order", task->order));
+}
+
+static void give_up(rw_task *task) {
+    const order *self = task->state;
+    const rw_port *port = task->gateway->port;
+    const char *why = self->obstacle ? self->obstacle : "its process gave no reason";
+    if (!port->store_up)
+        why = RW_REDIS_AWAY;
+    else if (!rw_port_pick(port, RW_SERVICE_ROOM, 0))
+        why = "no room process is running";
+    rw_task_fail(task, port->store_up ? 504 : 503, port->store_up ? "timeout" : "unavailable",
+                 "the room did not confirm within %" PRId64
+                 " s (%s); the order may or may not take effect",
+                 RW_TASK_PATIENCE_US / RW_SECOND, why);
+}
+
+static void refuse(rw_task *task, const RwClient__Error *error) {
+    const order *self = task->state;
+    if (error->code == CODE(NO_ROOM) || error->code == CODE(NO_GAME))
+        rw_task_fail_no_room(task);
+    else if (error->code == CODE(NO_SEAT))
+        rw_task_fail(task, 404, "no_player", "player %" PRIu32 " has no seat in \"%s\"",
+                     self->control.kick, task->room);
+    else if (error->code == CODE(QUARANTINED))
+        rw_task_fail(task, 409, "quarantined",
+                     "\"%s\" is in quarantine, so it can only be released or deleted", task->room);
+    else
+        rw_task_fail(task, 409, "refused", "the room refused: %s", error->message);
+}
+
+static rw_task_handler ask;
+
+static void ask_later(rw_task *task) {
+    order *self = task->state;
+    int64_t then_us = task->gateway->port->now_us + self->pause_us;
+    self->pause_us = RW_MIN(2 * self->pause_us, PAUSE_US_MAX);
+    if (then_us < task->deadline_us)
+        rw_task_wait(task, then_us, ask);
+    else
+        give_up(task);
+}
+
+static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) {
+    rw_task *task = user;
+    order *self = task->state;
+    task->call = 0;
+    const RwBus__RoomAnswer *answer =
+        rw_wire_decode(&rw_bus__room_answer__descriptor, payload, &task->arena);
+    const RwClient__Error *error = answer ? answer->error : NULL;
+    if (!answer || answer->owner || (error && error->code == CODE(UNAVAILABLE))) {
+        self->redirect = answer ? answer->owner : 0;
+        self->obstacle = error ? error->message : "it is moving between processes";
+        ask_later(task);
+    } else if (error) {
+        refuse(task, error);
+    } else {
+        confirm(task);
+    }
+}
+
+static const rw_call_type control_call = {
+    .service = RW_SERVICE_ROOM,
+    .route = RW_ROUTE_HASH,
+    .answered = on_answer,
+};
+
+static void ask(rw_task *task) {
+    order *self = task->state;
+    const rw_port *port = task->gateway->port;
+    RwBus__RoomRequest request = RW_BUS__ROOM_REQUEST__INIT;
+    request.room = (char *)task->room;
+    request.body_case = RW_BUS__ROOM_REQUEST__BODY_CONTROL;
+    request.control = &self->control;
+    task->call = rw_call_start(
+        task->gateway->calls,
+        &(rw_call_def){.type = &control_call,
+                       .payload = &request.base,
+                       .deadline_us = port->now_us + ANSWER_WAIT_US,
+                       .affinity = rw_bytes_hash(rw_bytes_of_text(task->room)),
+                       .peer = rw_port_member(port, self->redirect) ? self->redirect : 0,
+                       .user = task});
+    if (task->call)
+        rw_task_wait(task, task->deadline_us, give_up);
+    else
+        ask_later(task);
+}
+
+static void give_order(rw_task *task, RwBus__Control control) {
+    order *self = task->state = RW_ARENA_NEW(&task->arena, order, 1);
+    *self = (order){control, .pause_us = PAUSE_US_MIN};
+    ask(task);
+}
+
+#define CONTROL(name, ...)                                                                         \
+    ((RwBus__Control){PROTOBUF_C_MESSAGE_INIT(&rw_bus__control__descriptor),                       \
+                      .order_case = RW_BUS__CONTROL__ORDER_##name, __VA_ARGS__})
+
+void rw_admin_lock(rw_task *task) {
+    give_order(task, CONTROL(LOCK, .lock = true));
+}
+
+void rw_admin_unlock(rw_task *task) {
+    give_order(task, CONTROL(LOCK, .lock = false));
+}
+
+void rw_admin_kick(rw_task *task) {
+    uint64_t player = 0;
+    if (rw_task_number(task, "player", 1, UINT32_MAX, &player))
+        give_order(task, CONTROL(KICK, .kick = (uint32_t)player));
+}
+
+void rw_admin_finish(rw_task *task) {
+    give_order(task, CONTROL(FINISH, .finish = true));
+}
+
+static void on_quarantine_ended(rw_task *task, const rw_reply *reply) {
+    if (strcmp(rw_reply_text(reply), "done") == 0)
+        confirm(task);
+    else if (strcmp(rw_reply_text(reply), "no_room") == 0)
+        rw_task_fail_no_room(task);
+    else
+        rw_task_fail(task, 409, "not_quarantined",
+                     "\"%s\" is not in quarantine; to end a working room, finish it", task->room);
+}
+
+void rw_admin_release(rw_task *task) {
+    rw_task_store(task, &rw_script_admin_quarantine, (const char *[]){task->room, "release", NULL},
+                  on_quarantine_ended);
+}
+
+void rw_admin_delete(rw_task *task) {
+    rw_task_store(task, &rw_script_admin_quarantine, (const char *[]){task->room, "delete", NULL},
+                  on_quarantine_ended);
+}

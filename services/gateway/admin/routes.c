@@ -1,0 +1,123 @@
+/* The routes, and all that is checked before a handler runs.
+ *
+ * A room is named in the query and not in the path, because its name may be ".." or hold "//",
+ * which clients, proxies and libwebsockets all rewrite in a path, encoded or not. */
+#include "admin/handlers.h"
+
+#include "base/assert.h"
+#include "base/text.h"
+
+#define V1 RW_ADMIN_PREFIX "v1/"
+
+enum {
+    NAMES_MAX = 4
+};
+
+typedef struct {
+    const char *method, *path;
+    rw_task_handler *handle;
+    const char *order; /* NULL if it only reads */
+    const char *required[NAMES_MAX], *optional[NAMES_MAX];
+} route;
+
+static const route routes[] = {
+    {"GET", V1 "rooms", rw_admin_list_rooms, .optional = {"game", "name", "after", "limit"}},
+    {"GET", V1 "room", rw_admin_show_room, .required = {"room"}, .optional = {"limit"}},
+    {"GET", V1 "entities", rw_admin_list_entities, .required = {"room"},
+     .optional = {"after", "limit"}},
+    {"GET", V1 "jobs", rw_admin_list_jobs, .optional = {"room", "game", "after", "limit"}},
+    {"POST", V1 "room/lock", rw_admin_lock, "lock", {"room"}},
+    {"POST", V1 "room/unlock", rw_admin_unlock, "unlock", {"room"}},
+    {"POST", V1 "room/kick", rw_admin_kick, "kick", {"room", "player"}},
+    {"POST", V1 "room/finish", rw_admin_finish, "finish", {"room"}},
+    {"POST", V1 "room/release", rw_admin_release, "release", {"room"}},
+    {"DELETE", V1 "room", rw_admin_delete, "delete", {"room"}},
+    {"GET", V1 "clock", rw_admin_show_clock},
+    {"POST", V1 "clock/advance", rw_admin_advance_clock, "advance", {"by_ms"}},
+};
+
+/* NULL if it has refused the request. */
+static const route *find_route(rw_http_request *request, rw_arena *arena) {
+    const char *methods = NULL;
+    for (const route *row = routes; row < routes + RW_COUNT_OF(routes); row++) {
+        if (strcmp(row->path, request->path) != 0)
+            continue;
+        if (strcmp(row->method, request->method) == 0)
+            return row;
+        methods = methods ? rw_arena_format(arena, "%s, %s", methods, row->method) : row->method;
+    }
+    if (methods) {
+        request->response_headers = rw_arena_format(arena, "Allow: %s\r\n", methods);
+        rw_admin_refuse(request, 405, "wrong_method",
+                        rw_arena_format(arena, "%s takes only %s", request->path, methods));
+    } else {
+        rw_admin_refuse(request, 404, "no_route",
+                        rw_arena_format(arena, "there is no route %.200s", request->path));
+    }
+    return NULL;
+}
+
+static bool is_among(const char *name, const char *const names[NAMES_MAX]) {
+    for (size_t i = 0; i < NAMES_MAX && names[i]; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* NULL, or what is wrong. A misspelt filter must not pass for no filter. */
+static const char *check_parameters(rw_task *task, const route *row) {
+    RW_EACH (parameter, task->request->query) {
+        const char *name = parameter->name;
+        if (!is_among(name, row->required) && !is_among(name, row->optional))
+            return rw_arena_format(&task->arena, "%s has no parameter `%s`", row->path, name);
+        if (rw_task_text(task, name, NULL) != parameter->value)
+            return rw_arena_format(&task->arena, "`%s` is given twice", name);
+        if (!rw_text_printable(rw_bytes_of_text(parameter->value)))
+            return rw_arena_format(&task->arena, "`%s` must be UTF-8 with no control characters",
+                                   name);
+    }
+    for (size_t i = 0; i < NAMES_MAX && row->required[i]; i++)
+        if (!rw_task_text(task, row->required[i], NULL))
+            return rw_arena_format(&task->arena, "the query must give `%s`", row->required[i]);
+    const char *room = rw_task_text(task, "room", NULL);
+    if (room && !strchr(room, '/'))
+        return "`room` must be GAME/NAME";
+    task->room = room;
+    return NULL;
+}
+
+static void start(rw_gateway *gateway, rw_http_request *request, const route *row) {
+    rw_task *task = rw_task_create(gateway, request, row->order);
+    const char *problem = check_parameters(task, row);
+    if (problem)
+        rw_task_fail(task, 400, "invalid", "%s", problem);
+    else if (!gateway->port->store_up)
+        rw_task_fail(task, 503, "unavailable", RW_REDIS_AWAY);
+    else if (gateway->admin.tasks.count > RW_ADMIN_TASKS_MAX)
+        rw_task_fail(task, 503, "busy", "this gateway has %d admin requests in progress",
+                     RW_ADMIN_TASKS_MAX);
+    else
+        row->handle(task);
+}
+
+void rw_admin_route(rw_gateway *gateway, rw_http_request *request) {
+    if (!gateway || !gateway->admin.has_token) {
+        rw_admin_refuse(request, 503, "unavailable",
+                        "this gateway has not read the admin token from Redis yet");
+        return;
+    }
+    gateway->counts.admin_requests++;
+    if (!rw_admin_authorized(&gateway->admin, request->authorization)) {
+        gateway->counts.admin_unauthorized++;
+        request->response_headers = "WWW-Authenticate: Bearer\r\n";
+        rw_admin_refuse(request, 401, "unauthorized",
+                        *request->authorization
+                            ? "that is not the admin token; `roomwire admin-token` prints it"
+                            : "send the header \"Authorization: Bearer TOKEN\"; "
+                              "`roomwire admin-token` prints the token");
+        return;
+    }
+    const route *row = find_route(request, &gateway->scratch);
+    if (row)
+        start(gateway, request, row);
+}
