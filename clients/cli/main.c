@@ -13,12 +13,17 @@ static const struct {
     {"up", rw_cmd_up, "Run every service and a private Redis"},
     {"check", rw_cmd_check, "Validate a game pack"},
     {"bots", rw_cmd_bots, "Play a game with scripted clients"},
+    {"rooms", rw_cmd_rooms, "List the rooms"},
+    {"room", rw_cmd_room, "Show one room, or give it an order"},
+    {"jobs", rw_cmd_jobs, "List the jobs that are pending"},
+    {"clock", rw_cmd_clock, "Show the clock, or advance the test clock"},
+    {"admin-token", rw_cmd_admin_token, "Print the admin API's token"},
 };
 
 static void print_usage(FILE *to) {
     fprintf(to, "Usage: roomwire COMMAND [FLAGS]\n\n");
     for (size_t i = 0; i < RW_COUNT_OF(commands); i++)
-        fprintf(to, "  %-10s %s\n", commands[i].name, commands[i].summary);
+        fprintf(to, "  %-12s %s\n", commands[i].name, commands[i].summary);
     fprintf(to, "\n`roomwire COMMAND --help` lists a command's flags, and `roomwire --version` "
                 "prints the version.\n");
 }

@@ -1,6 +1,7 @@
 /* `roomwire up`: checks all that can be checked beforehand, then runs the stack. */
 #include "commands.h"
 
+#include "admin/beacon.h"
 #include "base/assert.h"
 #include "base/dict.h"
 #include "base/log.h"
@@ -24,11 +25,13 @@ typedef struct {
     rw_text_list games, scales;
     int64_t port;
     const char *data, *listen_ip;
+    bool test_clock;
 
     long instances[RW_SERVICE_COUNT];
     rw_text_list gateway_flags;
     rw_buffer game_names;
     int lock_fd;
+    bool has_beacon;
     /* In /tmp, because the path of a unix socket must be short. Only this user can enter it. */
     char socket_folder[sizeof "/tmp/roomwire-XXXXXX"];
     rw_stack_def stack;
@@ -71,6 +74,8 @@ static bool read_flags(plan *p, int argc, char **argv, int *status) {
         {"data", RW_OPTION_TEXT, &p->data, "DIR", "Where Redis keeps its files"},
         {"scale", RW_OPTION_LIST, &p->scales, "SERVICE=N",
          "How many of a service to run; may be repeated (default 1)"},
+        {"test-clock", RW_OPTION_FLAG, &p->test_clock, NULL,
+         "Let `roomwire clock --advance` move time on"},
     };
     const rw_command_line line = {
         "roomwire up [--game DIR]... [--port N] [--data DIR] [--scale SERVICE=N]...",
@@ -213,6 +218,7 @@ static void plan_gateway(plan *p) {
     pass_to_gateway(p, "--port", rw_arena_format(&p->arena, "%d", (int)p->port));
     if (p->instances[RW_SERVICE_GATEWAY] > 1)
         pass_to_gateway(p, "--share-port", NULL);
+    pass_to_gateway(p, p->test_clock ? "--test-clock" : "--test-clock=false", NULL);
 
     rw_stack_def *stack = &p->stack;
     stack->gateway_ip = strcmp(p->listen_ip, "0.0.0.0") != 0 ? p->listen_ip : "127.0.0.1";
@@ -247,6 +253,16 @@ static bool plan_services(plan *p) {
     return true;
 }
 
+static bool write_beacon(plan *p) {
+    const rw_stack_def *stack = &p->stack;
+    const char *url = rw_arena_format(
+        &p->arena, strchr(stack->gateway_ip, ':') ? "http://[%s]:%d" : "http://%s:%d",
+        stack->gateway_ip, stack->gateway_port);
+    p->has_beacon = rw_beacon_write(p->data, (rw_beacon){url, stack->redis_socket}, &p->arena);
+    return p->has_beacon ||
+           refuse("cannot write to the data folder %s: %s", p->data, strerror(errno));
+}
+
 /* Never above info, because `redis_started` is how a script finds Redis. */
 static void open_log(void) {
     uint64_t instance = 0;
@@ -256,6 +272,8 @@ static void open_log(void) {
 }
 
 static void clean_up(plan *p) {
+    if (p->has_beacon)
+        rw_beacon_remove(p->data, &p->arena);
     if (p->stack.redis_socket) {
         unlink(p->stack.redis_socket);
         rmdir(p->socket_folder);
@@ -271,11 +289,11 @@ static void clean_up(plan *p) {
 }
 
 int rw_cmd_up(int argc, char **argv) {
-    plan p = {.port = 8080, .data = ".roomwire", .listen_ip = "127.0.0.1", .lock_fd = -1};
+    plan p = {.port = 8080, .data = RW_DATA_FOLDER, .listen_ip = "127.0.0.1", .lock_fd = -1};
     int status = RW_EXIT_OK;
     if (read_flags(&p, argc, argv, &status)) {
         bool planned = find_games(&p) && check_games(&p) && check_port(&p) && plan_redis(&p) &&
-                       plan_services(&p) && claim_data(&p);
+                       plan_services(&p) && claim_data(&p) && write_beacon(&p);
         open_log();
         status = planned ? rw_supervise(&p.stack) : RW_EXIT_BAD;
     }

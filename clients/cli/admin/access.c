@@ -1,0 +1,120 @@
+#include "admin/access.h"
+
+#include "admin/beacon.h"
+#include "admin/text.h"
+#include "base/assert.h"
+#include "base/text.h"
+#include "runtime/dial.h"
+
+#include <arpa/inet.h>
+
+enum {
+    REDIS_SECONDS = 5
+};
+
+/* An empty variable counts as unset. */
+static const char *variable(const char *name, const char *fallback) {
+    const char *value = getenv(name);
+    return value && *value ? value : fallback;
+}
+
+bool rw_access_is_local(const char *url) {
+    CURLU *parts = curl_url();
+    char *host = NULL;
+    uint8_t ip[4];
+    bool local = curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
+                 curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
+                 (!strcmp(host, "localhost") || !strcmp(host, "[::1]") ||
+                  (inet_pton(AF_INET, host, ip) == 1 && ip[0] == 127));
+    curl_free(host);
+    curl_url_cleanup(parts);
+    return local;
+}
+
+/* Turns it into HTTP, with no slash at the end. */
+static bool read_url(rw_api *api) {
+    static const struct {
+        const char *given, *used;
+    } schemes[] = {
+        {"http://", "http"}, {"ws://", "http"}, {"https://", "https"}, {"wss://", "https"}};
+    for (size_t i = 0; i < RW_COUNT_OF(schemes); i++) {
+        if (strncmp(api->url, schemes[i].given, strlen(schemes[i].given)) != 0)
+            continue;
+        const char *rest = api->url + strlen(schemes[i].given);
+        size_t length = strlen(rest);
+        while (length && rest[length - 1] == '/')
+            length--;
+        if (!length || strpbrk(rest, "?#"))
+            break;
+        api->url = rw_arena_format(&api->arena, "%s://%.*s", schemes[i].used, (int)length, rest);
+        return true;
+    }
+    return rw_api_misuse(api, "--url takes http://HOST:PORT, or the same with ws, https or wss");
+}
+
+bool rw_access_locate(rw_api *api) {
+    const char *folder = api->data ? api->data : variable("ROOMWIRE_DATA", RW_DATA_FOLDER);
+    const char *ambient = api->data ? NULL : variable("ROOMWIRE_REDIS", NULL);
+    rw_beacon beacon = api->redis || ambient ? (rw_beacon){0} : rw_beacon_read(folder, &api->arena);
+    if (api->data && !api->redis && !beacon.url) {
+        rw_complain("no `roomwire up` is running with the data folder %s", folder);
+        return false;
+    }
+    bool own_gateway = !api->url;
+    if (own_gateway)
+        api->url = beacon.url ? beacon.url
+                              : rw_arena_format(&api->arena, "http://127.0.0.1:%s",
+                                                variable("ROOMWIRE_PORT", "8080"));
+    if (!read_url(api))
+        return false;
+    /* This stack's token is not sent to another machine unless a flag asks for that. */
+    if (!api->redis && (own_gateway || api->data || rw_access_is_local(api->url)))
+        api->redis = ambient ? ambient : beacon.redis;
+    return true;
+}
+
+static void read_token(rw_api *api, redisContext *redis) {
+    redisReply *reply = redis->err ? NULL : redisCommand(redis, "HGET rw:secrets admin_token");
+    if (!reply || reply->type == REDIS_REPLY_ERROR)
+        rw_complain("cannot read the admin token from Redis at %s: %s", api->redis,
+                    reply ? reply->str : redis->errstr);
+    else if (reply->type != REDIS_REPLY_STRING ||
+             !rw_text_printable((rw_bytes){(uint8_t *)reply->str, reply->len}))
+        rw_complain("Redis at %s has no admin token; a gateway makes one when it starts",
+                    api->redis);
+    else
+        api->token = rw_arena_copy(&api->arena, reply->str, reply->len);
+    freeReplyObject(reply);
+}
+
+bool rw_access_stored_token(rw_api *api) {
+    api->token = NULL;
+    if (!api->redis) {
+        rw_complain(
+            "cannot find the admin token. Run this where `roomwire up` was started, or as "
+            "`docker compose exec gateway roomwire ...`, or give --data, --redis or --token");
+        return false;
+    }
+    rw_redis_address address;
+    if (!rw_redis_address_parse(api->redis, &address))
+        return rw_api_misuse(api, "--redis takes HOST:PORT, or the path of a unix socket");
+    const struct timeval patience = {.tv_sec = REDIS_SECONDS};
+    redisContext *redis = address.port
+                              ? redisConnectWithTimeout(address.host, address.port, patience)
+                              : redisConnectUnixWithTimeout(address.host, patience);
+    RW_ASSERT(redis != NULL);
+    if (!redis->err)
+        redisSetTimeout(redis, patience);
+    read_token(api, redis);
+    redisFree(redis);
+    return api->token != NULL;
+}
+
+bool rw_access_token(rw_api *api) {
+    if (!api->token)
+        api->token = variable("ROOMWIRE_ADMIN_TOKEN", NULL);
+    if (!api->token)
+        return rw_access_stored_token(api);
+    return rw_text_printable(rw_bytes_of_text(api->token)) ||
+           rw_api_misuse(api, "the admin token has a control character in it");
+}

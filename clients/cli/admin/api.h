@@ -1,0 +1,51 @@
+/* The admin API, as its commands use it. What returns NULL or false has said why. */
+#pragma once
+#include "base/arena.h"
+#include "base/options.h"
+
+#include <curl/curl.h>
+#include <jansson.h>
+
+/* All zeroes is closed. */
+typedef struct {
+    /* The flags, and then what they and the environment come to. */
+    const char *url, *token, *data, *redis;
+    bool json;
+    rw_text_list operands;
+
+    int failure_status;     /* the exit status, once something has failed */
+    const char *error_code; /* of the last request, if the API refused it */
+    const char *excused;    /* a code that is not to be reported */
+    CURL *curl;
+    struct curl_slist *headers;
+    json_t *answers; /* every answer, so that they last until the end */
+    rw_arena arena;
+} rw_api;
+
+/* Reads the command's own flags, those that all share, and from `least` to `most` operands. False
+ * means that the command should exit. */
+bool rw_api_parse(rw_api *api, rw_command_line line, size_t least, size_t most, int argc,
+                  char **argv);
+/* Always false. */
+bool rw_api_misuse(rw_api *api, const char *message);
+/* Frees it all, and returns the exit status. */
+int rw_api_close(rw_api *api, bool succeeded);
+
+/* `query` is names and values in turn, up to a NULL name; a NULL value is left out.
+ * The answer is the api's. */
+json_t *rw_api_request(rw_api *api, const char *method, const char *route,
+                       const char *const *query);
+/* Gets the page after `after`, or the first, and all that follow. Returns their arrays, joined. */
+json_t *rw_api_pages(rw_api *api, const char *route, const char *const *query, const char *after);
+/* The id of the room that GAME/NAME or a bare name means. */
+const char *rw_api_find_room(rw_api *api, const char *name);
+
+#define RW_QUERY(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* "" unless the member is text. */
+const char *rw_member_text(const json_t *object, const char *key);
+json_int_t rw_member_int(const json_t *object, const char *key);
+bool rw_member_true(const json_t *object, const char *key);
+/* Sorts an array, and drops each item that compares equal to the one before. `compare` is handed
+ * pointers to `json_t *`. */
+void rw_sort_unique(json_t *array, int (*compare)(const void *a, const void *b));

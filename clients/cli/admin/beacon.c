@@ -1,0 +1,31 @@
+#include "admin/beacon.h"
+
+#include <jansson.h>
+#include <unistd.h>
+
+static const char *path_in(const char *data_folder, rw_arena *arena) {
+    return rw_arena_format(arena, "%s/up.json", data_folder);
+}
+
+bool rw_beacon_write(const char *data_folder, rw_beacon beacon, rw_arena *arena) {
+    json_t *json = json_pack("{ss ss}", "url", beacon.url, "redis", beacon.redis);
+    bool written = json_dump_file(json, path_in(data_folder, arena), 0) == 0;
+    json_decref(json);
+    return written;
+}
+
+rw_beacon rw_beacon_read(const char *data_folder, rw_arena *arena) {
+    json_t *json = json_load_file(path_in(data_folder, arena), 0, NULL);
+    const char *url = NULL;
+    const char *redis = NULL;
+    rw_beacon beacon = {0};
+    if (json_unpack(json, "{ss ss}", "url", &url, "redis", &redis) == 0)
+        beacon =
+            (rw_beacon){rw_arena_format(arena, "%s", url), rw_arena_format(arena, "%s", redis)};
+    json_decref(json);
+    return beacon;
+}
+
+void rw_beacon_remove(const char *data_folder, rw_arena *arena) {
+    unlink(path_in(data_folder, arena));
+}
