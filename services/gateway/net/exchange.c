@@ -102,7 +102,8 @@ static void read_query(exchange *self) {
          i++) {
         char *value = rw_arena_copy(&self->arena, text, (size_t)length);
         const char *name = strsep(&value, "=");
-        if (length)
+        /* The library reports an empty query as a slash. */
+        if (length && strcmp(text, "/") != 0)
             RW_PUSH(found, (rw_http_parameter){name, value ? value : ""});
     }
     if (found.count)
@@ -202,6 +203,8 @@ int rw_exchange_event(struct lws *wsi, enum lws_callback_reasons reason, rw_byte
         return 0;
     switch (reason) {
     case LWS_CALLBACK_HTTP_BODY:
+        if (!data.length) /* a POST with a Content-Length of 0, which is routed already */
+            return 0;
         if (self->with_core || self->body.length + data.length > RW_HTTP_BODY_BYTES_MAX)
             return -1;
         rw_buffer_append(&self->body, data.data, data.length);
