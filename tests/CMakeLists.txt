@@ -12,5 +12,7 @@ foreach(area ${areas})
   add_executable(unit-${area} ${sources} unit/support/main.c)
   target_link_libraries(unit-${area} rw-${area} rw-test-support)
 endforeach()
+target_sources(unit-room PRIVATE unit/pack/fixture.c)
+target_link_libraries(unit-room rw-replica)
 
 include(bench/bench.cmake OPTIONAL)

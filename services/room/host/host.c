@@ -94,8 +94,12 @@ static void follow_clock(rw_host *host) {
         if (hosted->phase != RW_RUNNING)
             continue;
         rw_scene *scene = &hosted->room->scene;
-        scene->origin_us -= RW_MAX(port->skipped_us - host->skipped_us, 0);
-        scene->urgent = true; /* a takeover counts the time since the checkpoint in UTC */
+        int64_t skip_us = RW_MAX(port->skipped_us - host->skipped_us, 0);
+        scene->origin_us -= skip_us;
+        /* A takeover counts the time since the checkpoint in UTC, so the next one, which may be
+         * taken before the next flush, must be by the new clock. */
+        scene->utc_ms += (port->utc_offset_us - host->utc_offset_us - skip_us) / RW_MS;
+        scene->urgent = true;
         rw_jobs_rearm(scene);
     }
     host->utc_offset_us = port->utc_offset_us;

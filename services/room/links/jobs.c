@@ -96,7 +96,7 @@ static rw_job_def copy_def(const rw_job_def *def) {
     return copy;
 }
 
-static void add(rw_scene *scene, uint64_t id, uint64_t order, rw_job_def owned) {
+static rw_job *add(rw_scene *scene, uint64_t id, uint64_t order, rw_job_def owned) {
     rw_jobs *jobs = &scene->jobs;
     rw_job *job = jobs->spare ? jobs->spare : RW_NEW(rw_job);
     jobs->spare = job->next;
@@ -107,16 +107,20 @@ static void add(rw_scene *scene, uint64_t id, uint64_t order, rw_job_def owned) 
     if (owned.kind == RW_STORE__JOB_KIND__JOB_KIND_BEHAVIOUR)
         link_to_entity(jobs, job);
     count_rule(jobs, job, 1);
-    arm(scene, job);
     scene->dirty = true;
+    return job;
+}
+
+static void free_def(const rw_job_def *def) {
+    rw_value *arguments = (rw_value *)def->arguments;
+    for (size_t i = 0; i < def->argument_count; i++)
+        rw_value_free(&arguments[i]);
+    free(arguments);
+    free((void *)def->name);
 }
 
 static void recycle(rw_jobs *jobs, rw_job *job) {
-    rw_value *arguments = (rw_value *)job->def.arguments;
-    for (size_t i = 0; i < job->def.argument_count; i++)
-        rw_value_free(&arguments[i]);
-    free(arguments);
-    free((void *)job->def.name);
+    free_def(&job->def);
     job->next = jobs->spare;
     jobs->spare = job;
 }
@@ -140,15 +144,23 @@ void rw_jobs_cancel(rw_scene *scene, uint64_t id) {
 
 uint64_t rw_jobs_schedule(rw_scene *scene, const rw_job_def *def) {
     rw_job_def owned = copy_def(def);
-    const rw_job *old = def->name ? rw_jobs_named(scene, def->name) : NULL;
-    if (old) {
-        if (def->period_ms && old->def.period_ms == def->period_ms && old->def.utc == def->utc &&
-            old->def.kind == def->kind && old->def.handler == def->handler)
-            owned.due_ms = old->def.due_ms;
-        rw_jobs_cancel(scene, old->id);
+    rw_job *old = def->name ? rw_dict_get(&scene->jobs.by_name, def->name) : NULL;
+    bool same = old && def->period_ms && old->def.period_ms == def->period_ms &&
+                old->def.utc == def->utc && old->def.kind == def->kind &&
+                old->def.handler == def->handler;
+    if (same)
+        owned.due_ms = old->def.due_ms;
+    /* It keeps its id, or else a firing that has already arrived would be dropped. */
+    if (same && old != scene->jobs.running) {
+        free_def(&old->def);
+        old->def = owned;
+        scene->dirty = true;
+        return old->id;
     }
+    if (old)
+        rw_jobs_cancel(scene, old->id);
     uint64_t id = ++scene->jobs.last_id;
-    add(scene, id, id, owned);
+    arm(scene, add(scene, id, id, owned));
     scene->env->counts.jobs_scheduled++;
     return id;
 }
@@ -194,7 +206,8 @@ int64_t rw_jobs_earliest_utc_ms(const rw_scene *scene) {
 
 void rw_jobs_arrived(rw_scene *scene, uint64_t id, uint64_t order) {
     const rw_job *job = rw_map_get(&scene->jobs.by_id, id);
-    if (job && job->order == order)
+    /* If a clock has stepped since it was posted, the timer has its deadline again. */
+    if (job && job->order == order && !job->call)
         RW_PUSH(scene->jobs.due, (rw_due_job){clock_ms(scene, job) - job->def.due_ms, order, id});
 }
 
@@ -211,9 +224,11 @@ static int earliest_first(const void *left, const void *right) {
 static void advance(const rw_scene *scene, rw_job *job) {
     int64_t skipped_until_ms = clock_ms(scene, job) - scene->kind->flush_ms;
     int64_t missed = RW_MAX(skipped_until_ms - job->def.due_ms, 0) / job->def.period_ms;
+    bool stalled = job->def.due_ms < skipped_until_ms;
     job->def.due_ms += (missed + 1) * job->def.period_ms;
     /* The firing that is about to happen stands for the last of those that were missed. */
-    if (job->def.period_ms >= scene->kind->flush_ms && job->def.due_ms <= clock_ms(scene, job))
+    if (stalled && job->def.period_ms >= scene->kind->flush_ms &&
+        job->def.due_ms <= clock_ms(scene, job))
         job->def.due_ms += job->def.period_ms;
 }
 
@@ -254,11 +269,24 @@ void rw_jobs_run(rw_scene *scene, void (*run)(void *user, const rw_job_def *job)
     jobs->due.count = 0;
 }
 
+static int by_order(const void *left, const void *right) {
+    const rw_job *a = *(rw_job *const *)left;
+    const rw_job *b = *(rw_job *const *)right;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/* The timer answers equal deadlines in the order asked, and a flush may fall between two answers.
+ */
 void rw_jobs_rearm(rw_scene *scene) {
-    scene->jobs.unarmed = false;
+    RW_VEC(rw_job *) all = {0};
     size_t cursor = 0;
     for (rw_job *job; (job = rw_map_next(&scene->jobs.by_id, &cursor));)
-        arm(scene, job);
+        RW_PUSH(all, job);
+    RW_SORT(all, by_order);
+    scene->jobs.unarmed = false;
+    RW_EACH (job, all)
+        arm(scene, *job);
+    RW_FREE(all);
 }
 
 void rw_jobs_free(rw_scene *scene) {

@@ -11,6 +11,8 @@ enum {
 
 /* No stored time may be later, so none overflows once it is in microseconds. */
 #define RW_TIME_MS_MAX (INT64_C(1) << 50)
+/* No stored tick or id may be higher, so none wraps round to 0, which means none. */
+#define RW_SERIAL_MAX (UINT64_C(1) << 62)
 
 typedef struct rw_scene rw_scene;
 
@@ -69,7 +71,7 @@ int64_t rw_jobs_earliest_utc_ms(const rw_scene *scene);
 void rw_jobs_arrived(rw_scene *scene, uint64_t id, uint64_t order);
 /* Hands the jobs that have arrived to `run`, earliest first. It may schedule, move and cancel. */
 void rw_jobs_run(rw_scene *scene, void (*run)(void *user, const rw_job_def *job), void *user);
-/* Tells the timer every deadline again, after a clock has stepped. */
+/* Tells the timer every deadline again, after a clock has stepped or jobs were restored. */
 void rw_jobs_rearm(rw_scene *scene);
 
 RwStore__Jobs *rw_jobs_save(const rw_scene *scene, rw_arena *arena);

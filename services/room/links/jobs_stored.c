@@ -90,9 +90,13 @@ static const char *load_job(rw_scene *scene, const RwStore__Job *saved, rw_arena
 }
 
 const char *rw_jobs_load(rw_scene *scene, const RwStore__Jobs *saved, rw_arena *arena) {
+    if (saved->last_id > RW_SERIAL_MAX)
+        return "its jobs' ids are out of range";
     scene->jobs.last_id = saved->last_id;
     const char *problem = NULL;
     for (size_t i = 0; i < saved->n_jobs && !problem; i++)
         problem = load_job(scene, saved->jobs[i], arena);
+    if (!problem)
+        rw_jobs_rearm(scene);
     return problem;
 }

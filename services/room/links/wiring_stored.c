@@ -4,6 +4,8 @@
 #include "links/scene.h"
 #include "wire/wire.h"
 
+#include <math.h>
+
 static void save_signal(const rw_scene *scene, const rw_signal *signal, RwStore__Signal *saved,
                         rw_arena *arena) {
     const rw_prefab *prefab = &scene->pack->prefabs.items[signal->prefab];
@@ -40,6 +42,8 @@ static const char *load_signal(rw_scene *scene, const RwStore__Signal *saved, rw
     if (signal.output == RW_NO_INDEX)
         return rw_arena_format(arena, "the pack has no output %s.%s", saved->prefab, saved->output);
     const RwClient__Vec3 *position = saved->position;
+    if (position && !isfinite(position->x + position->y + position->z))
+        return "a signal comes from no place";
     if (position)
         signal.cause.position = (rw_vec3){position->x, position->y, position->z};
     const char *problem = rw_value_from_wire(saved->value, arena, &signal.value);

@@ -48,20 +48,27 @@ void rw_player_keep_result(rw_player *player, rw_result result) {
 }
 
 void rw_players_end_flush(rw_players *players) {
-    RW_EACH (mail, players->farewells)
-        free_mail(mail);
+    size_t kept = 0;
+    RW_EACH (mail, players->farewells) {
+        if (mail->refused)
+            players->farewells.items[kept++] = *mail;
+        else
+            free_mail(mail);
+    }
+    players->farewells.count = kept;
     RW_EACH (number, players->departed) {
         rw_player *player = rw_map_get(&players->by_number, *number);
         if (player && !player->seat.id && !player->last_durable)
             forget(players, player);
     }
-    players->farewells.count = players->departed.count = 0;
+    players->departed.count = 0;
     players->roster.length = players->events.length = 0;
     players->status_changed = false;
 }
 
 void rw_players_free(rw_players *players) {
-    rw_players_end_flush(players);
+    RW_EACH (mail, players->farewells)
+        free_mail(mail);
     rw_dict cursor = players->by_account;
     for (rw_player *player; (player = rw_dict_next(&cursor));)
         forget(players, player);
@@ -125,8 +132,12 @@ void rw_players_finish(rw_players *players, rw_value result) {
     RW_LOG_INFO("room_finished", RW_ROOM_FIELDS(scene));
 }
 
+bool rw_players_finish_saved(const rw_players *players) {
+    return players->finished && players->scene->checkpoints_saved >= players->finish_checkpoint;
+}
+
 void rw_players_dismiss(rw_players *players) {
-    if (!players->finished || players->scene->checkpoints_saved < players->finish_checkpoint)
+    if (!rw_players_finish_saved(players))
         return;
     for (size_t i = players->seated.count; i > 0; i--) {
         rw_player *player = players->seated.items[i - 1];

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t session;
     rw_buffer reliable; /* part of a ServerFrame */
     rw_ids answered;    /* the commands whose replies are in it */
+    bool refused;       /* of a farewell: the bus did not take it, so the next flush tries again */
 } rw_mail;
 
 /* How a command went. */

@@ -7,5 +7,7 @@ rw_player *rw_players_add(rw_players *players, uint32_t number, const char *acco
 void rw_players_wait_for(rw_players *players, rw_player *player, int64_t delay_ms);
 /* Takes over the mail, ends it with a Left, and queues it. */
 void rw_players_farewell(rw_players *players, rw_mail *mail, RwClient__LeftReason reason);
+/* The game is over, and Redis knows it. */
+bool rw_players_finish_saved(const rw_players *players);
 /* Copies the result, and forgets the oldest if there are too many. */
 void rw_player_keep_result(rw_player *player, rw_result result);

@@ -47,9 +47,9 @@ static rw_refusal check_newcomer(const rw_players *players, const RwBus__Attach 
     if (rw_players_count(players, attach->spectator) >= limit)
         return REFUSE(ROOM_FULL, "that room is full: it has %u %s", limit,
                       attach->spectator ? "places for spectators" : "seats");
-    if (players->by_number.count >= RW_PLAYERS_MAX &&
+    if ((players->by_number.count >= RW_PLAYERS_MAX || players->last_number == INT32_MAX) &&
         !rw_dict_get(&players->by_account, attach->account))
-        return REFUSE(ROOM_FULL, "that room remembers %d accounts, its limit", RW_PLAYERS_MAX);
+        return REFUSE(ROOM_FULL, "that room cannot remember another account");
     return (rw_refusal){0};
 }
 

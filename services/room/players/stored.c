@@ -97,6 +97,8 @@ static const char *load_player(rw_players *players, const RwStore__Player *saved
 }
 
 const char *rw_players_load(rw_players *players, const RwStore__Players *saved, rw_arena *arena) {
+    if (saved->last_number > INT32_MAX)
+        return "its players' numbers are out of range";
     players->last_number = saved->last_number;
     players->locked = saved->locked;
     players->finished = saved->finished;

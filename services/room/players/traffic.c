@@ -75,6 +75,13 @@ static void apply_plain(rw_players *players, rw_player *player, const RwBus__Ses
         reply(players, player, sent->number, sent->command->id, result);
 }
 
+static rw_result kept_result(const rw_player *player, uint64_t sequence) {
+    uint64_t age = player->last_durable - sequence;
+    if (age >= player->results.count)
+        return OUTCOME(UNKNOWN, "it was handled too long ago for its result to be kept");
+    return player->results.items[player->results.count - 1 - age];
+}
+
 /* A duplicate waits for a checkpoint too, since the first copy's may not be saved yet. */
 static void apply_durable(rw_players *players, rw_player *player, const RwBus__SessionCommand *sent,
                           rw_execute *execute) {
@@ -98,6 +105,12 @@ static void apply_durable(rw_players *players, rw_player *player, const RwBus__S
         player->last_durable++;
         rw_player_keep_result(player, run(players, player, command, execute));
     }
+    /* Every effect is saved, and replies that waited would put off the room's end for ever. */
+    if (rw_players_finish_saved(players)) {
+        reply(players, player, sent->number, command->id,
+              kept_result(player, command->durable_sequence));
+        return;
+    }
     if (seat->id)
         RW_PUSH(seat->held, (rw_held_reply){scene->checkpoints_taken + 1, sent->number, command->id,
                                             command->durable_sequence});
@@ -111,11 +124,7 @@ void rw_traffic_saved(rw_players *players) {
         RW_EACH (held, player->seat.held) {
             if (held->checkpoint > players->scene->checkpoints_saved)
                 break;
-            uint64_t age = player->last_durable - held->sequence;
-            reply(players, player, held->number, held->id,
-                  age < player->results.count
-                      ? player->results.items[player->results.count - 1 - age]
-                      : OUTCOME(UNKNOWN, "it was handled too long ago for its result to be kept"));
+            reply(players, player, held->number, held->id, kept_result(player, held->sequence));
             released++;
         }
         RW_ERASE(player->seat.held, 0, released);

@@ -4,55 +4,8 @@
 #include "base/assert.h"
 #include "behave/behave.h"
 #include "players/traffic.h"
+#include "room/requests.h"
 #include "rules/rules.h"
-#include "wire/wire.h"
-
-void rw_room_answer(rw_port *port, rw_peer to, uint64_t key, uint64_t epoch, rw_refusal refusal) {
-    RwClient__Error error = RW_CLIENT__ERROR__INIT;
-    RwBus__RoomAnswer answer = RW_BUS__ROOM_ANSWER__INIT;
-    answer.epoch = epoch;
-    if (refusal.code) {
-        error.code = refusal.code;
-        error.message = refusal.message;
-        answer.error = &error;
-    }
-    rw_port_answer(port, to, RW_LANE_FLUSH, key, &answer.base);
-}
-
-static rw_refusal obey(rw_room *room, const RwBus__Control *control) {
-    rw_players *players = &room->players;
-    if (control->order_case == RW_BUS__CONTROL__ORDER_LOCK)
-        rw_players_lock(players, control->lock);
-    else if (control->order_case == RW_BUS__CONTROL__ORDER_FINISH)
-        rw_players_finish(players, rw_value_zero(RW_TYPE_NONE));
-    else if (control->order_case != RW_BUS__CONTROL__ORDER_KICK)
-        return (rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_MALFORMED, "the order is unknown"};
-    else if (!rw_players_kick(players, control->kick))
-        return (rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_NO_SEAT, "no such player has a seat"};
-    return (rw_refusal){0};
-}
-
-static void take_request(rw_room *room, const rw_arrival *arrival) {
-    rw_scene *scene = &room->scene;
-    const RwBus__RoomRequest *request =
-        rw_wire_decode(&rw_bus__room_request__descriptor, arrival->payload, &scene->env->scratch);
-    rw_refusal refusal = {RW_CLIENT__ERROR_CODE__ERROR_CODE_MALFORMED, "the request is unknown"};
-    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_ATTACH)
-        refusal = rw_players_attach(&room->players, arrival->peer, request->attach);
-    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_CONTROL) {
-        RW_EACH (held, room->held)
-            if (held->peer == arrival->peer && held->key == arrival->a)
-                return;
-        refusal = obey(room, request->control);
-        if (!refusal.code) {
-            RW_PUSH(room->held,
-                    (rw_held_answer){arrival->peer, arrival->a, scene->checkpoints_taken + 1});
-            scene->urgent = true;
-            return;
-        }
-    }
-    rw_room_answer(scene->env->port, arrival->peer, arrival->a, scene->epoch, refusal);
-}
 
 static void take_traffic(rw_room *room, const rw_arrival *arrival) {
     rw_traffic_apply(&room->players, arrival->peer, arrival->payload, rw_rules_command);
@@ -79,19 +32,13 @@ static void take_deliveries(rw_room *room, const rw_arrival *arrival) {
 }
 
 static void take_saved(rw_room *room, const rw_arrival *arrival) {
-    rw_scene *scene = &room->scene;
-    scene->checkpoints_saved = arrival->a;
+    room->scene.checkpoints_saved = arrival->a;
     rw_traffic_saved(&room->players);
-    size_t answered = 0;
-    for (; answered < room->held.count && room->held.items[answered].checkpoint <= arrival->a;
-         answered++)
-        rw_room_answer(scene->env->port, room->held.items[answered].peer,
-                       room->held.items[answered].key, scene->epoch, (rw_refusal){0});
-    RW_ERASE(room->held, 0, answered);
+    rw_requests_saved(room);
 }
 
 static void (*const takers[])(rw_room *room, const rw_arrival *arrival) = {
-    [RW_ARRIVAL_REQUEST] = take_request,
+    [RW_ARRIVAL_REQUEST] = rw_requests_take,
     [RW_ARRIVAL_TRAFFIC] = take_traffic,
     [RW_ARRIVAL_GATEWAY_LEFT] = take_gateway_left,
     [RW_ARRIVAL_GATEWAY_GAP] = take_gateway_gap,

@@ -88,7 +88,8 @@ rw_bytes rw_room_save(rw_room *room, bool hibernating) {
 /* Room time has run on since the checkpoint, unless the room was asleep. So a takeover moves no
  * deadline. */
 static const char *load_time(rw_scene *scene, const RwStore__Checkpoint *checkpoint) {
-    if (checkpoint->time_ms < 0 || checkpoint->time_ms > RW_TIME_MS_MAX || checkpoint->utc_ms < 0)
+    if (checkpoint->time_ms < 0 || checkpoint->time_ms > RW_TIME_MS_MAX || checkpoint->utc_ms < 0 ||
+        checkpoint->tick > RW_SERIAL_MAX)
         return "its time is out of range";
     int64_t since_ms = checkpoint->hibernating ? 0 : scene->utc_ms - checkpoint->utc_ms;
     scene->tick = checkpoint->tick;

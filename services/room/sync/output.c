@@ -48,7 +48,7 @@ static bool send_output(rw_scene *scene, rw_peer gateway, RwBus__RoomOutput *wir
     return port->send(port, gateway, wire->bulk ? RW_LANE_BULK : RW_LANE_FLUSH, &message);
 }
 
-static void send_batch(const rw_output *output, const rw_batch *batch) {
+static bool send_batch(const rw_output *output, const rw_batch *batch) {
     rw_scene *scene = output->scene;
     RwBus__RoomOutput wire = RW_BUS__ROOM_OUTPUT__INIT;
     wire.next_flush_us = (uint32_t)RW_MAX(output->next_flush_us - scene->env->port->now_us, 0);
@@ -60,15 +60,20 @@ static void send_batch(const rw_output *output, const rw_batch *batch) {
     wire.n_recipients = batch->recipients.count;
     if (send_output(scene, batch->gateway, &wire)) {
         scene->env->counts.output_bytes += batch->bytes;
-        return;
+        return true;
     }
     scene->env->counts.outputs_lost++;
     rw_queue_push(&scene->queue, (rw_arrival){RW_ARRIVAL_GATEWAY_GAP, batch->gateway});
+    return false;
 }
 
-void rw_output_send(rw_output *output) {
+void rw_output_send(rw_output *output, rw_players *players) {
+    RW_EACH (mail, players->farewells)
+        mail->refused = false;
     RW_EACH (batch, output->batches) {
-        send_batch(output, batch);
+        if (!send_batch(output, batch) && rw_port_member(output->scene->env->port, batch->gateway))
+            RW_EACH (mail, players->farewells)
+                mail->refused |= mail->gateway == batch->gateway;
         RW_FREE(batch->views);
         RW_FREE(batch->recipients);
     }

@@ -19,7 +19,9 @@ typedef struct {
 /* Adds a session with its mail and a view, which may be empty. Views with the same address are
  * sent once. Everything is borrowed until rw_output_send, and the caller fills in the rest. */
 RwBus__Recipient *rw_output_add(rw_output *output, const rw_mail *mail, rw_bytes view);
-void rw_output_send(rw_output *output);
+/* Marks the farewells that the bus refuses. The other sessions of that gateway start again from a
+ * Joined. */
+void rw_output_send(rw_output *output, rw_players *players);
 
 /* Sends part of a ServerFrame on the bulk lane, now. False if that is full. */
 bool rw_output_bulk(rw_scene *scene, const rw_mail *to, rw_bytes frame);

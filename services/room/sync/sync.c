@@ -249,7 +249,7 @@ void rw_sync_flush(rw_sync *sync, rw_players *players, int64_t next_flush_us) {
         rw_output_add(&p.output, mail, (rw_bytes){0})->ended = true;
     RW_EACH (player, players->seated)
         serve_seat(&p, *player);
-    rw_output_send(&p.output);
+    rw_output_send(&p.output, players);
     /* The start moves round, so that no seat is always last in line for the budget. */
     for (size_t i = 0; i < players->seated.count; i++)
         finish_seat(&p, players->seated.items[(i + scene->tick) % players->seated.count]);

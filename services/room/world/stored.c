@@ -80,6 +80,8 @@ static const char *load_entity(rw_world *world, const RwStore__Entity *saved,
     uint32_t prefab = RW_INDEX_OF(world->pack->prefabs, layout->prefab);
     if (prefab == RW_NO_INDEX)
         return rw_arena_format(arena, "the pack has no prefab %s", layout->prefab);
+    if (saved->id > world->last_id)
+        return "an entity's id is of a later epoch than the room";
     if (!saved->id || rw_world_find(world, saved->id) ||
         !rw_world_reserve_at(world, saved->slot, &world->pack->prefabs.items[prefab]))
         return "an entity has no id and slot of its own";

@@ -164,6 +164,9 @@ static rw_value fit(const rw_property_def *def, rw_value value) {
     value = rw_value_convert(value, def->type);
     if (!rw_type_numeric(def->type))
         return value;
+    /* A sum or a product may have overflowed, and neither a client nor a checkpoint takes that. */
+    if (def->type == RW_TYPE_FLOAT && !isfinite(value.number))
+        value = rw_value_of_number(RW_TYPE_FLOAT, value.number);
     double number = rw_value_number(value);
     if (number >= def->min && number <= def->max)
         return value;

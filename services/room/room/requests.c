@@ -1,0 +1,61 @@
+#include "room/requests.h"
+
+#include "wire/wire.h"
+
+void rw_room_answer(rw_port *port, rw_peer to, uint64_t key, uint64_t epoch, rw_refusal refusal) {
+    RwClient__Error error = RW_CLIENT__ERROR__INIT;
+    RwBus__RoomAnswer answer = RW_BUS__ROOM_ANSWER__INIT;
+    answer.epoch = epoch;
+    if (refusal.code) {
+        error.code = refusal.code;
+        error.message = refusal.message;
+        answer.error = &error;
+    }
+    rw_port_answer(port, to, RW_LANE_FLUSH, key, &answer.base);
+}
+
+static rw_refusal obey(rw_room *room, const RwBus__Control *control) {
+    rw_players *players = &room->players;
+    if (control->order_case == RW_BUS__CONTROL__ORDER_LOCK)
+        rw_players_lock(players, control->lock);
+    else if (control->order_case == RW_BUS__CONTROL__ORDER_FINISH)
+        rw_players_finish(players, rw_value_zero(RW_TYPE_NONE));
+    else if (control->order_case != RW_BUS__CONTROL__ORDER_KICK)
+        return (rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_MALFORMED, "the order is unknown"};
+    else if (!rw_players_kick(players, control->kick))
+        return (rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_NO_SEAT, "no such player has a seat"};
+    return (rw_refusal){0};
+}
+
+void rw_requests_take(rw_room *room, const rw_arrival *arrival) {
+    rw_scene *scene = &room->scene;
+    const RwBus__RoomRequest *request =
+        rw_wire_decode(&rw_bus__room_request__descriptor, arrival->payload, &scene->env->scratch);
+    rw_refusal refusal = {RW_CLIENT__ERROR_CODE__ERROR_CODE_MALFORMED, "the request is unknown"};
+    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_ATTACH)
+        refusal = rw_players_attach(&room->players, arrival->peer, request->attach);
+    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_CONTROL) {
+        RW_EACH (held, room->held)
+            if (held->peer == arrival->peer && held->key == arrival->a)
+                return;
+        refusal = obey(room, request->control);
+        if (!refusal.code) {
+            RW_PUSH(room->held,
+                    (rw_held_answer){arrival->peer, arrival->a, scene->checkpoints_taken + 1});
+            scene->urgent = true;
+            return;
+        }
+    }
+    rw_room_answer(scene->env->port, arrival->peer, arrival->a, scene->epoch, refusal);
+}
+
+void rw_requests_saved(rw_room *room) {
+    const rw_scene *scene = &room->scene;
+    size_t answered = 0;
+    for (; answered < room->held.count &&
+           room->held.items[answered].checkpoint <= scene->checkpoints_saved;
+         answered++)
+        rw_room_answer(scene->env->port, room->held.items[answered].peer,
+                       room->held.items[answered].key, scene->epoch, (rw_refusal){0});
+    RW_ERASE(room->held, 0, answered);
+}

@@ -1,0 +1,136 @@
+#include "games.h"
+
+static client *start(void) {
+    start_game("");
+    client *c = client_join("ann");
+    rig_flush(1);
+    c->story.length = 0;
+    return c;
+}
+
+static const rw_pool *pool_of(const char *prefab) {
+    return &rig_scene()->pools.by_prefab[rig_prefab(prefab)->index];
+}
+
+static bool alive(uint64_t id) {
+    return rw_world_find(&rig_scene()->world, id) != NULL;
+}
+
+TEST(a_slot_reused_within_a_tick_is_a_new_object_with_defaults_in_its_own_place) {
+    const client *c = start();
+    const rw_entity *old = spawn("box", 0, 0);
+    uint32_t slot = old->slot;
+    set_property(old, "hp", RW_INT_VALUE(1));
+    rig_flush(1);
+    set_property(old, "hp", RW_INT_VALUE(0));
+    rw_pools_release(rig_scene(), old);
+    const rw_entity *reused = spawn("box", 500, 0);
+    ck_assert_uint_eq(reused->slot, slot);
+    rig_flush(1);
+    ck_assert_str_eq((const char *)c->story.data, "+-+");
+    const rw_replica_entity *seen = rw_replica_by_slot(c->replica, slot);
+    ck_assert_uint_eq(seen->id, reused->id);
+    ck_assert_int_eq(seen->pose.x, 500 * 1024);
+    ck_assert_int_eq(rw_replica_property(seen, "hp")->integer, 9);
+    ck_assert_uint_eq(pool_of("box")->reused, 1);
+    rig_stop();
+}
+
+TEST(a_newcomer_does_not_see_placed_objects_that_died) {
+    const client *c = start();
+    ck_assert_ptr_nonnull(rw_replica_by_name(c->replica, "enemy"));
+    rw_pools_release(rig_scene(), rig_object("enemy"));
+    ck_assert_ptr_null(rw_replica_by_name(client_join("bob")->replica, "enemy"));
+    rig_restart(0);
+    ck_assert_ptr_null(rw_replica_by_name(client_join("cy")->replica, "enemy"));
+    rig_stop();
+}
+
+TEST(objects_that_spawn_during_a_join_arrive_once) {
+    start();
+    client *c = client_new("bob");
+    for (int i = 0; i < 10; i++) {
+        spawn("box", i, 0);
+        if (i == 3 || i == 5)
+            client_attach(c);
+        rig_run(30);
+    }
+    rig_flush(2);
+    ck_assert_uint_eq(c->state->entity_count, 14);
+    ck_assert_str_eq((const char *)c->story.data, "++++++++++++++");
+    rig_stop();
+}
+
+TEST(an_old_lifetime_does_not_end_the_arrow_that_reuses_its_slot) {
+    start();
+    const rw_entity *first = spawn("arrow", 0, 0);
+    rig_flush(10);
+    rw_pools_release(rig_scene(), first);
+    const rw_entity *second = spawn("arrow", 0, 0);
+    uint64_t id = second->id;
+    ck_assert_ptr_eq(first, second);
+    rig_flush(26);
+    ck_assert(alive(id));
+    rig_flush(1);
+    ck_assert(!alive(id));
+    rig_stop();
+}
+
+TEST(an_arrow_whose_target_disappears_is_released_on_time) {
+    start();
+    const rw_entity *target = spawn("rock", 0, 50);
+    const rw_entity *arrow = spawn("arrow", 0, 0);
+    uint64_t id = arrow->id;
+    set_property(arrow, "homing.target", RW_ENTITY_VALUE(target->id));
+    rig_flush(6);
+    rw_pools_release(rig_scene(), target);
+    rig_flush(20);
+    ck_assert_double_eq_tol(arrow->position.z, 6.5, 1e-9);
+    rig_flush(1);
+    ck_assert(!alive(id));
+    rig_stop();
+}
+
+TEST(an_empty_pool_grows_and_its_entities_wait_unseen_even_through_a_takeover) {
+    client *c = start();
+    rig.silent[RW_SERVICE_SPAWN_POOL] = true;
+    for (int i = 0; i < 20; i++)
+        ck_assert_ptr_nonnull(spawn("box", i, 0));
+    rig_run(1500);
+    ck_assert_uint_eq(c->state->entity_count, 2 + pool_of("box")->granted);
+    ck_assert_uint_eq(pool_of("box")->waiting.count, 21 - pool_of("box")->granted);
+    rig_restart(0);
+    rig.silent[RW_SERVICE_SPAWN_POOL] = false;
+    client_rejoin(c);
+    rig_flush(2);
+    ck_assert_uint_eq(c->state->entity_count, 23);
+    rig_stop();
+}
+
+TEST(a_pool_asks_ahead_so_that_steady_spawns_never_wait) {
+    start();
+    uint64_t waited = rig.host->env.counts.spawns_waited;
+    for (int i = 0; i < 39; i++) {
+        ck_assert(spawn("box", i, 0)->active);
+        rig_flush(2);
+    }
+    ck_assert_uint_eq(rig.host->env.counts.spawns_waited, waited);
+    ck_assert_msg(!spawn("box", 0, 0), "the room's quota is 40");
+    rig_stop();
+}
+
+TEST(the_games_quota_refuses_the_newest_until_it_is_lifted) {
+    start();
+    rig.game_quota = 10;
+    uint64_t ids[15];
+    for (int i = 0; i < 15; i++)
+        ids[i] = spawn("box", i, 0)->id;
+    rig_flush(3);
+    for (int i = 0; i < 15; i++)
+        ck_assert_int_eq(alive(ids[i]), i < 9);
+    ck_assert_ptr_null(spawn("box", 0, 0));
+    rig.game_quota = 0;
+    rig_run(1200);
+    ck_assert(spawn("box", 0, 0)->active);
+    rig_stop();
+}

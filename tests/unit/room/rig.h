@@ -1,0 +1,74 @@
+/* One room process on a virtual clock, with stand-ins for Redis and for the other services.
+ * It hosts one room, RIG_ROOM. Each stand-in's peer id is its service's number plus 1. */
+#pragma once
+#include "host/hosted.h"
+#include "store/scripts.h"
+#include "support/port.h"
+#include "support/test.h"
+
+#define RIG_ROOM "test/a"
+#define PEER_OF(service) ((rw_peer)(service) + 1)
+#define GATEWAY PEER_OF(RW_SERVICE_GATEWAY)
+
+/* A call that a stand-in has yet to answer. */
+typedef struct {
+    rw_service service;
+    uint64_t key;
+    int64_t due_us, period_us;
+    rw_buffer payload;
+} rig_call;
+
+/* What Redis holds of the room. */
+typedef struct {
+    bool exists, quarantined, orphaned, asleep;
+    rw_peer other_owner;
+    int64_t epoch, wake_ms, writes;
+    rw_buffer spec, checkpoint;
+} rig_record;
+
+typedef struct {
+    fake_port *fake;
+    rw_host *host;
+    rw_bytes bundle;
+    const rw_pack *pack;
+    rig_record redis;
+    RW_VEC(rig_call) calls;
+    size_t gone; /* RoomGone messages so far */
+
+    /* Faults, which the test sets and clears. */
+    bool silent[RW_SERVICE_COUNT];
+    const rw_script *held, *failing;
+    bool fails_after_running; /* so that only the reply is lost */
+    uint32_t game_quota;      /* 0 is no limit */
+    bool draining, drained;
+} rig_state;
+
+extern rig_state rig;
+
+/* The game is named "test". The router sends each signal to the input `in` of the tag `listener`.
+ */
+void rig_start(const char *game, const char *graph);
+void rig_stop(void);
+/* Kills the process, and starts another `gap_ms` later, whose own clock is unrelated. */
+void rig_restart(int64_t gap_ms);
+
+void rig_run(int64_t ms);
+/* Runs until the room has flushed this many more times. */
+void rig_flush(int count);
+/* Time passes while nothing runs. */
+void rig_stall(int64_t ms);
+/* Hands the core a message, which it acts on at the next step. */
+void rig_send(rw_peer from, const RwBus__Message *message);
+void rig_wake(void);
+size_t rig_calls_to(rw_service service);
+
+/* NULL if the process does not have the room. */
+rw_hosted *rig_hosted(void);
+/* These assert that what they look for is there. */
+rw_scene *rig_scene(void);
+const rw_prefab *rig_prefab(const char *name);
+const rw_entity *rig_object(const char *name);
+rw_value rig_value(const rw_entity *entity, const char *property);
+
+/* redis.c: replies to the requests that are not held. False if there were none. */
+bool rig_serve_redis(void);

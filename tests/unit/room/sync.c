@@ -1,0 +1,173 @@
+#include "games.h"
+
+#include "base/random.h"
+
+enum {
+    CLIENTS = 4
+};
+
+static const char *const accounts[CLIENTS] = {"ann", "bob", "cy", "di"};
+
+static void change_the_world(uint64_t *seed) {
+    static const char *const prefabs[] = {"box", "box", "rock", "arrow"};
+    rw_scene *scene = rig_scene();
+    rw_world *world = &scene->world;
+    const rw_entity *entity = world->slots.items[rw_random(seed) % world->slots.count];
+    rw_vec3 at = {rw_random_between(seed, -60, 60), 1, rw_random_between(seed, -60, 60)};
+    uint64_t draw = rw_random(seed);
+    uint64_t choice = rw_random(seed) % 8;
+    if (choice == 0) {
+        entity = rw_pools_acquire(scene, rig_prefab(prefabs[draw % 4]), (draw >> 8) % 8, 0);
+        if (entity)
+            rw_pools_activate(scene, entity);
+    } else if (!entity->id) {
+        return;
+    } else if (choice <= 2 && entity->prefab != rig_prefab("player")) {
+        rw_pools_release(scene, entity);
+    } else if (choice <= 4) {
+        rw_world_move(world, entity, at);
+    } else if (choice == 5) {
+        rw_world_turn(world, entity, at.x, at.z);
+    } else {
+        uint32_t property = (uint32_t)((draw >> 8) % entity->prefab->properties.count);
+        bool text = entity->prefab->properties.items[property].type == RW_TYPE_TEXT;
+        rw_world_set(world, entity, property,
+                     text ? RW_TEXT_VALUE(draw % 2 ? accounts[draw / 2 % CLIENTS] : "")
+                          : RW_INT_VALUE((int64_t)(draw % 11)));
+    }
+}
+
+static void change_the_players(client **clients, uint64_t *seed) {
+    size_t who = rw_random(seed) % CLIENTS;
+    uint64_t choice = rw_random(seed) % 30;
+    if (choice == 0) {
+        rig_restart(100);
+        for (size_t i = 0; i < CLIENTS; i++)
+            client_rejoin(clients[i]);
+    } else if (choice <= 3) {
+        (choice == 1 ? client_leave : client_drop)(clients[who]);
+        clients[who] = client_new(accounts[who]);
+        clients[who]->attach.spectator = who == 0;
+        ck_assert_int_eq(client_enter(clients[who]), 0);
+    } else if (choice <= 6) {
+        client_resync(clients[who]);
+    } else if (choice == 7) {
+        rig.silent[RW_SERVICE_SPAWN_POOL] ^= true;
+    } else {
+        client_input(clients[who], (float)(choice % 3) - 1, 1);
+    }
+}
+
+static void expect_each_slot_in_one_place(void) {
+    const rw_scene *scene = rig_scene();
+    size_t listed = scene->world.unreserved.count + scene->world.by_id.count;
+    RW_EACH (prefab, scene->pack->prefabs) {
+        RW_EACH (slot, scene->pools.by_prefab[prefab->index].free) {
+            const rw_entity *entity = scene->world.slots.items[*slot];
+            if (entity->id || entity->prefab != prefab)
+                ck_abort_msg("slot %u is free and taken", *slot);
+            listed++;
+        }
+    }
+    ck_assert_uint_eq(listed, scene->world.slots.count);
+}
+
+TEST(replicas_keep_the_rooms_hash_whatever_happens) {
+    static const char *const rooms[] = {"spectators: 1", "spectators: 1, interest: 30",
+                                        "spectators: 1, interest: 20, precision: 0.1, tick: 25ms"};
+    for (uint64_t run = 0; run < 6; run++) {
+        uint64_t seed = run;
+        start_game(rooms[run % 3]);
+        client *clients[CLIENTS];
+        for (size_t i = 0; i < CLIENTS; i++)
+            clients[i] = client_join(accounts[i]);
+        for (int round = 0; round < 300; round++) {
+            for (int change = 0; change < 12; change++)
+                change_the_world(&seed);
+            change_the_players(clients, &seed);
+            rig_hosted()->room->sync.next_hash_ms = 0;
+            uint64_t checks = clients[1]->state->hash_checks;
+            rig_flush(1);
+            ck_assert_uint_eq(clients[1]->state->hash_checks, checks + 1);
+            expect_each_slot_in_one_place();
+        }
+        rig_stop();
+    }
+}
+
+TEST(private_properties_reach_no_other_sessions_bytes) {
+    for (int shared = 0; shared <= 1; shared++) {
+        start_game(shared ? "spectators: 1" : "spectators: 1, interest: 50");
+        client *owner = client_join("ann");
+        client *others[] = {client_join("bob"), client_new("cy")};
+        set_property(client_entity(owner), "said", RW_TEXT_VALUE("for all"));
+        set_property(client_entity(owner), "secret", RW_TEXT_VALUE("for the owner"));
+        set_property(client_entity(owner), "hidden", RW_TEXT_VALUE("for the server"));
+        rig_flush(1);
+        others[1]->attach.spectator = true;
+        client_resync(owner);
+        client_resync(others[0]);
+        client_enter(others[1]);
+        ck_assert(client_heard(owner, "for the owner") && !client_heard(owner, "for the server"));
+        for (int i = 0; i < 2; i++)
+            ck_assert(client_heard(others[i], "for all") && !client_heard(others[i], "for the"));
+        rig_stop();
+    }
+}
+
+TEST(an_entity_comes_into_view_at_the_radius_and_goes_a_little_beyond) {
+    start_game("interest: 50");
+    const client *c = client_join("ann");
+    const rw_entity *rock = spawn("rock", 0, 0);
+    const double distances[] = {51, 50, 54, 56};
+    for (int i = 0; i < 4; i++) {
+        rw_world_move(&rig_scene()->world, rock, (rw_vec3){distances[i], 0, 0});
+        rig_flush(1);
+        ck_assert_int_eq(rw_replica_by_id(c->replica, rock->id) != NULL, i == 1 || i == 2);
+    }
+    ck_assert_ptr_null(strchr((const char *)c->story.data, '-'));
+    rig_stop();
+}
+
+static size_t chunks_loaded(const client *c) {
+    size_t count = 0;
+    for (size_t i = 0; i < c->state->window_count; i++)
+        count += rw_replica_chunk_at(c->replica, i)->loaded;
+    return count;
+}
+
+TEST(players_who_want_the_same_pending_chunks_share_one_request) {
+    start_game("");
+    rig.silent[RW_SERVICE_TERRAIN_GEN] = true;
+    const client *first = client_join("ann");
+    const client *second = client_join("bob");
+    ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TERRAIN_GEN), 9);
+    rig.silent[RW_SERVICE_TERRAIN_GEN] = false;
+    rig_flush(6);
+    ck_assert(chunks_loaded(first) == 9 && chunks_loaded(second) == 9);
+    ck_assert_uint_eq(rig.host->env.counts.chunks_sent, 18);
+    ck_assert_mem_eq(rw_replica_chunk_by_place(second->replica, -1, 1)->data.data, "-1,1", 4);
+    rig_stop();
+}
+
+TEST(moving_on_or_leaving_drops_queued_chunks_and_near_ones_go_first) {
+    start_game("");
+    rig.silent[RW_SERVICE_TERRAIN_GEN] = true;
+    client *c = client_join("ann");
+    rw_world_move(&rig_scene()->world, client_entity(c), (rw_vec3){-600, 0, 0});
+    rig_flush(1);
+    ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TERRAIN_GEN), 9);
+    rig.silent[RW_SERVICE_TERRAIN_GEN] = false;
+    rig_flush(1);
+    ck_assert_uint_eq(chunks_loaded(c), 2);
+    ck_assert_ptr_nonnull(rw_replica_chunk_by_place(c->replica, -10, 0));
+
+    rig.silent[RW_SERVICE_TERRAIN_GEN] = true;
+    rw_world_move(&rig_scene()->world, client_entity(c), (rw_vec3){-570, 0, 0});
+    rig_flush(1);
+    ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TERRAIN_GEN), 3);
+    client_leave(c);
+    rig_flush(1);
+    ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TERRAIN_GEN), 0);
+    rig_stop();
+}
