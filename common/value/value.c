@@ -83,6 +83,17 @@ void rw_value_free(rw_value *value) {
     value->type = RW_TYPE_NONE;
 }
 
+static size_t item_bytes(rw_value value) {
+    return sizeof value + (value.type == RW_TYPE_TEXT ? strlen(value.text) : 0);
+}
+
+size_t rw_value_bytes(rw_value value) {
+    size_t bytes = item_bytes(value);
+    for (size_t i = 0; value.type == RW_TYPE_LIST && i < value.list.count; i++)
+        bytes += item_bytes(value.list.items[i]);
+    return bytes;
+}
+
 bool rw_type_numeric(rw_type type) {
     return type >= RW_TYPE_BOOL && type <= RW_TYPE_INT;
 }

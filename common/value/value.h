@@ -65,6 +65,8 @@ bool rw_value_equal(rw_value a, rw_value b);
 /* A copy that owns its text or items, until rw_value_free. */
 rw_value rw_value_copy(rw_value value);
 void rw_value_free(rw_value *value);
+/* The memory that a copy takes, its text and items included. */
+size_t rw_value_bytes(rw_value value);
 
 /* Bool, unit, float and int: the types that convert to one another. */
 bool rw_type_numeric(rw_type type);

@@ -77,10 +77,27 @@ static void unlink_from_entity(rw_jobs *jobs, rw_job *job) {
         rw_map_remove(&jobs->by_entity, job->def.entity);
 }
 
+size_t rw_job_bytes(const rw_job_def *def) {
+    size_t bytes = def->name ? strlen(def->name) : 0;
+    for (size_t i = 0; i < def->argument_count; i++)
+        bytes += rw_value_bytes(def->arguments[i]);
+    return bytes;
+}
+
+const char *rw_jobs_refusal(rw_scene *scene, size_t count, size_t bytes) {
+    bool too_many = scene->jobs.rule_count + count > RW_JOBS_MAX;
+    if (!count || (!too_many && scene->jobs.rule_bytes + bytes <= RW_JOBS_BYTES_MAX))
+        return NULL;
+    scene->env->counts.jobs_refused++;
+    return too_many ? "the room would have more than 262144 jobs pending"
+                    : "the room's jobs would hold more than 32 MiB of names and arguments";
+}
+
 static void count_rule(rw_jobs *jobs, const rw_job *job, size_t change) {
     if (job->def.kind != RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED)
         return;
     jobs->rule_count += change;
+    jobs->rule_bytes += change * rw_job_bytes(&job->def);
     jobs->room_time_rule_count += job->def.utc ? 0 : change;
 }
 
@@ -152,8 +169,10 @@ uint64_t rw_jobs_schedule(rw_scene *scene, const rw_job_def *def) {
         owned.due_ms = old->def.due_ms;
     /* It keeps its id, or else a firing that has already arrived would be dropped. */
     if (same && old != scene->jobs.running) {
+        count_rule(&scene->jobs, old, (size_t)-1);
         free_def(&old->def);
         old->def = owned;
+        count_rule(&scene->jobs, old, 1);
         scene->dirty = true;
         return old->id;
     }

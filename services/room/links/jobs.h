@@ -6,7 +6,9 @@
 #include "world/world.h"
 
 enum {
-    RW_JOBS_MAX = 1 << 18 /* that a pack's rules may have pending in one room */
+    /* What a pack's rules may have pending in one room, and their names and arguments together. */
+    RW_JOBS_MAX = 1 << 18,
+    RW_JOBS_BYTES_MAX = 32 << 20,
 };
 
 /* No stored time may be later, so none overflows once it is in microseconds. */
@@ -45,13 +47,17 @@ typedef struct {
 typedef struct {
     rw_map by_id, by_entity;
     rw_dict by_name;
-    size_t rule_count, room_time_rule_count; /* of the pack's own jobs */
+    size_t rule_count, room_time_rule_count, rule_bytes; /* of the pack's own jobs */
     uint64_t last_id;
     RW_VEC(rw_due_job) due;
     rw_job *running, *spare;
     bool unarmed; /* the process had too many calls to take one of them */
 } rw_jobs;
 
+size_t rw_job_bytes(const rw_job_def *def);
+/* Returns NULL if the rules may schedule this many more jobs, of this size in all. Otherwise it
+ * counts a refusal, and returns the limit that is in the way. */
+const char *rw_jobs_refusal(rw_scene *scene, size_t count, size_t bytes);
 /* Copies the definition, and returns the job's id. A named job replaces the one with its name,
  * unless both repeat with the same handler, clock and period: then the old deadline holds. */
 uint64_t rw_jobs_schedule(rw_scene *scene, const rw_job_def *def);

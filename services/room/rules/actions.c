@@ -115,15 +115,14 @@ static void reply(run *r, const rw_action *action) {
     rw_value_from_wire(rw_value_to_wire(value_of(r, action->operand), arena), arena, &r->reply);
 }
 
-static int64_t jobs_to_schedule(const run *r, const rw_action *action) {
+static size_t jobs_to_schedule(const run *r, const rw_action *action) {
     bool counted = action->schedule.count.kind != RW_OPERAND_NONE;
-    return counted ? int_of(r, action->schedule.count, 0, RW_JOBS_MAX + 1) : 1;
+    return counted ? (size_t)int_of(r, action->schedule.count, 0, RW_JOBS_MAX + 1) : 1;
 }
 
-static void schedule(run *r, const rw_action *action) {
-    rw_scene *scene = r->scene;
+static rw_job_def describe_job(const run *r, const rw_action *action, rw_value *arguments) {
+    const rw_scene *scene = r->scene;
     const rw_handler_def *handler = &scene->kind->jobs.items[action->schedule.job];
-    rw_value arguments[RW_ARGUMENTS_MAX];
     for (size_t i = 0; i < handler->arguments.count; i++) {
         const rw_argument_def *def = &handler->arguments.items[i];
         rw_value value = value_of(r, action->schedule.arguments.items[i]);
@@ -144,9 +143,18 @@ static void schedule(run *r, const rw_action *action) {
     job.due_ms += action->schedule.after.kind == RW_OPERAND_NONE
                       ? job.period_ms
                       : int_of(r, action->schedule.after, 0, RW_JOB_DELAY_MS_MAX);
-    for (int64_t left = jobs_to_schedule(r, action); left > 0; left--)
-        if (scene->jobs.rule_count < RW_JOBS_MAX)
-            rw_jobs_schedule(scene, &job);
+    return job;
+}
+
+/* The limits are checked again, since an earlier action may have changed what this one reads. */
+static void schedule(run *r, const rw_action *action) {
+    rw_value arguments[RW_ARGUMENTS_MAX];
+    rw_job_def job = describe_job(r, action, arguments);
+    size_t count = jobs_to_schedule(r, action);
+    if (rw_jobs_refusal(r->scene, count, count * rw_job_bytes(&job)))
+        return;
+    while (count--)
+        rw_jobs_schedule(r->scene, &job);
 }
 
 static void cancel(run *r, const rw_action *action) {
@@ -192,17 +200,19 @@ _Static_assert(RW_COUNT_OF(effects) == RW_ACTION_COUNT, "one row for each action
 
 /* Returns NULL, or else why none of the list may run. */
 static const char *check(const run *r, rw_actions actions) {
-    int64_t jobs = (int64_t)r->scene->jobs.rule_count;
+    size_t jobs = 0;
+    size_t bytes = 0;
     RW_EACH (action, actions) {
         if (action->kind == RW_ACTION_REQUIRE && !passes(r, action))
             return action->require.message;
-        if (action->kind == RW_ACTION_SCHEDULE)
-            jobs += jobs_to_schedule(r, action);
+        if (action->kind != RW_ACTION_SCHEDULE)
+            continue;
+        rw_value arguments[RW_ARGUMENTS_MAX];
+        rw_job_def job = describe_job(r, action, arguments);
+        jobs += jobs_to_schedule(r, action);
+        bytes += jobs_to_schedule(r, action) * rw_job_bytes(&job);
     }
-    if (jobs <= RW_JOBS_MAX)
-        return NULL;
-    r->scene->env->counts.jobs_refused++;
-    return "the room would have more than 262144 jobs pending";
+    return rw_jobs_refusal(r->scene, jobs, bytes);
 }
 
 rw_result rw_actions_run(const rw_context *context, rw_actions actions) {

@@ -290,3 +290,19 @@ TEST(without_a_timer_a_room_runs_its_own_flushes_and_jobs) {
     ck_assert_uint_eq(rig.host->env.counts.jobs_from_timer, 10);
     rig_stop();
 }
+
+TEST(jobs_with_long_names_are_refused_before_they_fill_the_checkpoint) {
+    client *c = start("");
+    static char name[RW_TEXT_BYTES_MAX];
+    memset(name, 'x', sizeof name - 1);
+    for (int n = 0; n < 2100; n++) {
+        memcpy(name, (char[]){(char)('A' + n % 50), (char)('A' + n / 50)}, 2);
+        SEND(c, "once", TEXT(name), INT(HOUR_MS));
+        if (n % 700 == 699)
+            rig_flush(1);
+    }
+    ck_assert_int_eq(client_last_reply(c).outcome, OUTCOME(REJECTED));
+    ck_assert_uint_gt(rig_scene()->jobs.rule_count, 2000);
+    ck_assert_uint_le(rig_scene()->jobs.rule_bytes, RW_JOBS_BYTES_MAX);
+    rig_stop();
+}
