@@ -24,7 +24,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 foreach(package hiredis jansson libcurl libprotobuf-c libsodium libutf8proc libuv libwebsockets
-                libxxhash libzmq yaml-0.1 zlib)
+                libxxhash libzmq lua5.4 yaml-0.1 zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 
@@ -77,7 +77,8 @@ rw_library(runtime common/runtime rw-store PkgConfig::hiredis PkgConfig::libsodi
 rw_library(yaml common/yaml rw-value PkgConfig::yaml-0.1)
 rw_library(terrain common/terrain rw-yaml)
 rw_library(graph common/graph rw-yaml)
-rw_library(pack common/pack rw-graph rw-store rw-terrain PkgConfig::libsodium)
+rw_library(lua common/lua rw-yaml PkgConfig::lua5.4)
+rw_library(pack common/pack rw-graph rw-lua rw-store rw-terrain PkgConfig::libsodium)
 rw_library(replica common/replica rw-value)
 
 rw_service(room rw-pack PkgConfig::jansson)

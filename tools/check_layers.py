@@ -22,18 +22,19 @@ COMMON: Layers = {
     "yaml": ["value"],
     "terrain": ["yaml"],
     "graph": ["yaml"],
-    "pack": ["terrain", "graph", "store"],
+    "lua": ["yaml"],
+    "pack": ["terrain", "graph", "lua", "store"],
     "replica": ["value"],
 }
 ROOM: Layers = {
     "world": [],
     "links": ["world"],
     "players": ["links"],
-    "script": ["links"],
+    "script": ["players", "behave"],
     "behave": ["links"],
     "sync": ["players"],
-    "rules": ["players", "behave"],
-    "room": ["sync", "script", "rules"],
+    "rules": ["script"],
+    "room": ["sync", "rules"],
     "host": ["room"],
 }
 LAYERED = {Path("common"): COMMON, Path("services/room"): ROOM}

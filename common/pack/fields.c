@@ -157,3 +157,8 @@ void rw_load_position(rw_loader *loader, const rw_yaml *node, rw_vec3 *out) {
 bool rw_load_clean(const rw_loader *loader, size_t problems_before) {
     return loader->problems->count == problems_before && problems_before <= RW_PROBLEMS_MAX;
 }
+
+const rw_yaml *rw_load_script_name(rw_loader *loader, const rw_yaml *map) {
+    const rw_yaml *node = rw_yaml_get(map, "script");
+    return rw_yaml_expect(node, RW_YAML_SCALAR, loader->problems) ? node : NULL;
+}

@@ -105,9 +105,9 @@ static rw_handler_def *declare_handlers(rw_loader *loader, const rw_yaml *map, b
             continue;
         size_t sender = 0;
         rw_yaml_bool(rw_yaml_get(node, "durable"), &handlers[i].durable, loader->problems);
-        rw_yaml_choice(rw_yaml_get(node, "by"), "sender", RW_KEYS("player", "host"), 2, &sender,
-                       loader->problems);
-        handlers[i].host_only = sender == 1;
+        rw_yaml_choice(rw_yaml_get(node, "by"), "sender", RW_KEYS("player", "host", "server"), 3,
+                       &sender, loader->problems);
+        handlers[i].by = (rw_command_sender)sender;
     }
     return handlers;
 }
@@ -159,8 +159,9 @@ static void load_kind(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind)
     rw_yaml_keys(map,
                  RW_KEYS("seats", "spectators", "teams", "tick", "flush", "checkpoint",
                          "seat_grace", "persistent", "autostart", "interest", "precision", "player",
-                         "objects", "commands", "jobs", "start", "graph"),
+                         "objects", "commands", "jobs", "start", "graph", "script"),
                  loader->problems);
+    kind->script = rw_load_script_name(loader, map);
     load_periods(loader, map, kind);
     load_persistence(loader, map, kind);
     load_seats(loader, map, kind);

@@ -87,6 +87,8 @@ bool rw_load_value(rw_loader *loader, const rw_yaml *node, rw_type type, double 
  * node for each of them in order, or NULL where its default applies. */
 const rw_yaml **rw_load_with(rw_loader *loader, const rw_yaml *call, const rw_handler_def *handler);
 
+/* The node under a map's key `script`, or NULL. */
+const rw_yaml *rw_load_script_name(rw_loader *loader, const rw_yaml *map);
 /* A vec3 within the world. */
 void rw_load_position(rw_loader *loader, const rw_yaml *node, rw_vec3 *out);
 /* True if nothing has gone wrong since the list of problems had this length. A full list no

@@ -17,6 +17,8 @@ enum {
 #define RW_WORLD_EDGE_M 0x1p31 /* no coordinate is further from 0 */
 
 typedef struct rw_graph rw_graph;
+typedef struct rw_pack_scripts rw_pack_scripts;
+typedef struct rw_pack_webhooks rw_pack_webhooks;
 
 typedef enum {
     RW_VISIBLE_ALL,
@@ -49,6 +51,12 @@ typedef struct {
     uint32_t room_quota, game_quota; /* 0 is no limit */
 } rw_pool_def;
 
+/* What a player may ask of a prefab. */
+typedef struct {
+    double range_m; /* from the player's entity; 0 is anywhere */
+    uint32_t limit; /* that one player may own at once */
+} rw_client_spawn;
+
 typedef struct {
     const char *name;
     uint32_t index;
@@ -61,6 +69,8 @@ typedef struct {
     RW_LIST(rw_behaviour_def) behaviours; /* they run in this order; at most one of each kind */
     const rw_pool_def *pool;              /* NULL if it has none */
     bool global;                          /* in every player's interest, wherever it is */
+    const rw_client_spawn *client_spawn;  /* NULL if only the server spawns it */
+    const rw_yaml *script;                /* its text names a module; NULL if it has none */
 } rw_prefab;
 
 /* Sets a property when an entity is placed: to `value`, or to a random number from `value` to
@@ -78,6 +88,7 @@ typedef struct {
     rw_vec3 at, spread;
     double yaw; /* radians, though packs write degrees */
     bool random_yaw;
+    uint32_t team; /* counts from 1 in the room kind's teams; 0 is none */
     RW_LIST(rw_setting) settings;
 } rw_placement;
 
@@ -88,13 +99,19 @@ typedef struct {
     double min, max;
 } rw_argument_def;
 
+typedef enum {
+    RW_BY_PLAYER,
+    RW_BY_HOST,
+    RW_BY_SERVER, /* another room, or the team's backend; clients are not told of it */
+} rw_command_sender;
+
 /* A command or a job. */
 typedef struct {
     const char *name;
     RW_LIST(rw_argument_def) arguments;
     rw_actions actions;
-    bool durable;   /* commands only */
-    bool host_only; /* commands only: `by: host` */
+    bool durable;         /* commands only */
+    rw_command_sender by; /* commands only */
 } rw_handler_def;
 
 typedef struct {
@@ -114,6 +131,7 @@ typedef struct {
     RW_LIST(rw_handler_def) commands;
     RW_LIST(rw_handler_def) jobs;
     rw_actions start;
+    const rw_yaml *script; /* its text names a module; NULL if it has none */
     const rw_graph *graph; /* NULL if nothing is wired */
     const RwClient__Schema *schema;
 } rw_room_kind;
@@ -121,12 +139,15 @@ typedef struct {
 typedef struct {
     char hash[RW_PACK_HASH_BYTES];
     const char *name;
+    int64_t version;           /* the team's own number, for their migrations */
     const rw_terrain *terrain; /* NULL in a flat game */
     uint32_t window_radius, chunks_per_flush;
     RW_LIST(char *const) tags;
     RW_LIST(char *const) events;
     RW_LIST(rw_prefab) prefabs;
-    RW_LIST(rw_room_kind) kinds; /* at least one */
+    RW_LIST(rw_room_kind) kinds;      /* at least one */
+    const rw_pack_scripts *scripts;   /* pack/scripts.h; NULL if it has none */
+    const rw_pack_webhooks *webhooks; /* pack/webhooks.h; NULL if it has none */
     const RwClient__Game *game;
     rw_arena arena; /* holds all of the above */
 } rw_pack;

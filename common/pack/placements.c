@@ -110,7 +110,8 @@ static void load_player(rw_loader *loader, const rw_yaml *node, rw_room_kind *ki
 static void load_object(rw_loader *loader, const rw_yaml *node, rw_dict *names,
                         rw_placement *object) {
     const rw_yaml *name = rw_yaml_get(node, "name"), *count = rw_yaml_get(node, "count");
-    load_placement(loader, node, RW_KEYS("prefab", "name", "count", "at", "spread", "yaw", "set"),
+    load_placement(loader, node,
+                   RW_KEYS("prefab", "name", "count", "at", "spread", "yaw", "set", "team"),
                    object);
     rw_load_uint(loader, count, 1, RW_ENTITIES_MAX, &object->count);
     if (!name)
@@ -139,6 +140,8 @@ static void load_objects(rw_loader *loader, const rw_yaml *list, rw_room_kind *k
         const rw_yaml *node = &list->items[i];
         rw_placement *object = &objects[rw_yaml_get(node, "name") ? next_named++ : next_unnamed++];
         load_object(loader, node, &names, object);
+        const rw_yaml *team = rw_yaml_get(node, "team");
+        object->team = team ? RW_LOAD_INDEX(loader, team, "team", kind->teams) + 1 : 0;
         take_slots(loader, node, object->prefab, object->count, taken);
     }
     rw_dict_free(&names);

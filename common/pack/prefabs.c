@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+enum {
+    USUAL_CLIENT_SPAWNS = 100
+};
+
 typedef struct {
     RW_VEC(const char *) names;
     rw_dict indices; /* name to uint32_t */
@@ -146,15 +150,29 @@ static const rw_pool_def *load_pool(rw_loader *loader, const rw_yaml *map) {
     return pool;
 }
 
+static const rw_client_spawn *load_client_spawn(rw_loader *loader, const rw_yaml *map) {
+    if (!rw_yaml_keys(map, RW_KEYS("range", "limit"), loader->problems))
+        return NULL;
+    rw_client_spawn *rights = RW_ARENA_NEW(loader->arena, rw_client_spawn, 1);
+    rights->limit = USUAL_CLIENT_SPAWNS;
+    rw_yaml_float(rw_yaml_get(map, "range"), 0, RW_WORLD_EDGE_M, &rights->range_m,
+                  loader->problems);
+    rw_load_uint(loader, rw_yaml_get(map, "limit"), 1, RW_ENTITIES_MAX, &rights->limit);
+    return rights;
+}
+
 static void load_prefab(rw_loader *loader, const rw_yaml *map, rw_prefab *prefab) {
     rw_yaml_keys(map,
-                 RW_KEYS("tags", "global", "properties", "inputs", "outputs", "pool", "behaviours"),
+                 RW_KEYS("tags", "global", "properties", "inputs", "outputs", "pool", "behaviours",
+                         "script", "client_spawn"),
                  loader->problems);
     rw_yaml_bool(rw_yaml_get(map, "global"), &prefab->global, loader->problems);
     load_properties(loader, rw_yaml_get(map, "properties"), prefab);
     load_outputs(loader, rw_yaml_get(map, "outputs"), prefab);
     load_inputs(loader, rw_yaml_get(map, "inputs"), prefab);
     prefab->pool = load_pool(loader, rw_yaml_get(map, "pool"));
+    prefab->client_spawn = load_client_spawn(loader, rw_yaml_get(map, "client_spawn"));
+    prefab->script = rw_load_script_name(loader, map);
     rw_load_behaviours(loader, rw_yaml_get(map, "behaviours"), prefab);
 }
 

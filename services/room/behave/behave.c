@@ -45,8 +45,10 @@ void rw_behave_start(rw_scene *scene) {
     rw_ids *activated = &scene->pools.activated;
     for (size_t i = 0; i < activated->count; i++) {
         rw_actor actor = actor_for(scene, rw_world_find(&scene->world, activated->items[i]));
-        if (actor.self)
-            run(&actor, true);
+        if (!actor.self)
+            continue;
+        rw_news_tell(scene, RW_NEWS_ACTIVATED, actor.self, 0, 0);
+        run(&actor, true);
     }
     activated->count = 0;
 }
@@ -55,10 +57,9 @@ void rw_behave_tick(rw_scene *scene) {
     rw_actor actor = actor_for(scene, NULL);
     for (size_t slot = 0; slot < scene->world.slots.count; slot++) {
         actor.self = scene->world.slots.items[slot];
-        if (actor.self->active)
+        if (actor.self->active && !actor.self->retiring)
             run(&actor, false);
     }
-    rw_behave_start(scene);
 }
 
 void rw_behave_input(rw_scene *scene, const rw_entity *entity, uint32_t input, rw_value value,

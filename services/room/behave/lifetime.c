@@ -5,7 +5,7 @@ static void start(const rw_actor *actor) {
 }
 
 static void job(const rw_actor *actor) {
-    rw_pools_release(actor->scene, actor->self);
+    rw_news_retire(actor->scene, actor->self);
 }
 
 const rw_behaviour rw_lifetime = {.start = start, .job = job};

@@ -25,6 +25,7 @@ const rw_entity *rw_pools_place(rw_scene *scene, const rw_placement *placement, 
     const rw_entity *entity = rw_pools_acquire(scene, placement->prefab, owner, object);
     if (!entity)
         return NULL;
+    rw_world_assign(world, entity, owner, placement->team);
     rw_vec3 at;
     at.x = spread(world, placement->at.x, placement->spread.x);
     at.y = spread(world, placement->at.y, placement->spread.y);

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "links/env.h"
 #include "links/jobs.h"
+#include "links/news.h"
 #include "links/pools.h"
 #include "links/queue.h"
 #include "links/wiring.h"
@@ -33,6 +34,7 @@ struct rw_scene {
     rw_jobs jobs;
     rw_pools pools;
     rw_wiring wiring;
+    rw_news_queue news;
 };
 
 /* The fields that every log record about a room starts with. */

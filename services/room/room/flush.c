@@ -2,7 +2,6 @@
 #include "room/room.h"
 
 #include "base/assert.h"
-#include "behave/behave.h"
 #include "players/traffic.h"
 #include "room/requests.h"
 #include "rules/rules.h"
@@ -63,11 +62,11 @@ static void drain(rw_room *room) {
 /* A flush that comes late runs no more ticks than any other, so a stall never ends in a burst. */
 static void simulate(rw_room *room) {
     rw_scene *scene = &room->scene;
-    rw_behave_start(scene);
+    rw_rules_settle(&room->players);
     for (int64_t ms = 0; ms < scene->kind->flush_ms; ms += scene->kind->tick_ms) {
         scene->tick++;
         if (!room->players.finished)
-            rw_behave_tick(scene);
+            rw_rules_tick(&room->players);
     }
 }
 

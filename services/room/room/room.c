@@ -4,7 +4,6 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "behave/behave.h"
 #include "rules/rules.h"
 #include "wire/wire.h"
 
@@ -36,8 +35,9 @@ rw_room *rw_room_create(const rw_room_def *def) {
         for (uint32_t placed = 0; placed < placement->count; placed++)
             rw_pools_place(scene, placement, 0, placement->name ? i + 1 : 0);
     }
-    rw_behave_start(scene);
+    rw_rules_settle(&room->players);
     rw_rules_start(&room->players);
+    rw_rules_settle(&room->players);
     rw_pools_ask(scene);
     scene->urgent = true;
     return room;
@@ -55,6 +55,7 @@ void rw_room_destroy(rw_room **destroyed) {
     rw_pools_free(scene);
     rw_world_free(&scene->world);
     rw_queue_free(&scene->queue);
+    RW_FREE(scene->news);
     RW_FREE(room->held);
     free(room);
     *destroyed = NULL;

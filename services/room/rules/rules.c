@@ -7,66 +7,29 @@ void rw_rules_start(rw_players *players) {
     rw_actions_run(&(rw_context){players}, players->scene->kind->start);
 }
 
-/* Returns NULL, or else what is wrong with the argument. */
-static const char *read_argument(const rw_argument_def *def, const RwClient__Value *wire,
-                                 rw_arena *arena, rw_value *value) {
-    const char *problem = rw_value_from_wire(wire, arena, value);
-    if (problem)
-        return problem;
-    if (value->type == RW_TYPE_NONE) {
-        *value = def->fallback;
-        return value->type == RW_TYPE_NONE ? "it is missing" : NULL;
+void rw_rules_settle(rw_players *players) {
+    rw_scene *scene = players->scene;
+    rw_behave_start(scene);
+    for (size_t i = 0; i < scene->news.count; i++) {
+        rw_news news = scene->news.items[i];
+        const rw_entity *self = rw_world_find(&scene->world, news.self);
+        if (self && news.kind == RW_NEWS_RETIRED)
+            rw_pools_release(scene, self);
+        rw_behave_start(scene);
     }
-    /* Clients in languages with one kind of number need not tell an int from a float. */
-    bool numbers = rw_type_numeric(def->type) && rw_type_numeric(value->type) &&
-                   def->type != RW_TYPE_BOOL && value->type != RW_TYPE_BOOL;
-    double number = rw_value_number(*value);
-    rw_type given = value->type;
-    *value = rw_value_convert(*value, def->type);
-    if (given != def->type && (!numbers || rw_value_number(*value) != number))
-        return rw_arena_format(arena, "it must be of the type %s, not %s", rw_type_names[def->type],
-                               rw_type_names[given]);
-    if (numbers && (number < def->min || number > def->max))
-        return rw_arena_format(arena, "it must be from %g to %g", def->min, def->max);
-    return NULL;
+    scene->news.count = 0;
 }
 
-/* Returns NULL, or else why the command cannot run. */
-static const char *check_command(const rw_players *players, const rw_player *sender,
-                                 const RwClient__Command *command, rw_value *arguments) {
-    const rw_room_kind *kind = players->scene->kind;
-    rw_arena *arena = &players->scene->env->scratch;
-    if (command->type >= kind->commands.count)
-        return rw_arena_format(arena, "there is no command %u", command->type);
-    const rw_handler_def *def = &kind->commands.items[command->type];
-    if (sender->seat.spectator)
-        return "a spectator cannot send commands";
-    if (def->host_only && rw_players_host(players) != sender->number)
-        return rw_arena_format(arena, "only the host may send %s", def->name);
-    if (def->durable && !command->durable_sequence)
-        return rw_arena_format(arena, "%s must be sent as a durable command", def->name);
-    if (command->n_arguments > def->arguments.count)
-        return rw_arena_format(arena, "%s takes at most %zu arguments", def->name,
-                               def->arguments.count);
-    for (size_t i = 0; i < def->arguments.count; i++) {
-        const rw_argument_def *argument = &def->arguments.items[i];
-        const RwClient__Value *wire = i < command->n_arguments ? command->arguments[i] : NULL;
-        const char *problem = read_argument(argument, wire, arena, &arguments[i]);
-        if (problem)
-            return rw_arena_format(arena, "the argument %s is wrong: %s", argument->name, problem);
-    }
-    return NULL;
+void rw_rules_tick(rw_players *players) {
+    rw_behave_tick(players->scene);
+    rw_rules_settle(players);
 }
 
-rw_result rw_rules_command(rw_players *players, const rw_player *sender,
-                           const RwClient__Command *command) {
-    rw_value arguments[RW_ARGUMENTS_MAX];
-    const char *problem = check_command(players, sender, command, arguments);
-    if (problem)
-        return (rw_result){RW_CLIENT__OUTCOME__OUTCOME_REJECTED, problem};
-    uint64_t self = sender->seat.entity;
-    rw_context context = {players, self, self, sender->number, arguments};
-    return rw_actions_run(&context, players->scene->kind->commands.items[command->type].actions);
+rw_result rw_rules_run(rw_players *players, const rw_handler_def *command, const rw_player *sender,
+                       const char *from, const rw_value *arguments) {
+    uint64_t self = sender ? sender->seat.entity : 0;
+    rw_context context = {players, self, self, sender ? sender->number : 0, arguments};
+    return rw_actions_run(&context, command->actions);
 }
 
 void rw_rules_job(void *user, const rw_job_def *job) {

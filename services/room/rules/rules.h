@@ -4,6 +4,14 @@
 #include "players/players.h"
 
 void rw_rules_start(rw_players *players);
+/* Starts the entities that have become active and hands on the news, until neither is left. */
+void rw_rules_settle(rw_players *players);
+/* Advances the game by one tick, and settles it. */
+void rw_rules_tick(rw_players *players);
+/* Runs a command whose arguments have been checked. One `by: server` has no sender, and is `from`
+ * the name of a room, or NULL for the team's backend. The result lives in the scratch arena. */
+rw_result rw_rules_run(rw_players *players, const rw_handler_def *command, const rw_player *sender,
+                       const char *from, const rw_value *arguments);
 /* An rw_execute. */
 rw_result rw_rules_command(rw_players *players, const rw_player *sender,
                            const RwClient__Command *command);

@@ -96,6 +96,8 @@ const rw_entity *rw_world_occupy(rw_world *world, uint32_t slot, uint64_t id, ui
     entity->id = id;
     entity->owner = owner;
     entity->object = object;
+    entity->team = 0;
+    entity->retiring = false;
     entity->position = (rw_vec3){0};
     entity->yaw = entity->pitch = 0;
     for (size_t i = 0; i < entity->prefab->properties.count; i++)
@@ -127,6 +129,18 @@ void rw_world_release(rw_world *world, const rw_entity *entity) {
     free_values(released);
     released->id = 0;
     released->active = false;
+}
+
+void rw_world_assign(rw_world *world, const rw_entity *entity, uint32_t owner, uint32_t team) {
+    if (owner == entity->owner && team == entity->team)
+        return;
+    rw_entity *assigned = edit(world, entity, entity->active ? RW_MARK_ASSIGNED : 0);
+    assigned->owner = owner;
+    assigned->team = team;
+}
+
+void rw_world_retire(rw_world *world, const rw_entity *entity) {
+    edit(world, entity, 0)->retiring = true;
 }
 
 static double within_edge(double metres) {

@@ -15,6 +15,7 @@ enum {
     RW_MARK_ACTIVATED = 1,
     RW_MARK_MOVED = 2, /* or turned */
     RW_MARK_WRITTEN = 4,
+    RW_MARK_ASSIGNED = 8, /* to another owner or team */
 };
 
 typedef struct {
@@ -23,7 +24,9 @@ typedef struct {
     uint32_t slot;
     uint32_t owner;  /* a player's number, or 0 */
     uint32_t object; /* counts from 1 in the room kind's objects; 0 has no name */
+    uint32_t team;   /* counts from 1 in the room kind's teams; 0 is none */
     bool active;
+    bool retiring; /* it will be released in this flush, and does nothing more */
     uint8_t marks;
     rw_vec3 position;
     double yaw, pitch;
@@ -63,6 +66,8 @@ void rw_world_release(rw_world *world, const rw_entity *entity);
 /* Half of this epoch's serials are used, so the room should move to a new epoch. */
 bool rw_world_ids_low(const rw_world *world);
 
+void rw_world_assign(rw_world *world, const rw_entity *entity, uint32_t owner, uint32_t team);
+void rw_world_retire(rw_world *world, const rw_entity *entity);
 /* Stops at the world's edge. */
 void rw_world_move(rw_world *world, const rw_entity *entity, rw_vec3 position);
 void rw_world_turn(rw_world *world, const rw_entity *entity, double yaw, double pitch);
