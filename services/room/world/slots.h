@@ -1,4 +1,4 @@
-/* What loading a world needs beyond world.h. For world/ alone. */
+/* What the files of world/ need of each other beyond world.h. */
 #pragma once
 #include "world/world.h"
 
@@ -7,3 +7,10 @@ void rw_world_add_slot(rw_world *world);
 /* As rw_world_acquire, under an id that the entity already had. */
 const rw_entity *rw_world_occupy(rw_world *world, uint32_t slot, uint64_t id, uint32_t owner,
                                  uint32_t object);
+/* The nearest point of the world. */
+rw_vec3 rw_world_within_edge(rw_vec3 position);
+/* As rw_world_attach, without moving the child. */
+bool rw_world_link(rw_world *world, const rw_entity *child, const rw_entity *parent,
+                   rw_vec3 offset);
+/* Detaches the entity from its parent, and its children from it. */
+void rw_world_unlink(rw_world *world, const rw_entity *entity);

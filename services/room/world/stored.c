@@ -20,6 +20,15 @@ static void save_entity(const rw_world *world, const rw_entity *entity, RwStore_
     saved->owner = entity->owner;
     if (entity->object)
         saved->object = world->kind->objects.items[entity->object - 1].name;
+    if (entity->team)
+        saved->team = world->kind->teams.items[entity->team - 1];
+    if (entity->parent) {
+        saved->parent = entity->parent;
+        saved->offset = rw_wire_new(&rw_client__vec3__descriptor, arena);
+        saved->offset->x = entity->offset.x;
+        saved->offset->y = entity->offset.y;
+        saved->offset->z = entity->offset.z;
+    }
     saved->x = entity->position.x;
     saved->y = entity->position.y;
     saved->z = entity->position.z;
@@ -89,11 +98,28 @@ static const char *load_entity(rw_world *world, const RwStore__Entity *saved,
     if (object && world->kind->objects.items[object - 1].prefab->index != prefab)
         return rw_arena_format(arena, "the object %s is of another prefab", saved->object);
     const rw_entity *entity = rw_world_occupy(world, saved->slot, saved->id, saved->owner, object);
+    uint32_t team = RW_INDEX_OF(world->kind->teams, saved->team);
+    rw_world_assign(world, entity, saved->owner, team == RW_NO_INDEX ? 0 : team + 1);
     rw_world_move(world, entity, (rw_vec3){saved->x, saved->y, saved->z});
     rw_world_turn(world, entity, saved->yaw, saved->pitch);
     if (!saved->inactive)
         rw_world_activate(world, entity);
     return load_values(world, entity, saved, layout, arena);
+}
+
+/* A parent that is not there, as when a migration has dropped it, leaves its child detached. */
+static const char *load_parents(rw_world *world, const RwStore__World *saved) {
+    for (size_t i = 0; i < saved->n_entities; i++) {
+        const RwStore__Entity *child = saved->entities[i];
+        const rw_entity *parent = child->parent ? rw_world_find(world, child->parent) : NULL;
+        if (!parent)
+            continue;
+        const RwClient__Vec3 *at = child->offset;
+        rw_vec3 offset = at ? (rw_vec3){at->x, at->y, at->z} : (rw_vec3){0};
+        if (!rw_world_link(world, rw_world_find(world, child->id), parent, offset))
+            return "entities are attached in a loop, or too deeply";
+    }
+    return NULL;
 }
 
 const char *rw_world_load(rw_world *world, const RwStore__World *saved, rw_arena *arena) {
@@ -113,5 +139,5 @@ const char *rw_world_load(rw_world *world, const RwStore__World *saved, rw_arena
             return problem;
     }
     rw_world_clear_changes(world);
-    return NULL;
+    return load_parents(world, saved);
 }

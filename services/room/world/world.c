@@ -124,6 +124,7 @@ void rw_world_activate(rw_world *world, const rw_entity *entity) {
 
 void rw_world_release(rw_world *world, const rw_entity *entity) {
     rw_entity *released = edit(world, entity, 0);
+    rw_world_unlink(world, entity);
     rw_grid_remove(&world->grid, entity->slot);
     rw_map_remove(&world->by_id, entity->id);
     free_values(released);
@@ -149,9 +150,13 @@ static double within_edge(double metres) {
     return isnan(metres) ? 0 : copysign(RW_WORLD_EDGE_M, metres);
 }
 
+rw_vec3 rw_world_within_edge(rw_vec3 position) {
+    return (rw_vec3){within_edge(position.x), within_edge(position.y), within_edge(position.z)};
+}
+
 void rw_world_move(rw_world *world, const rw_entity *entity, rw_vec3 position) {
     rw_vec3 from = entity->position;
-    rw_vec3 to = {within_edge(position.x), within_edge(position.y), within_edge(position.z)};
+    rw_vec3 to = rw_world_within_edge(position);
     bool along_ground = to.x != from.x || to.z != from.z;
     if (!along_ground && to.y == from.y)
         return;

@@ -10,6 +10,10 @@
 #include "roomwire/store/v1/room.pb-c.h"
 #include "world/grid.h"
 
+enum {
+    RW_ATTACH_DEPTH_MAX = 16 /* ancestors of one entity; attaching deeper is refused */
+};
+
 /* What has happened to an entity since the change log was last cleared. */
 enum {
     RW_MARK_ACTIVATED = 1,
@@ -30,8 +34,11 @@ typedef struct {
     uint8_t marks;
     rw_vec3 position;
     double yaw, pitch;
-    rw_value *values; /* by property */
-    bool *written;    /* by property, while RW_MARK_WRITTEN */
+    uint64_t parent; /* the id of the live entity that carries it, or 0 */
+    rw_vec3 offset;  /* from its parent, whose yaw turns it: +X is ahead */
+    uint32_t first_child, next_sibling, previous_sibling; /* slot + 1, or 0; in no useful order */
+    rw_value *values;                                     /* by property */
+    bool *written;                                        /* by property, while RW_MARK_WRITTEN */
 } rw_entity;
 
 typedef struct {
@@ -44,6 +51,7 @@ typedef struct {
     rw_grid grid;      /* of active entities */
     rw_slots changed;  /* the change log: each slot that has marks, once */
     rw_slots near;
+    uint32_t attached; /* entities that have a parent */
     uint64_t last_id, random;
     bool dirty; /* since it was last saved */
 } rw_world;
@@ -61,7 +69,7 @@ void rw_world_unreserve(rw_world *world, uint32_t slot);
 /* Starts an inactive entity with its prefab's initial values, in a reserved and vacant slot. */
 const rw_entity *rw_world_acquire(rw_world *world, uint32_t slot, uint32_t owner, uint32_t object);
 void rw_world_activate(rw_world *world, const rw_entity *entity);
-/* The slot stays reserved. */
+/* The slot stays reserved. The entity is detached from its parent, and its children from it. */
 void rw_world_release(rw_world *world, const rw_entity *entity);
 /* Half of this epoch's serials are used, so the room should move to a new epoch. */
 bool rw_world_ids_low(const rw_world *world);
@@ -75,6 +83,15 @@ void rw_world_turn(rw_world *world, const rw_entity *entity, double yaw, double 
 void rw_world_set(rw_world *world, const rw_entity *entity, uint32_t property, rw_value value);
 double rw_world_random(rw_world *world, double low, double high);
 void rw_world_clear_changes(rw_world *world);
+
+/* Moves the child to its place at once, and takes it from any other parent. False, with nothing
+ * changed, if an entity would carry itself or have more than RW_ATTACH_DEPTH_MAX ancestors. */
+bool rw_world_attach(rw_world *world, const rw_entity *child, const rw_entity *parent,
+                     rw_vec3 offset);
+/* The child stays where it is. Harmless if it has no parent. */
+void rw_world_detach(rw_world *world, const rw_entity *child);
+/* Gives every child its place by its parent, and its parent's yaw. Call it after each tick. */
+void rw_world_follow(rw_world *world);
 
 /* NULL if it has been released. */
 const rw_entity *rw_world_find(const rw_world *world, uint64_t id);
