@@ -93,13 +93,43 @@ static void back_off(rw_bot *bot, rw_bot_state state, const char *trouble) {
 }
 
 /* Neighbours, whose turns are close in time, go to different rooms. */
+static uint32_t room_of(const rw_bot *bot) {
+    return bot->index % bot->all->def.rooms;
+}
+
 static const char *room_name(rw_bot *bot) {
-    const rw_swarm_def *def = &bot->all->def;
-    return rw_arena_format(&bot->all->outgoing, "%s-%u", def->room_prefix,
-                           bot->index % def->rooms + 1);
+    return rw_arena_format(&bot->all->outgoing, "%s-%u", bot->all->def.room_prefix,
+                           room_of(bot) + 1);
+}
+
+static void retire(rw_bot *bot) {
+    rw_bot_end_gap(bot);
+    bot->finished = true;
+    bot->state = RW_BOT_GONE;
+    bot->trouble[0] = '\0';
+}
+
+/* A bot that was away when its room finished learns of it from the others. If it joined again, it
+ * would start a new room of the same name. */
+static bool retire_if_finished(rw_bot *bot) {
+    if (bot->all->finished[room_of(bot)])
+        retire(bot);
+    return bot->finished;
+}
+
+static void on_left(rw_bot *bot, const RwClient__Left *left) {
+    bool *finished = &bot->all->finished[room_of(bot)];
+    if (left->reason == RW_CLIENT__LEFT_REASON__LEFT_REASON_FINISHED && !*finished) {
+        *finished = true;
+        bot->all->report.finished++;
+    }
+    if (!retire_if_finished(bot))
+        back_off(bot, RW_BOT_RESTING, left->message);
 }
 
 static void join(rw_bot *bot) {
+    if (retire_if_finished(bot))
+        return;
     RwClient__Join request = RW_CLIENT__JOIN__INIT;
     request.game = text_field(bot->all->def.game);
     request.kind = text_field(bot->all->plan->kind);
@@ -169,13 +199,15 @@ static bool passes(RwClient__ErrorCode code) {
 }
 
 static void on_refused(rw_bot *bot, const RwClient__Error *error) {
+    if (retire_if_finished(bot))
+        return;
     bool no_seat = error->code == RW_CLIENT__ERROR_CODE__ERROR_CODE_NO_SEAT ||
                    error->code == RW_CLIENT__ERROR_CODE__ERROR_CODE_NO_ROOM;
     if (no_seat && bot->resume_token.length) {
         bot->all->report.seats_lost++;
         bot->resume_token.length = 0;
         join(bot);
-    } else if (passes(error->code)) {
+    } else if (no_seat || passes(error->code)) { /* a room that is finishing takes nobody */
         back_off(bot, RW_BOT_RESTING, error->message);
     } else {
         bool full = error->code == RW_CLIENT__ERROR_CODE__ERROR_CODE_ROOM_FULL;
@@ -197,7 +229,7 @@ static void on_error(rw_bot *bot, const RwClient__Error *error) {
 
 void rw_bot_end_gap(rw_bot *bot) {
     rw_bots *all = bot->all;
-    if (all->phase == RW_SWARM_PLAYING)
+    if (all->phase == RW_SWARM_PLAYING && !bot->finished)
         all->report.max_gap_us = RW_MAX(all->report.max_gap_us, all->now_us - bot->updated_us);
     bot->updated_us = all->now_us;
 }
@@ -224,10 +256,9 @@ static void follow(rw_bot *bot, const RwClient__ServerFrame *frame) {
         all->report.epochs += bot->epoch && bot->epoch != view->epoch;
         bot->epoch = view->epoch;
     }
+    rw_play_observe(bot, frame);
     if (frame->left)
-        back_off(bot, RW_BOT_RESTING, frame->left->message);
-    else
-        rw_play_observe(bot, frame);
+        on_left(bot, frame->left);
 }
 
 void rw_bot_received(rw_bot *bot, rw_bytes message) {
@@ -256,7 +287,7 @@ void rw_bot_received(rw_bot *bot, rw_bytes message) {
     if (bot->state == RW_BOT_SEATED)
         follow(bot, frame);
     else if (frame->left && bot->state == RW_BOT_JOINING)
-        back_off(bot, RW_BOT_RESTING, frame->left->message);
+        on_left(bot, frame->left);
     if (frame->error)
         on_error(bot, frame->error);
 }

@@ -12,6 +12,7 @@ typedef struct {
     rw_swarm_phase phase;
     const RwClient__BotPlan *plan; /* NULL until the first bot has fetched it */
     rw_bots_report report;
+    bool *finished;      /* for each room */
     const char *failure; /* the first; it ends the run */
     const char *flaw;    /* where the first mismatch was; the run goes on */
     rw_arena arena;      /* lasts for the run */
@@ -41,6 +42,7 @@ typedef struct {
     uint64_t random;
 
     rw_bot_state state;
+    bool finished; /* its room has, so nothing more is expected of it */
     int64_t state_ends_us;
     unsigned attempts; /* that failed in a row */
     char trouble[200]; /* why it last failed to get or keep a seat */
@@ -58,6 +60,8 @@ typedef struct {
     int64_t input_due_us, durable_due_us;
     uint32_t input_sequence;
     rw_ledger ledger;
+    const char *rejection; /* why a durable command was first rejected */
+    int64_t rejected_us;
 } rw_bot;
 
 /* Keeps the first failure alone. */
@@ -87,4 +91,6 @@ void rw_bot_send(rw_bot *bot, const RwClient__ClientFrame *frame);
 /* With each frame that reaches a seated bot, once the replica has it. */
 void rw_play_observe(rw_bot *bot, const RwClient__ServerFrame *frame);
 void rw_play_step(rw_bot *bot);
+/* Fails the run for a rejected durable command, unless the room has finished since. */
+void rw_play_judge(const rw_bot *bot);
 int64_t rw_play_due(const rw_bot *bot);

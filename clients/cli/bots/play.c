@@ -7,6 +7,11 @@
 #include "base/memory.h"
 #include "base/random.h"
 
+enum {
+    /* A room that has finished rejects commands until its result is saved. */
+    FINISH_WAIT_US = 10000000,
+};
+
 static const RwClient__Schema *schema_of(const rw_bot *bot) {
     return rw_replica_state_of(bot->replica)->joined->schema;
 }
@@ -73,7 +78,9 @@ static void send_command(rw_bot *bot, const RwClient__BotCommand *planned, uint6
            strcmp(schema->commands[command.type]->name, planned->name) != 0)
         command.type++;
     if (command.type == schema->n_commands) {
-        rw_bots_fail(bot->all, "the room has no command \"%s\"", planned->name);
+        /* A reload took it away. The bot can play on, unless its counter depends on it. */
+        if (sequence)
+            rw_bots_fail(bot->all, "the room has no command \"%s\"", planned->name);
         return;
     }
     command.id = command.durable_sequence = sequence;
@@ -87,10 +94,18 @@ static int64_t resend_due(const rw_ledger *ledger) {
     return ledger->issued > ledger->answered ? ledger->resend_us : RW_NEVER;
 }
 
+void rw_play_judge(const rw_bot *bot) {
+    if (bot->rejection && !bot->finished)
+        rw_bots_fail(bot->all, "the room rejected the durable command \"%s\": %s",
+                     bot->all->plan->durable->name, bot->rejection);
+}
+
 void rw_play_step(rw_bot *bot) {
     const RwClient__BotPlan *plan = bot->all->plan;
     rw_ledger *ledger = &bot->ledger;
     int64_t now_us = bot->all->now_us;
+    if (now_us - bot->rejected_us >= FINISH_WAIT_US)
+        rw_play_judge(bot);
     if (resend_due(ledger) <= now_us) {
         ledger->resend_us = now_us + RW_LEDGER_TIMEOUT_US;
         for (uint64_t sequence = ledger->answered; sequence < ledger->issued; sequence++)
@@ -130,9 +145,11 @@ static void keep_ledger(rw_bot *bot, const RwClient__ServerFrame *frame) {
                          all->now_us);
     for (size_t i = 0; i < frame->n_replies; i++) {
         const RwClient__Reply *reply = frame->replies[i];
-        if (reply->id && reply->outcome == RW_CLIENT__OUTCOME__OUTCOME_REJECTED)
-            rw_bots_fail(all, "the room rejected the durable command \"%s\": %s",
-                         all->plan->durable->name, reply->message);
+        if (reply->id && reply->outcome == RW_CLIENT__OUTCOME__OUTCOME_REJECTED &&
+            !bot->rejection) {
+            bot->rejection = rw_arena_format(&all->arena, "%s", reply->message);
+            bot->rejected_us = all->now_us;
+        }
         rw_ledger_reply(&bot->ledger, reply, all->now_us);
     }
     if (!current)
@@ -147,7 +164,7 @@ static void keep_ledger(rw_bot *bot, const RwClient__ServerFrame *frame) {
 }
 
 void rw_play_observe(rw_bot *bot, const RwClient__ServerFrame *frame) {
-    if (frame->joined)
+    if (frame->joined && !frame->left)
         begin(bot);
     if (bot->all->def.durable)
         keep_ledger(bot, frame);

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t flushes, bytes, inputs, commands;
     /* Of the whole run. */
     uint64_t chunks, activations, deactivations, slot_reuses;
+    uint64_t finished; /* rooms */
     uint64_t disconnects, resumes, seats_lost, errors;
     uint64_t hash_checks, mismatches, gaps, snapshots, epochs;
     rw_ledger_totals durable;

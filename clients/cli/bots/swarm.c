@@ -41,6 +41,7 @@ rw_swarm *rw_swarm_create(const rw_swarm_def *def, const rw_swarm_sockets *socke
                            .started_us = now_us,
                            .now_us = now_us,
                            .report.clients = swarm->count};
+    swarm->all.finished = rw_alloc(def->rooms, sizeof *swarm->all.finished);
     swarm->bots = rw_alloc(swarm->count, sizeof *swarm->bots);
     for (uint32_t i = 0; i < swarm->count; i++)
         rw_bot_init(&swarm->bots[i], &swarm->all, i);
@@ -61,6 +62,7 @@ void rw_swarm_destroy(rw_swarm **swarm) {
     rw_arena_free(&gone->all.arena);
     rw_arena_free(&gone->all.incoming);
     rw_arena_free(&gone->all.outgoing);
+    free(gone->all.finished);
     free(gone->bots);
     free(gone);
     *swarm = NULL;
@@ -94,6 +96,8 @@ static bool is_playing(const rw_swarm *swarm, const rw_bot *bot) {
 
 /* Whether the bot has done what this phase waits for. */
 static bool is_ready(const rw_swarm *swarm, const rw_bot *bot) {
+    if (bot->finished)
+        return true;
     switch (swarm->all.phase) {
     case RW_SWARM_JOINING:
         return is_playing(swarm, bot);
@@ -119,7 +123,7 @@ static void blame_absent(rw_swarm *swarm, const char *what) {
     uint32_t count = 0;
     const char *trouble = "no answer";
     for (uint32_t i = 0; i < swarm->count; i++) {
-        count += !is_playing(swarm, &swarm->bots[i]);
+        count += !swarm->bots[i].finished && !is_playing(swarm, &swarm->bots[i]);
         if (swarm->bots[i].trouble[0])
             trouble = swarm->bots[i].trouble;
     }
@@ -134,6 +138,8 @@ static void blame_absent(rw_swarm *swarm, const char *what) {
 static void judge(rw_swarm *swarm) {
     rw_bots *all = &swarm->all;
     rw_bots_report report = rw_swarm_report(swarm);
+    for (uint32_t i = 0; i < swarm->count; i++)
+        rw_play_judge(&swarm->bots[i]);
     if (report.durable.lost || report.durable.doubled)
         rw_bots_fail(all, "of the durable effects, %" PRIu64 " were lost and %" PRIu64 " doubled",
                      report.durable.lost, report.durable.doubled);

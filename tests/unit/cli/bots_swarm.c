@@ -17,11 +17,11 @@ static rw_arena arena;
 static rw_swarm *swarm;
 static int64_t now_ms;
 static struct {
-    bool down, no_plan, full, mute, bad_hash, seat_gone, doubles;
+    bool down, no_plan, full, mute, bad_hash, seat_gone, doubles, rejects, reshaped;
     bool opening, seated, wants_snapshot;
     uint64_t tick, entity, last_durable;
     int64_t counter;
-    unsigned leaves;
+    unsigned leaves, waves;
     double turns; /* the sum of all inputs */
     RW_VEC(RwClient__ClientFrame *) inbox;
 } server;
@@ -50,6 +50,9 @@ static void list_games(RwClient__ServerFrame *frame) {
     control->name = "turn";
     control->max = 1;
     control->every_ms = 200;
+    RwClient__BotCommand *wave = ONE(plan, commands, bot_command);
+    wave->name = "wave";
+    wave->every_ms = 500;
     plan->durable = NEW(bot_command);
     plan->durable->name = "count";
     plan->durable->every_ms = 100;
@@ -97,7 +100,10 @@ static void join(const RwClient__Join *request, RwClient__ServerFrame *frame) {
     RwClient__Schema *schema = joined->schema = NEW(schema);
     schema->position_step = schema->angle_step = 1;
     ONE(schema, controls, control)->name = "turn";
-    ONE(schema, commands, command_type)->name = "count";
+    schema->commands = rw_wire_array(&rw_client__command_type__descriptor, 2, &arena);
+    schema->n_commands = server.reshaped ? 1 : 2;
+    schema->commands[0]->name = server.reshaped ? "count" : "wave";
+    schema->commands[1]->name = "count";
     RwClient__Prefab *prefab = ONE(schema, prefabs, prefab);
     ONE(prefab, properties, property)->name = "counter";
     prefab->properties[0]->type = RW_CLIENT__TYPE__TYPE_INT;
@@ -106,6 +112,16 @@ static void join(const RwClient__Join *request, RwClient__ServerFrame *frame) {
 }
 
 static void count(const RwClient__Command *command, RwClient__ServerFrame *frame) {
+    if (!command->durable_sequence) {
+        server.waves++;
+        return;
+    }
+    if (server.rejects) {
+        ONE(frame, replies, reply)->id = command->id;
+        frame->replies[0]->outcome = RW_CLIENT__OUTCOME__OUTCOME_REJECTED;
+        frame->replies[0]->message = "not now";
+        return;
+    }
     ck_assert_uint_le(command->durable_sequence, server.last_durable + 1);
     if (command->durable_sequence > server.last_durable)
         server.last_durable++, server.counter++;
@@ -258,6 +274,56 @@ TEST(commands_that_are_never_answered_fail_the_run) {
     begin("maze", 1);
     server.mute = true;
     ck_assert_uint_eq(end("unanswered").durable.unanswered, RW_LEDGER_WINDOW);
+}
+
+static void finish_room(void) {
+    RwClient__ServerFrame *frame = NEW(server_frame);
+    frame->left = NEW(left);
+    frame->left->reason = RW_CLIENT__LEFT_REASON__LEFT_REASON_FINISHED;
+    server.seated = false;
+    deliver(frame);
+}
+
+TEST(a_run_ends_early_and_well_when_its_room_finishes) {
+    begin("maze", 1);
+    run_until(1000);
+    server.rejects = true;
+    run_until(1500);
+    finish_room();
+    rw_bots_report report = end(NULL);
+    ck_assert(report.finished == 1 && report.measured_us <= 1500000);
+    ck_assert_int_eq((int64_t)report.durable.acked, server.counter);
+    ck_assert(server.entity == 1 && server.leaves == 0);
+}
+
+TEST(an_effect_that_was_lost_before_the_finish_fails_the_run) {
+    begin("maze", 1);
+    run_until(1000);
+    server.counter--;
+    run_until(1500);
+    finish_room();
+    ck_assert_uint_eq(end("1 were lost").finished, 1);
+}
+
+TEST(a_rejection_with_no_finish_fails_the_run) {
+    begin("maze", 1);
+    server.rejects = true;
+    end("rejected the durable command \"count\": not now");
+}
+
+TEST(a_bot_plays_on_without_a_command_that_a_reload_removed) {
+    begin("maze", 1);
+    run_until(1200);
+    ck_assert_uint_eq(server.waves, 2);
+    server.reshaped = true;
+    RwClient__Join *resume = NEW(join);
+    resume->mode = RW_CLIENT__JOIN_MODE__JOIN_MODE_RESUME;
+    resume->key = rw_wire_field(rw_bytes_of_text("seat"));
+    RwClient__ServerFrame *frame = NEW(server_frame);
+    join(resume, frame);
+    deliver(frame);
+    rw_bots_report report = end(NULL);
+    ck_assert(server.waves == 2 && report.durable.acked >= 49 && report.snapshots == 2);
 }
 
 TEST(a_bot_whose_seat_is_gone_takes_another) {
