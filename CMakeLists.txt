@@ -90,7 +90,16 @@ rw_service(gateway rw-pack PkgConfig::jansson PkgConfig::libwebsockets)
 rw_program(roomwire cli clients/cli rw-pack rw-replica rw-runtime PkgConfig::jansson
   PkgConfig::libcurl PkgConfig::libwebsockets)
 
-install(DIRECTORY examples DESTINATION share/roomwire)
+set(template ${PROJECT_SOURCE_DIR}/clients/cli/new/template)
+file(GLOB_RECURSE new_files CONFIGURE_DEPENDS ${template}/* editor/*)
+add_custom_command(
+  OUTPUT ${generated}/new_files.c
+  COMMAND ${CMAKE_COMMAND} -DTEMPLATE=${template} -DEDITOR=${PROJECT_SOURCE_DIR}/editor
+          -DTO=${generated}/new_files.c -P ${PROJECT_SOURCE_DIR}/cmake/embed-files.cmake
+  DEPENDS ${new_files} cmake/embed-files.cmake)
+target_sources(rw-cli PRIVATE ${generated}/new_files.c)
+
+install(DIRECTORY editor examples DESTINATION share/roomwire)
 
 if(RW_TESTS)
   add_subdirectory(tests)

@@ -2,6 +2,7 @@
  * status: RW_EXIT_OK, RW_EXIT_BAD or RW_EXIT_USAGE. */
 #pragma once
 
+int rw_cmd_new(int argc, char **argv);
 int rw_cmd_up(int argc, char **argv);
 int rw_cmd_check(int argc, char **argv);
 int rw_cmd_bots(int argc, char **argv);

@@ -10,6 +10,7 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"new", rw_cmd_new, "Write a small working game into a folder"},
     {"up", rw_cmd_up, "Run every service and a private Redis"},
     {"check", rw_cmd_check, "Validate a game pack"},
     {"bots", rw_cmd_bots, "Play a game with scripted clients"},
