@@ -7,6 +7,15 @@ void rw_rules_start(rw_players *players) {
     rw_actions_run(&(rw_context){players}, players->scene->kind->start);
 }
 
+const char *rw_rules_reloaded(rw_players *players, const RwStore__Checkpoint *old,
+                              const rw_pack *old_pack) {
+    RW_EACH (action, players->scene->kind->start)
+        if (action->kind == RW_ACTION_SCHEDULE && action->schedule.name.kind != RW_OPERAND_NONE &&
+            action->schedule.every.kind != RW_OPERAND_NONE)
+            rw_actions_run(&(rw_context){players}, (rw_actions){action, 1});
+    return NULL;
+}
+
 void rw_rules_settle(rw_players *players) {
     rw_scene *scene = players->scene;
     rw_behave_start(scene);

@@ -4,6 +4,11 @@
 #include "players/players.h"
 
 void rw_rules_start(rw_players *players);
+/* For a room that has just been restored under another pack: runs the `migrate` hook, the named
+ * repeating `schedule`s of the kind's `start`, and the `setup` hook. Returns NULL, or else why it
+ * failed, in the scratch arena; the room is then half changed, and must be thrown away. */
+const char *rw_rules_reloaded(rw_players *players, const RwStore__Checkpoint *old,
+                              const rw_pack *old_pack);
 /* Starts the entities that have become active and hands on the news, until neither is left. */
 void rw_rules_settle(rw_players *players);
 /* Advances the game by one tick, and settles it. */
