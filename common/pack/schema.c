@@ -2,7 +2,10 @@
  * They borrow the pack's text and lists. */
 #include "pack/loader.h"
 
+#include "base/map.h"
 #include "wire/wire.h"
+
+#include <zlib.h>
 
 enum {
     UNITS_PER_M = 1024,
@@ -24,6 +27,11 @@ RwClient__Schema *rw_load_precision(rw_loader *loader, const rw_yaml *node) {
 static void describe_prefab(rw_pack *pack, const rw_prefab *prefab, RwClient__Prefab *out) {
     out->name = prefab->name;
     out->pooled = prefab->pool != NULL;
+    if (prefab->client_spawn) {
+        out->client_spawn = rw_wire_new(&rw_client__client_spawn__descriptor, &pack->arena);
+        out->client_spawn->range_m = prefab->client_spawn->range_m;
+        out->client_spawn->limit = prefab->client_spawn->limit;
+    }
     out->tags = RW_ARENA_NEW(&pack->arena, const char *, prefab->tags.count);
     RW_EACH (tag, prefab->tags)
         out->tags[out->n_tags++] = pack->tags.items[*tag];
@@ -40,9 +48,23 @@ static void describe_prefab(rw_pack *pack, const rw_prefab *prefab, RwClient__Pr
     }
 }
 
+/* The CRC-32 of "name(first:type,second:type)". */
+static uint32_t command_id(const rw_handler_def *command) {
+    rw_buffer signature = {0};
+    rw_buffer_format(&signature, "%s(", command->name);
+    RW_EACH (argument, command->arguments)
+        rw_buffer_format(&signature, "%s%s:%s", argument == command->arguments.items ? "" : ",",
+                         argument->name, rw_type_names[argument->type]);
+    rw_buffer_format(&signature, ")");
+    uint32_t id = (uint32_t)crc32_z(0, signature.data, signature.length);
+    rw_buffer_free(&signature);
+    return id;
+}
+
 static void describe_command(const rw_handler_def *command, rw_arena *arena,
                              RwClient__CommandType *out) {
     out->name = command->name;
+    out->id = command_id(command);
     out->durable = command->durable;
     out->arguments =
         rw_wire_array(&rw_client__argument__descriptor, command->arguments.count, arena);
@@ -79,7 +101,8 @@ static void describe_kind(rw_pack *pack, const rw_room_kind *kind, RwClient__Sch
     schema->commands =
         rw_wire_array(&rw_client__command_type__descriptor, kind->commands.count, arena);
     RW_EACH (command, kind->commands)
-        describe_command(command, arena, schema->commands[schema->n_commands++]);
+        if (command->by != RW_BY_SERVER)
+            describe_command(command, arena, schema->commands[schema->n_commands++]);
     if (kind->player)
         describe_controls(kind->player->prefab, arena, schema);
     schema->objects = RW_ARENA_NEW(arena, const char *, kind->objects.count);
@@ -91,6 +114,23 @@ static void describe_kind(rw_pack *pack, const rw_room_kind *kind, RwClient__Sch
         schema->terrain->chunk_m = rw_terrain_chunk_m(pack->terrain);
         schema->terrain->window_radius = pack->window_radius;
     }
+}
+
+static void check_command_ids(rw_loader *loader, const rw_yaml *commands,
+                              const RwClient__Schema *schema) {
+    rw_map by_id = {0};
+    for (size_t i = 0; i < schema->n_commands; i++) {
+        RwClient__CommandType *command = schema->commands[i];
+        uint64_t key = (uint64_t)command->id + 1;
+        const RwClient__CommandType *earlier = rw_map_get(&by_id, key);
+        if (earlier)
+            rw_problem_at(loader->problems, commands,
+                          "the commands \"%s\" and \"%s\" happen to hash to the same id; rename "
+                          "one of them",
+                          earlier->name, command->name);
+        rw_map_put(&by_id, key, command);
+    }
+    rw_map_free(&by_id);
 }
 
 static const RwClient__Game *describe_game(rw_pack *pack, RwClient__BotPlan *bots) {
@@ -122,6 +162,7 @@ void rw_load_schemas(rw_loader *loader, const rw_yaml *rooms, RwClient__BotPlan 
         schema->prefabs = prefabs;
         schema->n_prefabs = pack->prefabs.count;
         describe_kind(pack, kind, schema);
+        check_command_ids(loader, rw_yaml_get(&rooms->items[kind->index], "commands"), schema);
         if (protobuf_c_message_get_packed_size(&schema->base) > RW_SCHEMA_BYTES_MAX)
             rw_problem_at(loader->problems, rooms->items[kind->index].key,
                           "the names and initial values that a joining client is sent take more "

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t slot;
     uint32_t prefab; /* an index into Schema.prefabs */
     uint32_t owner;  /* a player's number, or 0 */
+    uint32_t team;   /* counts from 1 in Schema.teams; 0 is none */
     uint32_t object; /* counts from 1 in Schema.objects; 0 has no name */
     const RwClient__Prefab *type;
     /* One for each of type->properties. Another player's owner-only ones stay as they began. */

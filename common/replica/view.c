@@ -36,6 +36,8 @@ static const char *check_entity(const RwClient__Schema *schema, const RwClient__
         return "an entity's prefab is not in the schema";
     if (wire->object > schema->n_objects)
         return "an entity's name is not in the schema";
+    if (wire->team > schema->n_teams)
+        return "an entity's team is not in the schema";
     if (wire->x % step || wire->y % step || wire->z % step)
         return "an entity's position is not a multiple of the step";
     if (wire->yaw > UINT16_MAX || wire->pitch > UINT16_MAX)
@@ -60,6 +62,7 @@ static void place(rw_replica *replica, const rw_replica_room *room, const RwClie
         .slot = wire->slot,
         .prefab = wire->prefab,
         .owner = wire->owner,
+        .team = wire->team,
         .object = wire->object,
         .type = type,
         .values = rw_alloc(type->n_properties, sizeof(rw_value)),
@@ -131,6 +134,23 @@ static const char *enter(rw_replica *replica, const RwClient__Delta *delta) {
     return NULL;
 }
 
+static const char *assign(rw_replica *replica, const RwClient__Assignment *wire) {
+    rw_replica_entity *entity = at_slot(replica, wire->slot);
+    if (!entity)
+        return "an empty slot was assigned";
+    if (wire->team > replica->room.joined->schema->n_teams)
+        return "an entity's team is not in the schema";
+    entity->owner = wire->owner;
+    entity->team = wire->team;
+    for (size_t i = 0; i < entity->type->n_properties; i++) {
+        if (!entity->type->properties[i]->owner_only)
+            continue;
+        rw_value_free(&entity->values[i]);
+        entity->values[i] = rw_value_copy(replica->room.initial[entity->prefab][i]);
+    }
+    return NULL;
+}
+
 /* Unsigned, so that an absurd difference wraps, and is then caught by the hash. */
 static int64_t stepped(int64_t from, int64_t steps, uint32_t step) {
     return (int64_t)((uint64_t)from + (uint64_t)steps * step);
@@ -171,6 +191,8 @@ const char *rw_replica_view_advance(rw_replica *replica, const RwClient__Delta *
         problem = drop_slots(replica, delta->hidden, delta->n_hidden, false);
     if (!problem)
         problem = enter(replica, delta);
+    for (size_t i = 0; i < delta->n_assigned && !problem; i++)
+        problem = assign(replica, delta->assigned[i]);
     return problem ? problem : move(replica, delta);
 }
 
@@ -237,7 +259,7 @@ uint32_t rw_replica_hash(const rw_replica *replica) {
     size_t cursor = 0;
     for (const rw_replica_entity *entity; (entity = rw_replica_next(replica, &cursor));) {
         sum += rw_digest_entity(entity->slot, entity->id, entity->prefab, entity->owner,
-                                &entity->pose);
+                                entity->team, &entity->pose);
         for (uint32_t i = 0; i < entity->type->n_properties; i++)
             if (!entity->type->properties[i]->owner_only || is_mine(replica, entity))
                 sum += rw_digest_property(entity->slot, i, entity->values[i]);

@@ -50,9 +50,9 @@ static uint32_t add_item(uint32_t crc, rw_value value) {
 }
 
 uint32_t rw_digest_entity(uint32_t slot, uint64_t id, uint32_t prefab, uint32_t owner,
-                          const rw_pose *pose) {
-    return ADD(0, slot, id, prefab, owner, (uint64_t)pose->x, (uint64_t)pose->y, (uint64_t)pose->z,
-               pose->yaw, pose->pitch);
+                          uint32_t team, const rw_pose *pose) {
+    return ADD(0, slot, id, prefab, owner, team, (uint64_t)pose->x, (uint64_t)pose->y,
+               (uint64_t)pose->z, pose->yaw, pose->pitch);
 }
 
 uint32_t rw_digest_property(uint32_t slot, uint32_t property, rw_value value) {

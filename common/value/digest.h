@@ -12,6 +12,6 @@ typedef struct {
 } rw_pose;
 
 uint32_t rw_digest_entity(uint32_t slot, uint64_t id, uint32_t prefab, uint32_t owner,
-                          const rw_pose *pose);
+                          uint32_t team, const rw_pose *pose);
 /* `property` is the index in the schema. */
 uint32_t rw_digest_property(uint32_t slot, uint32_t property, rw_value value);

@@ -14,12 +14,12 @@ IDS = itertools.count(1 << 32)
 
 async def tally(client, *sequences, amount=1):
     """Sends a command under each number at once. Gives each reply's outcome and what it carries."""
-    index = [command.name for command in client.room.schema.commands].index("tally")
-    argument = values.encode(amount, client.room.schema.commands[index].arguments[0].type)
+    [declared] = [command for command in client.room.schema.commands if command.name == "tally"]
+    argument = values.encode(amount, declared.arguments[0].type)
     ids, replies = [next(IDS) for _ in sequences], {}
     with client.listen(lambda frame: replies.update({each.id: each for each in frame.replies})):
         for id_, sequence in zip(ids, sequences, strict=True):
-            command = wire.Command(id=id_, type=index, durable_sequence=sequence)
+            command = wire.Command(id=id_, type=declared.id, durable_sequence=sequence)
             command.arguments.append(argument)
             await client.send(wire.ClientFrame(command=command))
         await sees(client, lambda: replies.keys() >= set(ids))

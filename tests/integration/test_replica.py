@@ -77,6 +77,6 @@ def test_a_list_of_every_type_survives_encoding():
 
 
 def test_the_digests_of_the_example_in_the_protocol_document():
-    assert digest.of_entity(3, 4294967297, 1, 2, [1024, -512, 0, 16384, 0]) == 0x5A49E0C1
+    assert digest.of_entity(3, 4294967297, 1, 2, 1, [1024, -512, 0, 16384, 0]) == 0xB7245D93
     assert digest.of_property(3, 0, value_pb2.Value(int_value=-5)) == 0xC4081F1A
     assert digest.of_property(3, 1, value_pb2.Value(text_value=b"hi")) == 0x41047F85

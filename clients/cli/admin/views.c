@@ -140,6 +140,7 @@ static const column entity_columns[] = {
     {"PREFAB", "prefab"},
     {"NAME", "name"},
     {"OWNER", "owner"},
+    {"TEAM", "team"},
     {"POSITION", "position", position},
     {"PROPERTIES", "properties"},
     {0},

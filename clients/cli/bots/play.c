@@ -74,15 +74,16 @@ static void send_input(rw_bot *bot) {
 static void send_command(rw_bot *bot, const RwClient__BotCommand *planned, uint64_t sequence) {
     const RwClient__Schema *schema = schema_of(bot);
     RwClient__Command command = RW_CLIENT__COMMAND__INIT;
-    while (command.type < schema->n_commands &&
-           strcmp(schema->commands[command.type]->name, planned->name) != 0)
-        command.type++;
-    if (command.type == schema->n_commands) {
+    size_t at = 0;
+    while (at < schema->n_commands && strcmp(schema->commands[at]->name, planned->name) != 0)
+        at++;
+    if (at == schema->n_commands) {
         /* A reload took it away. The bot can play on, unless its counter depends on it. */
         if (sequence)
             rw_bots_fail(bot->all, "the room has no command \"%s\"", planned->name);
         return;
     }
+    command.type = schema->commands[at]->id;
     command.id = command.durable_sequence = sequence;
     command.n_arguments = planned->n_arguments;
     command.arguments = planned->arguments;

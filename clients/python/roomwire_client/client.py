@@ -13,10 +13,10 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
 from roomwire.client.v1 import client_pb2 as wire
-from roomwire.client.v1 import schema_pb2
+from roomwire.client.v1 import schema_pb2, value_pb2
 
-from . import values
-from .commands import Commands
+from . import commands, values
+from .entity import Entity
 from .errors import DisconnectedError, NotInRoomError, ProtocolError, ServerError
 from .room import Room
 from .values import Value
@@ -68,8 +68,8 @@ class Client:
         #: The last Error frame, whether or not it answered a request.
         self.last_error: ServerError | None = None
         self._room: Room | None = None
-        self._commands = Commands()
-        self._controls: list[float] = []
+        self._commands = commands.Commands()
+        self._controls: dict[str, float] = {}
         self._last_input = 0
         self._closed = False
         self._socket: ClientConnection | None = None
@@ -233,32 +233,49 @@ class Client:
         names = [control.name for control in self.room.schema.controls]
         if unknown := controls.keys() - set(names):
             raise ValueError(f"the room has no control {min(unknown)!r}, only {names}")
-        for name, value in controls.items():
-            index = names.index(name)
-            self._controls.extend([0.0] * (index + 1 - len(self._controls)))
-            self._controls[index] = value
+        # They are kept by name, since a new version of the pack may put them in another order.
+        self._controls.update(controls)
+        while names and names[-1] not in self._controls:
+            names.pop()
+        state = [self._controls.get(name, 0.0) for name in names]
         sequence = self._last_input = self._last_input + 1
-        await self.send(
-            wire.ClientFrame(input=wire.Input(sequence=sequence, values=self._controls))
-        )
+        await self.send(wire.ClientFrame(input=wire.Input(sequence=sequence, values=state)))
         return sequence
 
     async def command(self, name: str, /, **arguments: Value) -> Value:
         """Returns the reply's value, or raises CommandError. It is durable if the pack says so."""
-        if any(each.name == name and each.durable for each in self.room.schema.commands):
-            return await self.durable(name, **arguments)
-        return await self._command(name, arguments, durable=False)
+        durable = any(each.name == name and each.durable for each in self.room.schema.commands)
+        return await self._command(commands.encode(self.room.schema, name, arguments), durable)
 
     async def durable(self, name: str, /, **arguments: Value) -> Value:
         """A command that takes effect once, and is answered only when its effect is stored.
 
         A lost socket does not fail it: it waits for `resume`, `close`, or the loss of the seat.
         """
-        room = self.room
-        async with self._durable_window:
-            if self._room is not room:
-                raise NotInRoomError("the client left the room before the command was sent")
-            return await self._command(name, arguments, durable=True)
+        return await self._command(commands.encode(self.room.schema, name, arguments), durable=True)
+
+    async def spawn(
+        self,
+        prefab: str,
+        position: tuple[float, float, float] | None = None,
+        *,
+        yaw: float = 0,
+        durable: bool = False,
+    ) -> int:
+        """Asks for an entity of a prefab that has `client_spawn`, and returns its id.
+
+        With no position it starts where this client's own entity is. A refusal raises CommandError.
+        """
+        asked = wire.Spawn(prefab=prefab.encode(), yaw=yaw)
+        if position is not None:
+            x, y, z = position
+            asked.position.CopyFrom(value_pb2.Vec3(x=x, y=y, z=z))
+        return int(await self._command(wire.Command(spawn=asked), durable))
+
+    async def release(self, entity: Entity | int, *, durable: bool = False) -> None:
+        """Releases an entity that this client owns, of a prefab that has `client_spawn`."""
+        entity_id = entity.id if isinstance(entity, Entity) else entity
+        await self._command(wire.Command(release=entity_id), durable)
 
     async def until(self, condition: Callable[[], T | None], timeout_s: float | None = 10) -> T:
         """Returns the condition's first true value, or raises TimeoutError.
@@ -283,12 +300,19 @@ class Client:
         for field, text in texts.items():
             setattr(join, field, text.encode())
         await self._ask(wire.ClientFrame(join=join), "joined")
-        self._last_input, self._controls = 0, []
+        self._last_input, self._controls = 0, {}
         await self._send_durable()
         return self.room
 
-    async def _command(self, name: str, arguments: Mapping[str, Value], durable: bool) -> Value:
-        message, reply = self._commands.issue(self.room.schema, name, arguments, durable)
+    async def _command(self, message: wire.Command, durable: bool) -> Value:
+        room = self.room
+        async with self._durable_window if durable else contextlib.nullcontext():
+            if self._room is not room:
+                raise NotInRoomError("the client left the room before the command was sent")
+            return await self._send_command(message, durable)
+
+    async def _send_command(self, message: wire.Command, durable: bool) -> Value:
+        reply = self._commands.issue(message, durable)
         try:
             await self.send(wire.ClientFrame(command=message))
         except DisconnectedError as error:

@@ -25,16 +25,14 @@ class Commands:
         self._last_id = 0
         self._last_durable = 0
 
-    def issue(
-        self, schema: schema_pb2.Schema, name: str, arguments: Mapping[str, Value], durable: bool
-    ) -> tuple[wire.Command, asyncio.Future[Value]]:
-        message = _encode(schema, name, arguments)
+    def issue(self, message: wire.Command, durable: bool) -> asyncio.Future[Value]:
+        """Numbers the message, and returns what its reply will settle."""
         message.id = self._last_id = self._last_id + 1
         if durable:
             message.durable_sequence = self._last_durable = self._last_durable + 1
         reply: asyncio.Future[Value] = asyncio.get_running_loop().create_future()
         self._pending[message.id] = _Pending(message, reply)
-        return message, reply
+        return reply
 
     def unanswered_durable(self) -> list[wire.Command]:
         """What is safe to send again, in order.
@@ -82,12 +80,12 @@ class Commands:
         return False
 
 
-def _encode(schema: schema_pb2.Schema, name: str, arguments: Mapping[str, Value]) -> wire.Command:
+def encode(schema: schema_pb2.Schema, name: str, arguments: Mapping[str, Value]) -> wire.Command:
     names = [command.name for command in schema.commands]
     if name not in names:
         raise ValueError(f"the game has no command {name!r}, only {names}")
-    message = wire.Command(type=names.index(name))
-    declared = schema.commands[message.type].arguments
+    command = schema.commands[names.index(name)]
+    message, declared = wire.Command(type=command.id), command.arguments
     if unknown := arguments.keys() - {argument.name for argument in declared}:
         raise ValueError(f"the command {name!r} has no argument {min(unknown)!r}")
     for argument in declared:

@@ -8,9 +8,11 @@ from roomwire.client.v1 import value_pb2 as wire
 _WORD_MASK = (1 << 64) - 1
 
 
-def of_entity(slot: int, entity_id: int, prefab: int, owner: int, pose: list[int]) -> int:
+def of_entity(
+    slot: int, entity_id: int, prefab: int, owner: int, team: int, pose: list[int]
+) -> int:
     """`pose` is x, y, z, yaw and pitch, in the units of the wire."""
-    return zlib.crc32(_words(slot, entity_id, prefab, owner, *pose))
+    return zlib.crc32(_words(slot, entity_id, prefab, owner, team, *pose))
 
 
 def of_property(slot: int, index: int, value: wire.Value) -> int:

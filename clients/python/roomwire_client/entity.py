@@ -22,6 +22,9 @@ class Entity:
     def __init__(self, message: wire.Entity, schema: schema_pb2.Schema, player: int) -> None:
         self._prefab = schema.prefabs[message.prefab]
         self._prefab_index = message.prefab
+        self._teams = schema.teams
+        self._team_number = message.team
+        self._player = player
         self._digests: dict[int, int] = {}
         self.slot = message.slot
         self.id = message.id
@@ -29,6 +32,7 @@ class Entity:
         self.tags = frozenset(self._prefab.tags)
         #: A player's number, or 0.
         self.owner = message.owner
+        self.team = self._team_name()
         #: Its name, if it is a placed object that has one.
         self.name = schema.objects[message.object - 1] if message.object else None
         #: X, Y and Z in 1/1024 m, then yaw and pitch in 1/65536 turns. Exact at any distance.
@@ -59,11 +63,26 @@ class Entity:
         """Radians in [-pi, pi), rising towards +Y."""
         return (self.pose[4] * math.tau / UNITS_PER_TURN + math.pi) % math.tau - math.pi
 
+    def apply_assignment(self, message: wire.Assignment) -> None:
+        self.owner, self._team_number = message.owner, message.team
+        self.team = self._team_name()
+        for index, declared in enumerate(self._prefab.properties):
+            if declared.owner_only and self.owner == self._player:
+                self.apply_change(index, declared.initial)
+            elif declared.owner_only:
+                self.properties.pop(declared.name, None)
+                self._digests.pop(index, None)
+
     def apply_change(self, index: int, value: value_pb2.Value) -> None:
         self.properties[self._prefab.properties[index].name] = values.decode(value)
         self._digests[index] = digest.of_property(self.slot, index, value)
 
     def digest(self) -> int:
         """Its share of the view's hash, not yet reduced to 32 bits."""
-        own = digest.of_entity(self.slot, self.id, self._prefab_index, self.owner, self.pose)
+        own = digest.of_entity(
+            self.slot, self.id, self._prefab_index, self.owner, self._team_number, self.pose
+        )
         return own + sum(self._digests.values())
+
+    def _team_name(self) -> str | None:
+        return self._teams[self._team_number - 1] if self._team_number else None

@@ -181,6 +181,8 @@ class Room:
             self._record("hidden", self.entities.pop(slot))
         for message in delta.entered:
             self._record("activated" if message.activated else "shown", self._enter(message))
+        for assignment in delta.assigned:
+            self.entities[assignment.slot].apply_assignment(assignment)
         poses = [self.entities[slot].pose for slot in accumulate(delta.move_gaps)]
         position_step, angle_step = self.schema.position_step, self.schema.angle_step
         for axis, column in enumerate((delta.move_x, delta.move_y, delta.move_z)):

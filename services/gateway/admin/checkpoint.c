@@ -186,10 +186,12 @@ static json_t *properties_json(const RwStore__Entity *entity, const RwStore__Lay
 static json_t *entity_json(const rw_checkpoint *checkpoint, const RwStore__Entity *entity,
                            const rw_pack *pack) {
     const RwStore__Layout *layout = checkpoint->saved->world->layouts[entity->layout];
-    return json_pack("{so so so so sb so so so so}", "id", rw_json_id(entity->id), "prefab",
+    return json_pack("{so so so so so so sb so so so so}", "id", rw_json_id(entity->id), "prefab",
                      rw_json_text(layout->prefab), "name", rw_json_optional_text(entity->object),
-                     "owner", rw_json_optional_int(entity->owner), "active", !entity->inactive,
-                     "position", rw_json_vec3((rw_vec3){entity->x, entity->y, entity->z}), "yaw",
+                     "owner", rw_json_optional_int(entity->owner), "team",
+                     rw_json_optional_text(entity->team), "parent", rw_json_id(entity->parent),
+                     "active", !entity->inactive, "position",
+                     rw_json_vec3((rw_vec3){entity->x, entity->y, entity->z}), "yaw",
                      rw_json_number(entity->yaw), "pitch", rw_json_number(entity->pitch),
                      "properties", properties_json(entity, layout, pack, checkpoint->arena));
 }

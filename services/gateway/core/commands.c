@@ -40,6 +40,11 @@ static void keep(rw_session *session, RwClient__Command *command) {
     command->base.n_unknown_fields = 0;
     for (size_t i = 0; i < command->n_arguments; i++)
         strip_unknown_fields(command->arguments[i]);
+    if (command->built_in_case == RW_CLIENT__COMMAND__BUILT_IN_SPAWN) {
+        command->spawn->base.n_unknown_fields = 0;
+        if (command->spawn->position)
+            command->spawn->position->base.n_unknown_fields = 0;
+    }
 
     rw_commands *commands = &session->commands;
     RwBus__SessionCommand entry = RW_BUS__SESSION_COMMAND__INIT;

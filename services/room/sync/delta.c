@@ -39,11 +39,32 @@ void rw_baseline_advance(rw_baseline *baseline, const rw_scene *scene) {
     }
 }
 
+/* The list is in the arena, so that a warm room encodes without allocating. */
 typedef struct {
-    uint32_t slot, property;
-    const rw_value *value;
-} change;
-typedef RW_VEC(change) change_list;
+    rw_arena *arena;
+    RwClient__Changes *wire; /* NULL while it is empty */
+    size_t capacity;
+} change_list;
+
+static void *enlarged(const change_list *changes, const void *column, size_t item_bytes) {
+    void *larger = RW_ARENA_NEW(changes->arena, char, changes->capacity *item_bytes);
+    return column ? memcpy(larger, column, changes->wire->n_slots * item_bytes) : larger;
+}
+
+static void add_change(change_list *changes, uint32_t slot, uint32_t property, rw_value value) {
+    if (!changes->wire)
+        changes->wire = rw_wire_new(&rw_client__changes__descriptor, changes->arena);
+    RwClient__Changes *wire = changes->wire;
+    if (wire->n_slots == changes->capacity) {
+        changes->capacity = changes->capacity ? 4 * changes->capacity : 16;
+        wire->slots = enlarged(changes, wire->slots, sizeof(uint32_t));
+        wire->properties = enlarged(changes, wire->properties, sizeof(uint32_t));
+        wire->values = enlarged(changes, wire->values, sizeof(RwClient__Value *));
+    }
+    wire->slots[wire->n_slots++] = slot;
+    wire->properties[wire->n_properties++] = property;
+    wire->values[wire->n_values++] = rw_value_to_wire(value, changes->arena);
+}
 
 /* With `whole`, those that differ from their initial values. Otherwise, those just written. */
 static void note_changes(change_list *changes, const rw_entity *entity, rw_visibility visibility,
@@ -54,26 +75,8 @@ static void note_changes(change_list *changes, const rw_entity *entity, rw_visib
         const rw_property_def *def = &entity->prefab->properties.items[i];
         if (def->visibility == visibility &&
             (whole ? !rw_value_equal(entity->values[i], def->initial) : entity->written[i]))
-            RW_PUSH(*changes, (change){entity->slot, def->wire_index, &entity->values[i]});
+            add_change(changes, entity->slot, def->wire_index, entity->values[i]);
     }
-}
-
-/* Frees the list. */
-static RwClient__Changes *changes_to_wire(change_list *changes, rw_arena *arena) {
-    if (!changes->count)
-        return NULL;
-    RwClient__Changes *wire = rw_wire_new(&rw_client__changes__descriptor, arena);
-    wire->n_slots = wire->n_properties = wire->n_values = changes->count;
-    wire->slots = RW_ARENA_NEW(arena, uint32_t, changes->count);
-    wire->properties = RW_ARENA_NEW(arena, uint32_t, changes->count);
-    wire->values = RW_ARENA_NEW(arena, RwClient__Value *, changes->count);
-    for (size_t i = 0; i < changes->count; i++) {
-        wire->slots[i] = changes->items[i].slot;
-        wire->properties[i] = changes->items[i].property;
-        wire->values[i] = rw_value_to_wire(*changes->items[i].value, arena);
-    }
-    RW_FREE(*changes);
-    return wire;
 }
 
 typedef struct {
@@ -100,6 +103,7 @@ static void note_entered(encoder *e, const rw_entity *entity) {
     wire->id = entity->id;
     wire->prefab = entity->prefab->index;
     wire->owner = entity->owner;
+    wire->team = entity->team;
     wire->object = entity->object;
     wire->x = pose->x;
     wire->y = pose->y;
@@ -109,6 +113,17 @@ static void note_entered(encoder *e, const rw_entity *entity) {
     wire->activated = e->delta.baseline && entity->marks & RW_MARK_ACTIVATED;
     e->delta.entered[e->delta.n_entered++] = wire;
     note_changes(&e->changes, entity, RW_VISIBLE_ALL, true);
+}
+
+static void note_assigned(encoder *e, const rw_entity *entity) {
+    RwClient__Delta *delta = &e->delta;
+    if (!delta->assigned)
+        delta->assigned = RW_ARENA_NEW(e->arena, RwClient__Assignment *, e->world->changed.count);
+    RwClient__Assignment *wire = rw_wire_new(&rw_client__assignment__descriptor, e->arena);
+    wire->slot = entity->slot;
+    wire->owner = entity->owner;
+    wire->team = entity->team;
+    delta->assigned[delta->n_assigned++] = wire;
 }
 
 /* A column's count is left at 0, which leaves it out, until something in it is not 0. */
@@ -166,6 +181,8 @@ static void compare_views(encoder *e, const rw_view *before, const rw_view *afte
             continue;
         }
         at++;
+        if (entity->marks & RW_MARK_ASSIGNED)
+            note_assigned(e, entity);
         if (entity->marks & RW_MARK_MOVED)
             note_moved(e, seen->slot);
         note_changes(&e->changes, entity, RW_VISIBLE_ALL, false);
@@ -183,7 +200,8 @@ rw_bytes rw_delta_encode(rw_scene *scene, const rw_baseline *baseline, const rw_
                  &scene->env->scratch,
                  __builtin_ctz(schema->position_step),
                  __builtin_ctz(schema->angle_step),
-                 RW_CLIENT__DELTA__INIT};
+                 RW_CLIENT__DELTA__INIT,
+                 .changes.arena = &scene->env->scratch};
     e.delta.epoch = scene->epoch;
     e.delta.tick = scene->tick;
     e.delta.baseline = before ? baseline->tick : 0;
@@ -192,18 +210,18 @@ rw_bytes rw_delta_encode(rw_scene *scene, const rw_baseline *baseline, const rw_
     size_columns(&e, before->count, after->count);
     compare_views(&e, before, after);
     close_columns(&e.delta);
-    e.delta.changes = changes_to_wire(&e.changes, e.arena);
+    e.delta.changes = e.changes.wire;
     RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
     frame.delta = &e.delta;
     return rw_wire_encode(&frame.base, e.arena);
 }
 
 RwClient__Changes *rw_delta_own(rw_scene *scene, const rw_entities *owned, bool snapshot) {
-    change_list changes = {0};
+    change_list changes = {&scene->env->scratch};
     RW_EACH (entity, *owned)
         note_changes(&changes, *entity, RW_VISIBLE_OWNER,
-                     snapshot || (*entity)->marks & RW_MARK_ACTIVATED);
-    return changes_to_wire(&changes, &scene->env->scratch);
+                     snapshot || (*entity)->marks & (RW_MARK_ACTIVATED | RW_MARK_ASSIGNED));
+    return changes.wire;
 }
 
 static uint32_t hash_properties(const rw_entity *entity, rw_visibility visibility) {
@@ -225,7 +243,7 @@ uint32_t rw_delta_hash_view(const rw_scene *scene, rw_baseline *baseline, const 
             const rw_entity *entity = scene->world.slots.items[seen->slot];
             rw_pose pose = quantise(&by, entity);
             sent->digest = rw_digest_entity(entity->slot, entity->id, entity->prefab->index,
-                                            entity->owner, &pose) +
+                                            entity->owner, entity->team, &pose) +
                            hash_properties(entity, RW_VISIBLE_ALL);
             sent->digest_tick = scene->tick;
         }

@@ -37,6 +37,7 @@ void rw_world_free(rw_world *world) {
     RW_FREE(world->changed);
     RW_FREE(world->near);
     rw_map_free(&world->by_id);
+    rw_map_free(&world->owned);
     rw_grid_free(&world->grid);
     free(world->objects);
 }
@@ -89,6 +90,25 @@ static rw_entity *edit(rw_world *world, const rw_entity *entity, uint8_t marks) 
     return editable;
 }
 
+static uint64_t owned_key(uint32_t owner, const rw_prefab *prefab) {
+    return (uint64_t)owner << 32 | prefab->index;
+}
+
+uint32_t rw_world_owned(const rw_world *world, uint32_t owner, const rw_prefab *prefab) {
+    return (uint32_t)(uintptr_t)rw_map_get(&world->owned, owned_key(owner, prefab));
+}
+
+static void count_owned(rw_world *world, const rw_entity *entity, int change) {
+    if (!entity->prefab->client_spawn || !entity->owner || entity->retiring)
+        return;
+    uint64_t key = owned_key(entity->owner, entity->prefab);
+    uintptr_t count = (uintptr_t)rw_map_get(&world->owned, key) + (uintptr_t)change;
+    if (count)
+        rw_map_put(&world->owned, key, (void *)count); // NOLINT(performance-no-int-to-ptr)
+    else
+        rw_map_remove(&world->owned, key);
+}
+
 const rw_entity *rw_world_occupy(rw_world *world, uint32_t slot, uint64_t id, uint32_t owner,
                                  uint32_t object) {
     rw_entity *entity = world->slots.items[slot];
@@ -103,6 +123,7 @@ const rw_entity *rw_world_occupy(rw_world *world, uint32_t slot, uint64_t id, ui
     for (size_t i = 0; i < entity->prefab->properties.count; i++)
         entity->values[i] = rw_value_copy(entity->prefab->properties.items[i].initial);
     rw_map_put(&world->by_id, id, entity);
+    count_owned(world, entity, 1);
     if (object)
         world->objects[object] = id;
     world->dirty = true;
@@ -124,6 +145,7 @@ void rw_world_activate(rw_world *world, const rw_entity *entity) {
 
 void rw_world_release(rw_world *world, const rw_entity *entity) {
     rw_entity *released = edit(world, entity, 0);
+    count_owned(world, entity, -1);
     rw_world_unlink(world, entity);
     rw_grid_remove(&world->grid, entity->slot);
     rw_map_remove(&world->by_id, entity->id);
@@ -136,11 +158,14 @@ void rw_world_assign(rw_world *world, const rw_entity *entity, uint32_t owner, u
     if (owner == entity->owner && team == entity->team)
         return;
     rw_entity *assigned = edit(world, entity, entity->active ? RW_MARK_ASSIGNED : 0);
+    count_owned(world, assigned, -1);
     assigned->owner = owner;
     assigned->team = team;
+    count_owned(world, assigned, 1);
 }
 
 void rw_world_retire(rw_world *world, const rw_entity *entity) {
+    count_owned(world, entity, -1);
     edit(world, entity, 0)->retiring = true;
 }
 

@@ -47,6 +47,7 @@ typedef struct {
     RW_VEC(rw_entity *) slots;
     rw_slots unreserved;
     rw_map by_id;
+    rw_map owned;      /* for rw_world_owned: counts, by owner and prefab */
     uint64_t *objects; /* ids, by object number */
     rw_grid grid;      /* of active entities */
     rw_slots changed;  /* the change log: each slot that has marks, once */
@@ -96,6 +97,8 @@ void rw_world_follow(rw_world *world);
 /* NULL if it has been released. */
 const rw_entity *rw_world_find(const rw_world *world, uint64_t id);
 const rw_entity *rw_world_object(const rw_world *world, uint32_t object);
+/* How many of a prefab that has `client_spawn` a player owns, less those that are retiring. */
+uint32_t rw_world_owned(const rw_world *world, uint32_t owner, const rw_prefab *prefab);
 /* The number of the placed object with this name, or 0. */
 uint32_t rw_world_object_named(const rw_world *world, const char *name);
 /* The slots of the active entities within a radius on the ground plane, in no useful order.

@@ -74,7 +74,7 @@ static void add_view(RwClient__ServerFrame *frame, bool snapshot) {
     *ONE(changes, values, value) = *rw_value_to_wire(counter, &arena);
     frame->own = NEW(own);
     frame->own->check_case = RW_CLIENT__OWN__CHECK_HASH;
-    frame->own->hash = rw_digest_entity(0, server.entity, 0, 0, &(rw_pose){0}) +
+    frame->own->hash = rw_digest_entity(0, server.entity, 0, 0, 0, &(rw_pose){0}) +
                        rw_digest_property(0, 0, counter) + server.bad_hash;
     server.bad_hash = server.wants_snapshot = false;
 }

@@ -55,13 +55,14 @@ TEST(a_slot_is_reused_in_one_delta_and_arrivals_have_their_properties) {
 TEST(the_hash_covers_public_properties_and_my_own) {
     start();
     rw_pose origin = {0};
-    uint32_t hash =
-        rw_digest_entity(0, 101, PILOT, ME, &origin) + rw_digest_entity(1, 102, PILOT, 0, &origin) +
-        rw_digest_entity(5, 103, ARROW, 0, &origin) + rw_digest_property(0, HP, RW_INT_VALUE(100)) +
-        rw_digest_property(0, GOLD, RW_INT_VALUE(3)) +
-        rw_digest_property(0, MOTTO, RW_TEXT_VALUE("")) +
-        rw_digest_property(1, HP, RW_INT_VALUE(100)) +
-        rw_digest_property(1, MOTTO, RW_TEXT_VALUE("onward"));
+    uint32_t hash = rw_digest_entity(0, 101, PILOT, ME, 0, &origin) +
+                    rw_digest_entity(1, 102, PILOT, 0, 0, &origin) +
+                    rw_digest_entity(5, 103, ARROW, 0, 0, &origin) +
+                    rw_digest_property(0, HP, RW_INT_VALUE(100)) +
+                    rw_digest_property(0, GOLD, RW_INT_VALUE(3)) +
+                    rw_digest_property(0, MOTTO, RW_TEXT_VALUE("")) +
+                    rw_digest_property(1, HP, RW_INT_VALUE(100)) +
+                    rw_digest_property(1, MOTTO, RW_TEXT_VALUE("onward"));
     RwClient__ServerFrame *frame = new_delta();
     frame->delta->changes = new_change(1, MOTTO, RW_TEXT_VALUE("onward"));
     frame->own = new_check(hash);

@@ -100,14 +100,7 @@ void client_input(client *c, float first, float second) {
     send_traffic(c, &traffic);
 }
 
-void client_command(client *c, const char *name, uint64_t durable, const rw_value *arguments) {
-    RwClient__Value *values[RW_ARGUMENTS_MAX];
-    RwClient__Command command = RW_CLIENT__COMMAND__INIT;
-    command.type = RW_INDEX_OF(rig.pack->kinds.items[0].commands, name);
-    command.durable_sequence = durable;
-    command.arguments = values;
-    for (; arguments->type; arguments++)
-        values[command.n_arguments++] = rw_value_to_wire(*arguments, &rig.fake->arena);
+void client_send(client *c, RwClient__Command command) {
     RwBus__SessionCommand sent = RW_BUS__SESSION_COMMAND__INIT;
     sent.session = c->attach.session;
     sent.number = command.id = ++c->commands;
@@ -116,6 +109,26 @@ void client_command(client *c, const char *name, uint64_t durable, const rw_valu
     traffic.n_commands = 1;
     traffic.commands = (RwBus__SessionCommand *[]){&sent};
     send_traffic(c, &traffic);
+}
+
+uint32_t client_command_id(const client *c, const char *name) {
+    const RwClient__Schema *schema =
+        c->state->joined ? c->state->joined->schema : rig.pack->kinds.items[0].schema;
+    for (size_t i = 0; i < schema->n_commands; i++)
+        if (strcmp(schema->commands[i]->name, name) == 0)
+            return schema->commands[i]->id;
+    return 0;
+}
+
+void client_command(client *c, const char *name, uint64_t durable, const rw_value *arguments) {
+    RwClient__Value *values[RW_ARGUMENTS_MAX];
+    RwClient__Command command = RW_CLIENT__COMMAND__INIT;
+    command.type = client_command_id(c, name);
+    command.durable_sequence = durable;
+    command.arguments = values;
+    for (; arguments->type; arguments++)
+        values[command.n_arguments++] = rw_value_to_wire(*arguments, &rig.fake->arena);
+    client_send(c, command);
 }
 
 void client_resync(client *c) {

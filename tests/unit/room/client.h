@@ -42,6 +42,10 @@ client *client_join(const char *account);
 void client_rejoin(client *c);
 
 void client_input(client *c, float first, float second);
+/* Gives the command its id. */
+void client_send(client *c, RwClient__Command command);
+/* From the schema that the client holds, or 0 if that has no such command. */
+uint32_t client_command_id(const client *c, const char *name);
 /* The arguments end with a none. */
 void client_command(client *c, const char *name, uint64_t durable, const rw_value *arguments);
 #define SEND(c, ...) SEND_LIST(c, __VA_ARGS__, {0})
