@@ -10,6 +10,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <utf8proc.h>
 
 enum {
     /* Links are followed, since mounted volumes are made of them. These two end a loop. */
@@ -50,6 +51,15 @@ static void abandon(gatherer *g, const char *path, int limit, const char *unit) 
     g->abandoned = true;
 }
 
+/* Some systems store Hangul and accents in pieces, while game.yaml has them as they were typed. */
+static const char *composed(const char *path, rw_arena *arena) {
+    char *text = (char *)utf8proc_NFC((const uint8_t *)path);
+    RW_ASSERT(text);
+    path = rw_arena_format(arena, "%s", text);
+    free(text);
+    return path;
+}
+
 static void read_file(gatherer *g, const char *path, size_t size) {
     FILE *stream = fopen(rw_pack_path(g->folder, path, &g->arena), "rbe");
     if (!stream) {
@@ -57,7 +67,7 @@ static void read_file(gatherer *g, const char *path, size_t size) {
         return;
     }
     RwStore__PackFile *file = rw_wire_new(&rw_store__pack_file__descriptor, &g->arena);
-    file->path = path;
+    file->path = composed(path, &g->arena);
     file->content.data = rw_arena_alloc(&g->arena, size + 1, 1);
     file->content.len = fread(file->content.data, 1, size + 1, stream);
     if (ferror(stream))
@@ -143,6 +153,13 @@ static int by_path(const void *a, const void *b) {
     return strcmp((*(RwStore__PackFile *const *)a)->path, (*(RwStore__PackFile *const *)b)->path);
 }
 
+static void sort_files(gatherer *g) {
+    RW_SORT(g->files, by_path);
+    for (size_t i = 1; i < g->files.count; i++)
+        if (by_path(&g->files.items[i - 1], &g->files.items[i]) == 0)
+            refuse(g, g->files.items[i]->path, "two files have this name, in two forms of Unicode");
+}
+
 bool rw_pack_bundle(const char *folder, rw_buffer *bundle, rw_problems *problems) {
     gatherer g = {.folder = folder, .problems = problems};
     size_t problems_before = problems->count;
@@ -151,10 +168,10 @@ bool rw_pack_bundle(const char *folder, rw_buffer *bundle, rw_problems *problems
         add_folder(&g, "graphs", "*.yaml", 1);
         add_folder(&g, "scripts", "*", 1);
         add_folder(&g, "assets", "*", 1);
+        sort_files(&g);
         ok = problems->count == problems_before && problems->count <= RW_PROBLEMS_MAX;
     }
     if (ok) {
-        RW_SORT(g.files, by_path);
         RwStore__Pack pack = RW_STORE__PACK__INIT;
         pack.format = RW_PACK_FORMAT;
         pack.files = g.files.items;

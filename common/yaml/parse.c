@@ -27,6 +27,7 @@ typedef struct {
     rw_bytes text; /* UTF-8 */
     rw_dict anchors;
     size_t weight;
+    size_t duplicates; /* the problems that leave the tree fit to read */
     rw_arena *arena;
     rw_problems *problems;
 } builder;
@@ -174,6 +175,7 @@ static void pair_up(builder *b, node_list *children) {
         if (key->kind != RW_YAML_SCALAR) {
             rw_problem_at(b->problems, key, "a key must be a name, not a list or a map");
         } else if (first) {
+            b->duplicates++;
             rw_problem_at(b->problems, key, "duplicate key \"%.*s\"; the first is on line %u",
                           RW_NAME_BYTES_MAX, key->text, first->line);
         } else {
@@ -334,5 +336,5 @@ const rw_yaml *rw_yaml_parse(const char *file, rw_bytes content, rw_arena *arena
     yaml_event_delete(&b.event);
     yaml_parser_delete(&b.parser);
     rw_dict_free(&b.anchors);
-    return problems->count == problems_before ? root : NULL;
+    return problems->count == problems_before + b.duplicates ? root : NULL;
 }

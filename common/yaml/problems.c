@@ -10,7 +10,7 @@
 
 enum {
     MESSAGE_BYTES_MAX = 512, /* the rest is cut */
-    CHOICES_LISTED_MAX = 16,
+    CHOICES_LISTED_MAX = 32,
 };
 
 static bool invisible(utf8proc_int32_t point) {

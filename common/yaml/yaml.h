@@ -52,7 +52,8 @@ void rw_problem_unknown(rw_problems *problems, const rw_yaml *node, const char *
 void rw_problems_sort(rw_problems *problems);
 void rw_problems_free(rw_problems *problems);
 
-/* The tree lives in the arena. NULL after reporting why. */
+/* The tree lives in the arena. NULL after reporting why. A repeated key is reported and left out,
+ * but the tree is still returned, so that it hides no other problem. */
 const rw_yaml *rw_yaml_parse(const char *file, rw_bytes content, rw_arena *arena,
                              rw_problems *problems);
 

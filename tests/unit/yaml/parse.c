@@ -52,7 +52,6 @@ TEST(a_malformed_file_is_refused_with_its_cause) {
     expect_refusal("a: 1\nb: caf\xe9 noir\n", "2:8: this is not UTF-8");
     expect_refusal("a:\n\tb: 1\n", "2:1: YAML does not allow a tab");
     expect_refusal("a:\r\n  é: 1\r\n\tc: 2\r\n", "3:1: YAML does not allow a tab");
-    expect_refusal("a: 1\nb: 2\na: 3\n", "3:1: duplicate key \"a\"; the first is on line 1");
     expect_refusal("a: [1, 2\nb: 3\n", "from line 1");
     expect_refusal("a: 1\n---\nb: 2\n", "2:1: a second document");
     expect_refusal("[a]: 1\n", "1:1: a key must be a name");
@@ -62,6 +61,13 @@ TEST(a_malformed_file_is_refused_with_its_cause) {
     expect_refusal("```yaml\na: 1\n", "1:1: \"`\" cannot start a value");
     expect_refusal("", "1:1: the file is empty");
     expect_refusal("# nothing\n---\n", "1:1: the file is empty");
+}
+
+TEST(a_repeated_key_is_reported_and_the_first_is_kept) {
+    const rw_yaml *root = parse("a: 1\nb: 2\na: 3\n");
+    expect_problem("3:1: duplicate key \"a\"; the first is on line 1");
+    ck_assert_uint_eq(root->count, 2);
+    ck_assert_str_eq(rw_yaml_get(root, "a")->text, "1");
 }
 
 TEST(stray_document_markers_are_harmless) {
