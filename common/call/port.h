@@ -69,6 +69,17 @@ typedef struct rw_reply {
 /* The reply is only lent. */
 typedef void rw_store_done(void *user, const rw_reply *reply);
 
+/* A webhook on its way. 0 is none. */
+typedef uint64_t rw_post;
+
+typedef struct {
+    const char *url, *key;
+    rw_bytes json;
+    /* With the HTTP status, or with 0 and why there is none. */
+    void (*done)(void *user, unsigned status, const char *failure);
+    void *user;
+} rw_post_def;
+
 typedef struct rw_port rw_port;
 struct rw_port {
     rw_peer self;
@@ -92,6 +103,11 @@ struct rw_port {
      * never from within this call, and at the latest just before the core is destroyed. */
     void (*store)(rw_port *port, const rw_script *script, const rw_bytes *arguments, size_t count,
                   rw_store_done *done, void *user);
+    /* Only the room service has these two. `post` signs a copy and sends it, or returns 0 if it
+     * cannot take it now. `done` is called once, never from within this call, unless the post is
+     * cancelled. */
+    rw_post (*post)(rw_port *port, const rw_post_def *def);
+    void (*cancel_post)(rw_port *port, rw_post post);
 };
 
 typedef struct {

@@ -105,6 +105,8 @@ rw_actions rw_load_actions(rw_loader *loader, const rw_yaml *list, const rw_scop
 void rw_load_placements(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind);
 /* kinds.c */
 void rw_load_kinds(rw_loader *loader, const rw_yaml *map);
+/* webhooks.c */
+void rw_load_webhooks(rw_loader *loader, const rw_yaml *map);
 /* bots.c. NULL if the node is. */
 RwClient__BotPlan *rw_load_bots(rw_loader *loader, const rw_yaml *map);
 /* schema.c: what clients are told of a pack that has loaded with no problem. */

@@ -71,14 +71,16 @@ static void load_game(rw_loader *loader, const rw_yaml *root) {
     rw_problems *problems = loader->problems;
     if (!rw_yaml_expect(root, RW_YAML_MAP, problems) || !load_format(loader, root))
         return;
-    rw_yaml_keys(
-        root, RW_KEYS("format", "name", "version", "terrain", "events", "prefabs", "rooms", "bots"),
-        problems);
+    rw_yaml_keys(root,
+                 RW_KEYS("format", "name", "version", "terrain", "events", "prefabs", "rooms",
+                         "bots", "webhooks"),
+                 problems);
     pack->name = rw_load_name(loader, rw_yaml_require(root, "name", problems));
     pack->version = 1;
     rw_yaml_int(rw_yaml_get(root, "version"), 0, RW_INT_BOUND_MAX, &pack->version, problems);
     load_terrain(loader, rw_yaml_get(root, "terrain"));
     pack->events.items = rw_load_names(loader, rw_yaml_get(root, "events"), &pack->events.count);
+    rw_load_webhooks(loader, rw_yaml_get(root, "webhooks"));
     rw_load_prefabs(loader, rw_yaml_get(root, "prefabs"));
     const rw_yaml *rooms = rw_yaml_require(root, "rooms", problems);
     rw_load_kinds(loader, rooms);

@@ -13,6 +13,8 @@ typedef struct {
     uint64_t commands, commands_rejected, inputs, traffic_dropped;
     uint64_t spawns, spawns_waited, spawns_refused;
     uint64_t signals, signals_dropped, deliveries;
+    uint64_t webhooks_delivered, webhooks_failed, webhooks_abandoned;
+    uint64_t messages_sent, messages_dropped;
     uint64_t chunks_asked, chunks_shared, chunks_sent;
     uint64_t snapshots, output_bytes, outputs_lost;
     uint64_t checkpoints, checkpoint_bytes, checkpoints_failed;
@@ -25,6 +27,8 @@ typedef struct {
     rw_chunks *chunks;
     /* No timer answers, so rooms run their own flushes and jobs, with no wait. */
     bool degraded;
+    /* Of the requests to the spawn-pool. It is not a room's, since a reload replaces that. */
+    uint64_t last_pool_serial;
     /* Emptied after each flush and each checkpoint. */
     rw_arena scratch;
     rw_room_counts counts;

@@ -5,6 +5,7 @@
 #include "links/env.h"
 #include "links/jobs.h"
 #include "links/news.h"
+#include "links/outbox.h"
 #include "links/pools.h"
 #include "links/queue.h"
 #include "links/wiring.h"
@@ -34,6 +35,7 @@ struct rw_scene {
     rw_jobs jobs;
     rw_pools pools;
     rw_wiring wiring;
+    rw_outbox outbox;
     rw_news_queue news;
 };
 

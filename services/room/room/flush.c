@@ -36,6 +36,14 @@ static void take_saved(rw_room *room, const rw_arrival *arrival) {
     rw_requests_saved(room);
 }
 
+static void take_posted(rw_room *room, const rw_arrival *arrival) {
+    rw_outbox_posted(&room->scene, arrival);
+}
+
+static void take_receipt(rw_room *room, const rw_arrival *arrival) {
+    rw_outbox_receipt(&room->scene, arrival);
+}
+
 static void (*const takers[])(rw_room *room, const rw_arrival *arrival) = {
     [RW_ARRIVAL_REQUEST] = rw_requests_take,
     [RW_ARRIVAL_TRAFFIC] = take_traffic,
@@ -45,6 +53,8 @@ static void (*const takers[])(rw_room *room, const rw_arrival *arrival) = {
     [RW_ARRIVAL_GRANT] = take_grant,
     [RW_ARRIVAL_DELIVERIES] = take_deliveries,
     [RW_ARRIVAL_SAVED] = take_saved,
+    [RW_ARRIVAL_POSTED] = take_posted,
+    [RW_ARRIVAL_RECEIPT] = take_receipt,
 };
 _Static_assert(RW_COUNT_OF(takers) == RW_ARRIVAL_COUNT, "one row for each kind of arrival");
 
@@ -79,6 +89,7 @@ void rw_room_flush(rw_room *room, int64_t at_us) {
     simulate(room);
     rw_pools_ask(scene);
     rw_wiring_send(scene);
+    rw_outbox_deliver(scene);
     rw_sync_flush(&room->sync, &room->players, at_us + scene->kind->flush_ms * RW_MS);
     rw_players_end_flush(&room->players);
     rw_world_clear_changes(&scene->world);

@@ -50,6 +50,7 @@ void rw_room_destroy(rw_room **destroyed) {
     rw_scene *scene = &room->scene;
     rw_sync_free(&room->sync, scene);
     rw_players_free(&room->players);
+    rw_outbox_free(scene);
     rw_wiring_free(scene);
     rw_jobs_free(scene);
     rw_pools_free(scene);
@@ -80,6 +81,7 @@ rw_bytes rw_room_save(rw_room *room, bool hibernating) {
     checkpoint.players = rw_players_save(&room->players, arena);
     checkpoint.jobs = rw_jobs_save(scene, arena);
     checkpoint.wiring = rw_wiring_save(scene, arena);
+    checkpoint.outbox = rw_outbox_save(scene, arena);
     rw_pools_save(scene, &checkpoint, arena);
     scene->dirty = scene->urgent = false;
     scene->checkpoints_taken++;
@@ -116,6 +118,8 @@ static const char *load(rw_room *room, const RwStore__Checkpoint *checkpoint, rw
         problem = rw_jobs_load(scene, checkpoint->jobs, arena);
     if (!problem)
         problem = rw_wiring_load(scene, checkpoint->wiring, arena);
+    if (!problem)
+        problem = rw_outbox_load(scene, checkpoint->outbox);
     return problem ? problem : rw_players_load(&room->players, checkpoint->players, arena);
 }
 
