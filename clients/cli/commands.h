@@ -5,9 +5,11 @@
 int rw_cmd_new(int argc, char **argv);
 int rw_cmd_up(int argc, char **argv);
 int rw_cmd_check(int argc, char **argv);
+int rw_cmd_deploy(int argc, char **argv);
 int rw_cmd_bots(int argc, char **argv);
 int rw_cmd_rooms(int argc, char **argv);
 int rw_cmd_room(int argc, char **argv);
 int rw_cmd_jobs(int argc, char **argv);
+int rw_cmd_pools(int argc, char **argv);
 int rw_cmd_clock(int argc, char **argv);
 int rw_cmd_admin_token(int argc, char **argv);

@@ -13,10 +13,12 @@ static const struct {
     {"new", rw_cmd_new, "Write a small working game into a folder"},
     {"up", rw_cmd_up, "Run every service and a private Redis"},
     {"check", rw_cmd_check, "Validate a game pack"},
+    {"deploy", rw_cmd_deploy, "Publish a version of a game, or roll back"},
     {"bots", rw_cmd_bots, "Play a game with scripted clients"},
     {"rooms", rw_cmd_rooms, "List the rooms"},
     {"room", rw_cmd_room, "Show one room, or give it an order"},
     {"jobs", rw_cmd_jobs, "List the jobs that are pending"},
+    {"pools", rw_cmd_pools, "Show how the spawn pools are used"},
     {"clock", rw_cmd_clock, "Show the clock, or advance the test clock"},
     {"admin-token", rw_cmd_admin_token, "Print the admin API's token"},
 };

@@ -2,14 +2,15 @@
 #include "commands.h"
 
 #include "admin/beacon.h"
+#include "admin/publish.h"
 #include "base/assert.h"
 #include "base/dict.h"
 #include "base/log.h"
 #include "call/port.h"
-#include "pack/pack.h"
 #include "up/locate.h"
 #include "up/probe.h"
 #include "up/supervisor.h"
+#include "up/watch.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
@@ -25,7 +26,7 @@ typedef struct {
     rw_text_list games, scales;
     int64_t port;
     const char *data, *listen_ip;
-    bool test_clock;
+    bool test_clock, watch;
 
     long instances[RW_SERVICE_COUNT];
     rw_text_list gateway_flags;
@@ -35,6 +36,7 @@ typedef struct {
     /* In /tmp, because the path of a unix socket must be short. Only this user can enter it. */
     char socket_folder[sizeof "/tmp/roomwire-XXXXXX"];
     rw_stack_def stack;
+    rw_watch_def watched;
     rw_arena arena;
 } plan;
 
@@ -69,6 +71,7 @@ static bool read_flags(plan *p, int argc, char **argv, int *status) {
     const rw_option options[] = {
         {"game", RW_OPTION_LIST, &p->games, "DIR",
          "A game to serve; may be repeated (default: the examples)"},
+        {"watch", RW_OPTION_FLAG, &p->watch, NULL, "Reload a game when its files change"},
         {"port", RW_OPTION_INT, &p->port, "N", "The gateway's port", 1, UINT16_MAX},
         {"listen", RW_OPTION_TEXT, &p->listen_ip, "IP", "The gateway's address"},
         {"data", RW_OPTION_TEXT, &p->data, "DIR", "Where Redis keeps its files"},
@@ -78,7 +81,7 @@ static bool read_flags(plan *p, int argc, char **argv, int *status) {
          "Let `roomwire clock --advance` move time on"},
     };
     const rw_command_line line = {
-        "roomwire up [--game DIR]... [--port N] [--data DIR] [--scale SERVICE=N]...",
+        "roomwire up [--game DIR]... [--watch] [--port N] [--data DIR] [--scale SERVICE=N]...",
         "Runs every service and a private Redis, and prints their logs, until Ctrl-C.", options,
         RW_COUNT_OF(options), .environment = true};
     if (!rw_options_parse(&line, argc, argv, status))
@@ -89,7 +92,7 @@ static bool read_flags(plan *p, int argc, char **argv, int *status) {
     RW_EACH (scale, p->scales)
         if (!read_scale(p, *scale))
             return false;
-    return true;
+    return !p->watch || p->instances[RW_SERVICE_GATEWAY] || refuse("--watch needs a gateway");
 }
 
 static void pass_to_gateway(plan *p, const char *flag, const char *value) {
@@ -115,35 +118,28 @@ static bool find_games(plan *p) {
     return p->games.count || refuse("no folder in %s has a game.yaml", folder);
 }
 
-static rw_pack *load_pack(const char *folder) {
-    rw_problems problems = {0};
+static bool check_game(plan *p, const char **folder, rw_dict *folders) {
     rw_buffer bundle = {0};
-    rw_pack *pack = rw_pack_bundle(folder, &bundle, &problems)
-                        ? rw_pack_load(rw_buffer_bytes(&bundle), folder, &problems)
-                        : NULL;
-    RW_EACH (problem, problems)
-        fprintf(stderr, "%s:%u:%u: %s\n", problem->file, problem->line, problem->column,
-                problem->message);
-    rw_problems_free(&problems);
+    rw_buffer name = {0};
+    bool good = rw_publish_check(*folder, &bundle, &name);
+    const char *game = (const char *)name.data;
+    const char **twin = good ? rw_dict_get(folders, game) : NULL;
+    if (twin)
+        good = refuse("the games in %s and %s are both named %s", *twin, *folder, game);
+    if (good) {
+        rw_dict_put(folders, game, folder);
+        rw_buffer_format(&p->game_names, "%s%s", p->game_names.length ? ", " : "", game);
+    }
     rw_buffer_free(&bundle);
-    return pack;
+    rw_buffer_free(&name);
+    return good;
 }
 
 static bool check_games(plan *p) {
     rw_dict folders = {0};
     bool good = true;
-    RW_EACH (folder, p->games) {
-        rw_pack *pack = load_pack(*folder);
-        const char **twin = pack ? rw_dict_get(&folders, pack->name) : NULL;
-        if (twin)
-            refuse("the games in %s and %s are both named %s", *twin, *folder, pack->name);
-        good &= pack && !twin;
-        if (!pack)
-            continue;
-        rw_dict_put(&folders, pack->name, folder);
-        rw_buffer_format(&p->game_names, "%s%s", p->game_names.length ? ", " : "", pack->name);
-        rw_pack_destroy(&pack);
-    }
+    RW_EACH (folder, p->games)
+        good &= check_game(p, folder, &folders);
     rw_dict_free(&folders);
     return good;
 }
@@ -253,12 +249,22 @@ static bool plan_services(plan *p) {
     return true;
 }
 
-static bool write_beacon(plan *p) {
+static const char *gateway_url(plan *p) {
     const rw_stack_def *stack = &p->stack;
-    const char *url = rw_arena_format(
-        &p->arena, strchr(stack->gateway_ip, ':') ? "http://[%s]:%d" : "http://%s:%d",
-        stack->gateway_ip, stack->gateway_port);
-    p->has_beacon = rw_beacon_write(p->data, (rw_beacon){url, stack->redis_socket}, &p->arena);
+    return rw_arena_format(&p->arena,
+                           strchr(stack->gateway_ip, ':') ? "http://[%s]:%d" : "http://%s:%d",
+                           stack->gateway_ip, stack->gateway_port);
+}
+
+static void plan_watch(plan *p) {
+    p->watched = (rw_watch_def){p->games, gateway_url(p), p->stack.redis_socket};
+    RW_PUSH(p->stack.children,
+            (rw_child_def){"watch", RW_TIER_WATCH, .run = rw_watch, .user = &p->watched});
+}
+
+static bool write_beacon(plan *p) {
+    p->has_beacon =
+        rw_beacon_write(p->data, (rw_beacon){gateway_url(p), p->stack.redis_socket}, &p->arena);
     return p->has_beacon ||
            refuse("cannot write to the data folder %s: %s", p->data, strerror(errno));
 }
@@ -294,6 +300,8 @@ int rw_cmd_up(int argc, char **argv) {
     if (read_flags(&p, argc, argv, &status)) {
         bool planned = find_games(&p) && check_games(&p) && check_port(&p) && plan_redis(&p) &&
                        plan_services(&p) && claim_data(&p) && write_beacon(&p);
+        if (planned && p.watch)
+            plan_watch(&p);
         open_log();
         status = planned ? rw_supervise(&p.stack) : RW_EXIT_BAD;
     }

@@ -96,7 +96,7 @@ static bool find(gatherer *g, const char *path, struct stat *status) {
     return stat(rw_pack_path(g->folder, path, &g->arena), status) == 0;
 }
 
-static bool is_litter(const char *name) {
+bool rw_pack_is_litter(const char *name) {
     for (size_t i = 0; i < RW_COUNT_OF(litter); i++)
         if (fnmatch(litter[i], name, 0) == 0)
             return true;
@@ -127,7 +127,7 @@ static void add_folder(gatherer *g, const char *path, const char *pattern, unsig
         return;
     }
     for (struct dirent *entry; !g->abandoned && (entry = readdir(listing));)
-        if (!is_litter(entry->d_name) && fnmatch(pattern, entry->d_name, 0) == 0)
+        if (!rw_pack_is_litter(entry->d_name) && fnmatch(pattern, entry->d_name, 0) == 0)
             add_entry(g, rw_pack_path(path, entry->d_name, &g->arena), depth);
     closedir(listing);
 }

@@ -67,6 +67,7 @@ typedef struct {
     RW_LIST(rw_input_def) inputs;
     RW_LIST(rw_output_def) outputs;
     RW_LIST(rw_behaviour_def) behaviours; /* they run in this order; at most one of each kind */
+    rw_traits traits;
     const rw_pool_def *pool;              /* NULL if it has none */
     bool global;                          /* in every player's interest, wherever it is */
     const rw_client_spawn *client_spawn;  /* NULL if only the server spawns it */
@@ -145,6 +146,7 @@ typedef struct {
     RW_LIST(char *const) tags;
     RW_LIST(char *const) events;
     RW_LIST(rw_prefab) prefabs;
+    rw_pack_colliders colliders;
     RW_LIST(rw_room_kind) kinds;      /* at least one */
     const rw_pack_scripts *scripts;   /* pack/scripts.h; NULL if it has none */
     const rw_pack_webhooks *webhooks; /* pack/webhooks.h; NULL if it has none */
@@ -154,6 +156,8 @@ typedef struct {
 
 /* Appends the folder's files to `bundle`, as an encoded store Pack. False after reporting why. */
 bool rw_pack_bundle(const char *folder, rw_buffer *bundle, rw_problems *problems);
+/* Whether a file or folder of this name is left out of a pack, as editors' backups are. */
+bool rw_pack_is_litter(const char *name);
 /* NULL after reporting every problem found. File names in problems start with `folder`. */
 rw_pack *rw_pack_load(rw_bytes bundle, const char *folder, rw_problems *problems);
 void rw_pack_destroy(rw_pack **pack);

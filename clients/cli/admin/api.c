@@ -8,6 +8,7 @@
 enum {
     CONNECT_SECONDS = 5,
     REQUEST_SECONDS = 30,
+    UPLOAD_SECONDS = 330,
     ANSWER_BYTES_MAX = 256 << 20, /* past it, the request fails */
 };
 
@@ -73,6 +74,8 @@ static bool open_curl(rw_api *api) {
     api->answers = json_array();
     api->headers = curl_slist_append(
         NULL, rw_arena_format(&api->arena, "Authorization: Bearer %s", api->token));
+    /* The gateway sends no "100 Continue", for which a large upload would wait a second. */
+    api->headers = curl_slist_append(api->headers, "Expect:");
     curl_easy_setopt(api->curl, CURLOPT_HTTPHEADER, api->headers);
     curl_easy_setopt(api->curl, CURLOPT_WRITEFUNCTION, on_data);
     curl_easy_setopt(api->curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
@@ -103,8 +106,12 @@ static json_t *judge(rw_api *api, json_t *answer) {
         return NULL;
     }
     api->error_code = rw_member_text(error, "code");
-    if (!api->excused || strcmp(api->error_code, api->excused) != 0)
-        rw_complain("%s", rw_member_text(error, "message"));
+    if (api->excused && strcmp(api->error_code, api->excused) == 0)
+        return NULL;
+    rw_complain("%s", rw_member_text(error, "message"));
+    const json_t *details = json_object_get(error, "details");
+    for (size_t i = 0; i < json_array_size(details); i++)
+        fprintf(stderr, "  %s\n", rw_show_json(json_array_get(details, i), &api->arena));
     return NULL;
 }
 
@@ -136,6 +143,19 @@ static json_t *request(rw_api *api, const char *method, const char *route, const
 json_t *rw_api_request(rw_api *api, const char *method, const char *route,
                        const char *const *query) {
     return request(api, method, route, query, NULL);
+}
+
+json_t *rw_api_upload(rw_api *api, const char *route, const char *const *query, rw_bytes body) {
+    api->error_code = "";
+    if (!api->curl && !open_curl(api))
+        return NULL;
+    curl_easy_setopt(api->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.length);
+    curl_easy_setopt(api->curl, CURLOPT_POSTFIELDS, body.data);
+    curl_easy_setopt(api->curl, CURLOPT_TIMEOUT, (long)UPLOAD_SECONDS);
+    json_t *answer = request(api, "POST", route, query, NULL);
+    curl_easy_setopt(api->curl, CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(api->curl, CURLOPT_TIMEOUT, (long)REQUEST_SECONDS);
+    return answer;
 }
 
 json_t *rw_api_pages(rw_api *api, const char *route, const char *const *query, const char *after) {

@@ -1,6 +1,7 @@
 /* The admin API, as its commands use it. What returns NULL or false has said why. */
 #pragma once
 #include "base/arena.h"
+#include "base/bytes.h"
 #include "base/options.h"
 
 #include <curl/curl.h>
@@ -35,6 +36,8 @@ int rw_api_close(rw_api *api, bool succeeded);
  * The answer is the api's. */
 json_t *rw_api_request(rw_api *api, const char *method, const char *route,
                        const char *const *query);
+/* A POST with a body. */
+json_t *rw_api_upload(rw_api *api, const char *route, const char *const *query, rw_bytes body);
 /* Gets the page after `after`, or the first, and all that follow. Returns their arrays, joined. */
 json_t *rw_api_pages(rw_api *api, const char *route, const char *const *query, const char *after);
 /* The id of the room that GAME/NAME or a bare name means. */

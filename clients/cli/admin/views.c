@@ -38,6 +38,8 @@ static void add_note(const char **notes, bool applies, const char *note, rw_aren
 
 static const char *room_notes(const json_t *room, const char *key, rw_arena *arena) {
     const char *notes = rw_member_text(room, "quarantine_reason");
+    const char *stuck = rw_member_text(room, "reload_error");
+    add_note(&notes, *stuck, rw_arena_format(arena, "not reloaded: %s", stuck), arena);
     add_note(&notes, rw_member_true(room, "locked"), "locked", arena);
     add_note(&notes, rw_member_true(room, "invite_only"), "invite-only", arena);
     add_note(&notes, rw_member_true(room, "finished"), "finished", arena);

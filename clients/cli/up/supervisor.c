@@ -63,6 +63,10 @@ _Noreturn static void become(const rw_child_def *def, pid_t parent, int output_f
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     dup2(output_fd, STDOUT_FILENO);
+    if (def->run) {
+        closefrom(STDERR_FILENO + 1); /* as exec would; the data folder's lock is among them */
+        def->run(def->user);
+    }
     execv(def->argv[0], (char *const *)def->argv);
     fprintf(stderr, "roomwire: cannot run %s: %s\n", def->argv[0], strerror(errno));
     _exit(EXIT_CANNOT_RUN);
@@ -136,6 +140,8 @@ static int64_t start_due(supervisor *s) {
         /* Services would cope with starting first, but would each log that Redis is missing. */
         if (c->pid || (c->def->tier != RW_TIER_REDIS && !s->redis_has_answered))
             continue;
+        if (c->def->tier == RW_TIER_WATCH && !s->announced)
+            continue;
         if (c->restart_ms <= now_ms())
             start(s, c);
         else
@@ -158,6 +164,7 @@ static int64_t keep_running(supervisor *s) {
          rw_probe_http(stack->gateway_ip, stack->gateway_port, stack->ready_path))) {
         fprintf(stderr, "%s\n", stack->banner);
         s->announced = true;
+        due_ms = start_due(s);
     }
     return s->loading_redis || !s->announced || s->stopping ? now_ms() + PROBE_PERIOD_MS : due_ms;
 }

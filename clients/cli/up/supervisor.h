@@ -2,8 +2,10 @@
 #pragma once
 #include "base/options.h"
 
-/* In the order of stopping. Rooms go first, because their last checkpoints need all the rest. */
+/* In the order of stopping. Rooms go before the other services, because their last checkpoints need
+ * all the rest. */
 typedef enum {
+    RW_TIER_WATCH, /* it also starts last, once the stack is ready */
     RW_TIER_ROOMS,
     RW_TIER_SERVICES,
     RW_TIER_REDIS,
@@ -14,6 +16,9 @@ typedef struct {
     const char *name;
     rw_tier tier;
     const char *const *argv; /* starts with the program's path, and ends with NULL */
+    /* In place of a program: what a copy of this process runs. It does not return. */
+    void (*run)(const void *user);
+    const void *user;
 } rw_child_def;
 
 typedef struct {

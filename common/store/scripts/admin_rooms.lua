@@ -20,7 +20,7 @@ local function record(room)
   return { room, state, owner, tonumber(epoch) or 0, pack, invite, tonumber(failures) or 0, reason,
     spec, redis.call('HGET', rooms_key(game), name),
     tonumber(saved) and math.max(now - saved, 0) or false, redis.call('HSTRLEN', key, 'checkpoint'),
-    wakes and math.max(wakes - utc, 0) or false }
+    wakes and math.max(wakes - utc, 0) or false, reload_error(room) or false }
 end
 
 local function exists(room) return redis.call('EXISTS', room_key(room)) == 1 end

@@ -1,6 +1,7 @@
 -- Makes a process the owner of a room, unless a living one is.
 -- (room, instance, spec or "", invite code for a new room, "alone" or "")
---   -> {"claimed", epoch, spec, invite, pack, checkpoint, failed adoptions}
+--   -> {"claimed", epoch, spec, invite, pack, checkpoint, failed adoptions,
+--       and if it has one, its game's current version: the pack to migrate to or "", serial, forced}
 --    | {"owned", owner} | {"absent"} | {"no_game"} | {"quarantined", reason} | {"suspect"}
 --    | {"no_lease"} | {"invite_taken"}
 --
@@ -43,5 +44,12 @@ redis.call('HSET', key, 'owner', instance, 'epoch', digits(epoch), 'number', 0, 
 redis.call('SADD', owned_key(instance), room)
 redis.call('SADD', OWNERS, instance)
 redis.call('ZREM', DEADLINES, room)
-return { 'claimed', epoch, old[1] or spec, old[3] or invite, pack,
+local reply = { 'claimed', epoch, old[1] or spec, old[3] or invite, pack,
   redis.call('HGET', key, 'checkpoint') or '', failures }
+
+local current = current_version(game)
+if current.pack then
+  reply[8] = (current.pack == pack or reload_error(room)) and '' or current.pack
+  reply[9], reply[10] = current.serial, current.forced and 1 or 0
+end
+return reply

@@ -5,6 +5,7 @@
 #include "call/port.h"
 
 #define RW_ADMIN_PREFIX "/admin/"
+#define RW_DEPLOY_PATH RW_ADMIN_PREFIX "v1/deploy"
 #define RW_ADMIN_TOKEN_RULE "16 to 256 ASCII characters, with no spaces or control characters"
 
 enum {

@@ -21,6 +21,7 @@ enum {
     CHECKPOINT_AGE_MS,
     CHECKPOINT_BYTES,
     WAKES_IN_MS,
+    RELOAD_ERROR,
     FIELD_COUNT,
 };
 
@@ -36,6 +37,7 @@ static const char *const field_names[FIELD_COUNT] = {
     [CHECKPOINT_AGE_MS] = "checkpoint_age_ms",
     [CHECKPOINT_BYTES] = "checkpoint_bytes",
     [WAKES_IN_MS] = "wakes_in_ms",
+    [RELOAD_ERROR] = "reload_error",
 };
 
 const char *rw_record_id(const rw_reply *record) {

@@ -61,8 +61,13 @@ void rw_task_store(rw_task *task, const rw_script *script, const char *const *ar
     rw_bytes *bytes = RW_ARENA_NEW(&task->arena, rw_bytes, count);
     for (size_t i = 0; i < count; i++)
         bytes[i] = rw_bytes_of_text(arguments[i]);
+    rw_task_store_bytes(task, script, bytes, count, stored);
+}
+
+void rw_task_store_bytes(rw_task *task, const rw_script *script, const rw_bytes *arguments,
+                         size_t count, rw_task_stored *stored) {
     task->stored = stored;
-    task->gateway->port->store(task->gateway->port, script, bytes, count, on_stored, task);
+    task->gateway->port->store(task->gateway->port, script, arguments, count, on_stored, task);
 }
 
 void rw_task_wait(rw_task *task, int64_t until_us, rw_task_handler *resume) {
@@ -94,6 +99,8 @@ static rw_http_request *end(rw_task *task, unsigned status) {
                     task->room ? RW_TEXT("room", task->room) : (rw_field){0});
     rw_map_remove(&gateway->admin.tasks, task->id);
     rw_call_cancel(gateway->calls, &task->call);
+    if (task->clean_up)
+        task->clean_up(task);
     if (task->pack)
         rw_packs_release(gateway->catalog.packs, &task->pack);
     json_decref(task->draft);
@@ -113,6 +120,13 @@ void rw_task_fail(rw_task *task, unsigned status, const char *code, const char *
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     rw_admin_refuse(end(task, status), status, code, message);
+}
+
+void rw_task_fail_with(rw_task *task, unsigned status, const char *code, const char *message,
+                       json_t *details) {
+    json_t *body =
+        json_pack("{s{ss ss so}}", "error", "code", code, "message", message, "details", details);
+    respond(end(task, status), status, body);
 }
 
 void rw_task_fail_no_room(rw_task *task) {

@@ -24,6 +24,7 @@ struct rw_task {
     rw_call call;
     const rw_pack *pack;
     void *state;
+    rw_task_handler *clean_up; /* optional; releases what `state` holds */
     /* What it waits for. */
     rw_task_stored *stored;
     rw_task_handler *resume;
@@ -40,6 +41,8 @@ bool rw_task_number(rw_task *task, const char *name, uint64_t min, uint64_t max,
 /* Runs a script on a list of texts that ends with NULL. If Redis fails, so does the task. */
 void rw_task_store(rw_task *task, const rw_script *script, const char *const *arguments,
                    rw_task_stored *stored);
+void rw_task_store_bytes(rw_task *task, const rw_script *script, const rw_bytes *arguments,
+                         size_t count, rw_task_stored *stored);
 /* Calls `resume` at that time, which must be later than now. It replaces an earlier wait. */
 void rw_task_wait(rw_task *task, int64_t until_us, rw_task_handler *resume);
 
@@ -47,5 +50,8 @@ void rw_task_wait(rw_task *task, int64_t until_us, rw_task_handler *resume);
 void rw_task_reply(rw_task *task, json_t *body);
 void rw_task_fail(rw_task *task, unsigned status, const char *code, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+/* Takes the reference to `details`, an array of texts. */
+void rw_task_fail_with(rw_task *task, unsigned status, const char *code, const char *message,
+                       json_t *details);
 /* 404 for the task's room. */
 void rw_task_fail_no_room(rw_task *task);

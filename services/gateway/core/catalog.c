@@ -37,14 +37,33 @@ void rw_catalog_close(rw_catalog *catalog) {
     rw_packs_destroy(&catalog->packs);
 }
 
+void rw_catalog_published(rw_catalog *catalog, const rw_reply *reply, const char *source) {
+    rw_port *port = catalog->port;
+    RW_LOG_INFO("pack_published", RW_TEXT("game", rw_reply_text(rw_reply_at(reply, 1))),
+                RW_TEXT("pack", rw_reply_text(rw_reply_at(reply, 2))), RW_TEXT("source", source));
+    catalog->sync_us = port->now_us;
+    RwBus__Published body = RW_BUS__PUBLISHED__INIT;
+    RwBus__Message message = RW_BUS__MESSAGE__INIT;
+    message.body_case = RW_BUS__MESSAGE__BODY_PUBLISHED;
+    message.published = &body;
+    for (size_t i = 0; i < port->member_count; i++)
+        if (port->members[i].service == RW_SERVICE_ROOM)
+            port->send(port, port->members[i].id, RW_LANE_FLUSH, &message);
+}
+
 static void on_published(void *user, const rw_reply *reply) {
     rw_catalog *catalog = user;
+    const char *verdict = rw_reply_text(rw_reply_at(reply, 0));
     if (reply->kind == RW_REPLY_FAILED) {
         catalog->publish_failed = true;
         RW_LOG_WARN("publish_failed", RW_TEXT("reason", rw_reply_text(reply)));
-    } else {
-        RW_LOG_INFO("pack_published", RW_TEXT("game", rw_reply_text(rw_reply_at(reply, 0))),
-                    RW_TEXT("pack", rw_reply_text(rw_reply_at(reply, 1))));
+    } else if (strcmp(verdict, "published") == 0) {
+        rw_catalog_published(catalog, reply, "folder");
+    } else if (strcmp(verdict, "outdated") == 0) {
+        RW_LOG_WARN("folder_outdated", RW_TEXT("game", rw_reply_text(rw_reply_at(reply, 1))),
+                    RW_TEXT("pack", rw_reply_text(rw_reply_at(reply, 2))),
+                    RW_TEXT("hint", "the deployed pack stays, because this gateway's folder is "
+                                    "older; `roomwire deploy` publishes any folder"));
     }
     if (--catalog->requests == 0 && !catalog->publish_failed) {
         catalog->announced = true;
@@ -52,29 +71,45 @@ static void on_published(void *user, const rw_reply *reply) {
     }
 }
 
-static void publish(rw_catalog *catalog, const rw_publication *publication) {
-    const rw_pack *pack = publication->pack;
-    rw_arena arena = {0};
-    rw_bytes *arguments = RW_ARENA_NEW(&arena, rw_bytes, 3 + 2 * pack->kinds.count);
-    size_t count = 0;
-    arguments[count++] = rw_bytes_of_text(pack->name);
-    arguments[count++] = rw_bytes_of_text(pack->hash);
-    arguments[count++] = rw_buffer_bytes(&publication->bundle);
+const rw_bytes *rw_catalog_arguments(const rw_publish_def *def, size_t *count, rw_arena *arena) {
+    const rw_pack *pack = def->pack;
+    const rw_bytes fixed[] = {
+        rw_bytes_of_text(pack->name),
+        rw_bytes_of_text(pack->hash),
+        def->bundle,
+        rw_bytes_of_text(rw_arena_format(arena, "%" PRId64, pack->version)),
+        rw_bytes_of_text(def->source),
+        rw_bytes_of_text(def->force ? "force" : ""),
+        rw_bytes_of_text(def->replaces),
+    };
+    *count = RW_COUNT_OF(fixed);
+    rw_bytes *arguments = RW_ARENA_NEW(arena, rw_bytes, *count + 2 * pack->kinds.count);
+    memcpy(arguments, fixed, sizeof fixed);
     RW_EACH (kind, pack->kinds) {
         if (!kind->autostart)
             continue;
         RwStore__RoomSpec spec = RW_STORE__ROOM_SPEC__INIT;
         spec.kind = (char *)kind->name;
-        arguments[count++] = rw_bytes_of_text(kind->name);
-        arguments[count++] = rw_wire_encode(&spec.base, &arena);
+        arguments[(*count)++] = rw_bytes_of_text(kind->name);
+        arguments[(*count)++] = rw_wire_encode(&spec.base, arena);
     }
+    return arguments;
+}
+
+/* After its first offer, a gateway only fills a gap. */
+static void publish(rw_catalog *catalog, const rw_publication *publication) {
+    rw_publish_def def = {publication->pack, rw_buffer_bytes(&publication->bundle), "folder",
+                          .replaces = catalog->announced ? "none" : ""};
+    rw_arena arena = {0};
+    size_t count = 0;
+    const rw_bytes *arguments = rw_catalog_arguments(&def, &count, &arena);
     catalog->requests++;
     catalog->port->store(catalog->port, &rw_script_pack_publish, arguments, count, on_published,
                          catalog);
     rw_arena_free(&arena);
 }
 
-/* A game that Redis lists under another pack is left alone: a newer gateway has published it. */
+/* A game that Redis lists under another pack is left alone: that one is newer. */
 static void publish_missing(rw_catalog *catalog) {
     catalog->published = true;
     catalog->publish_failed = false;

@@ -31,7 +31,7 @@ typedef struct {
     bool has_key;
     /* The highest room epoch seen. Redis's counter is kept from falling below it. */
     uint64_t epoch_seen;
-    bool announced; /* every publication has been written once, over any older pack */
+    bool announced; /* every publication has been offered once, in place of the current pack */
     bool published; /* and the last sync found them all */
     bool publish_failed;
     size_t requests; /* in flight */
@@ -46,3 +46,17 @@ void rw_catalog_close(rw_catalog *catalog);
 int64_t rw_catalog_step(rw_catalog *catalog);
 /* Everything is published, and no game waits for its first pack. */
 bool rw_catalog_ready(const rw_catalog *catalog);
+
+/* pack_publish.lua says what these mean. */
+typedef struct {
+    const rw_pack *pack;
+    rw_bytes bundle; /* empty if Redis has it */
+    const char *source;
+    bool force;
+    const char *replaces;
+} rw_publish_def;
+
+/* The script's arguments, in the arena. They borrow the bundle. */
+const rw_bytes *rw_catalog_arguments(const rw_publish_def *def, size_t *count, rw_arena *arena);
+/* For its reply "published": logs that, and has this gateway and the rooms look at once. */
+void rw_catalog_published(rw_catalog *catalog, const rw_reply *reply, const char *source);

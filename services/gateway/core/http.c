@@ -3,6 +3,7 @@
 #include "base/assert.h"
 
 #define BODY_RULE "a body may have at most 1 MiB"
+#define PACK_RULE "a pack may have at most 64 MiB of files"
 
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text) {
     request->respond(request, status, "text/plain; charset=utf-8", rw_bytes_of_text(text));
@@ -70,11 +71,20 @@ static bool is_admin(const rw_http_request *request) {
     return strncmp(request->path, RW_ADMIN_PREFIX, strlen(RW_ADMIN_PREFIX)) == 0;
 }
 
-void rw_http_refuse_body(rw_http_request *request) {
-    if (is_admin(request))
-        rw_admin_refuse(request, 413, "too_large", BODY_RULE);
+bool rw_http_admit_body(rw_gateway *gateway, rw_http_request *request, uint64_t bytes) {
+    bool pack = strcmp(request->path, RW_DEPLOY_PATH) == 0;
+    if (bytes <= RW_HTTP_BODY_BYTES_MAX)
+        return true;
+    if (pack && (!gateway || !gateway->admin.has_token ||
+                 !rw_admin_authorized(&gateway->admin, request->authorization)))
+        rw_admin_route(gateway, request); /* which refuses it, and says why */
+    else if (pack && bytes <= RW_HTTP_PACK_BYTES_MAX)
+        return true;
+    else if (is_admin(request))
+        rw_admin_refuse(request, 413, "too_large", pack ? PACK_RULE : BODY_RULE);
     else
         rw_http_respond_text(request, 413, BODY_RULE "\n");
+    return false;
 }
 
 void rw_http_route(rw_gateway *gateway, rw_http_request *request) {

@@ -2,8 +2,10 @@
 #pragma once
 #include "core/gateway.h"
 
+/* A larger request gets 413. */
 enum {
-    RW_HTTP_BODY_BYTES_MAX = 1 << 20 /* a larger request gets 413 */
+    RW_HTTP_BODY_BYTES_MAX = 1 << 20,
+    RW_HTTP_PACK_BYTES_MAX = 72 << 20, /* a pack's 64 MiB of files, and their names */
 };
 
 typedef struct rw_http_request rw_http_request;
@@ -34,6 +36,6 @@ struct rw_http_request {
 
 /* `gateway` is NULL until Redis has been reached. */
 void rw_http_route(rw_gateway *gateway, rw_http_request *request);
-/* Answers 413, in place of routing. */
-void rw_http_refuse_body(rw_http_request *request);
+/* Before a body of this size is read. False if it has refused the request, in place of routing. */
+bool rw_http_admit_body(rw_gateway *gateway, rw_http_request *request, uint64_t bytes);
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text);

@@ -9,7 +9,8 @@
 #include <strings.h>
 
 enum {
-    EXCHANGE_SECONDS = 30 /* to send the body, be answered and read the answer */
+    EXCHANGE_SECONDS = 30, /* to send the body, be answered and read the answer */
+    UPLOAD_SECONDS = 300,  /* to send a large pack */
 };
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     bool answered, head;
     rw_arena arena;
     rw_buffer body;
+    size_t body_bytes_max;
     rw_buffer response; /* LWS_PRE bytes, and then all of it */
 } exchange;
 
@@ -155,12 +157,14 @@ static int on_request(struct lws *wsi) {
     exchange *self = open_exchange(wsi);
     lws_set_opaque_user_data(wsi, self);
     long long body_bytes = strtoll(header(self, WSI_TOKEN_HTTP_CONTENT_LENGTH), NULL, 10);
-    if (body_bytes > RW_HTTP_BODY_BYTES_MAX) {
-        rw_http_refuse_body(&self->request);
-        return write_response(self);
-    }
-    if (body_bytes <= 0)
+    if (body_bytes <= 0) {
         route(self);
+    } else if (rw_http_admit_body(rw_runtime_enter(rw_server_of(wsi)->runtime), &self->request,
+                                  (uint64_t)body_bytes)) {
+        self->body_bytes_max = (size_t)body_bytes;
+        if (body_bytes > RW_HTTP_BODY_BYTES_MAX)
+            rw_server_limit(wsi, UPLOAD_SECONDS);
+    }
     return write_response(self);
 }
 
@@ -205,7 +209,7 @@ int rw_exchange_event(struct lws *wsi, enum lws_callback_reasons reason, rw_byte
     case LWS_CALLBACK_HTTP_BODY:
         if (!data.length) /* a POST with a Content-Length of 0, which is routed already */
             return 0;
-        if (self->with_core || self->body.length + data.length > RW_HTTP_BODY_BYTES_MAX)
+        if (self->with_core || self->body.length + data.length > self->body_bytes_max)
             return -1;
         rw_buffer_append(&self->body, data.data, data.length);
         return 0;

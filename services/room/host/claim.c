@@ -41,13 +41,19 @@ static void give_up(rw_hosted *hosted, const char *reason) {
     rw_keep_leave(hosted, stored ? RW_LEAVE_QUARANTINE : RW_LEAVE_CLOSE, reason);
 }
 
+rw_room_def rw_hosted_room_def(rw_hosted *hosted, const rw_pack *pack, const rw_room_kind *kind) {
+    rw_env *env = &hosted->host->env;
+    return (rw_room_def){
+        env,  hosted->id,   hosted->epoch,  pack,
+        kind, hosted->spec, hosted->invite, rw_pace_grid(hosted->id, kind, env->port->now_us)};
+}
+
 static void start(rw_hosted *hosted, const rw_room_kind *kind) {
     rw_host *host = hosted->host;
     rw_env *env = &host->env;
     int64_t now_us = env->port->now_us;
-    hosted->flushed_us = rw_pace_grid(hosted->id, kind, now_us);
-    rw_room_def def = {env,  hosted->id,   hosted->epoch,  hosted->pack,
-                       kind, hosted->spec, hosted->invite, hosted->flushed_us};
+    rw_room_def def = rw_hosted_room_def(hosted, hosted->pack, kind);
+    hosted->flushed_us = def.start_us;
     rw_bytes checkpoint = rw_buffer_bytes(&hosted->checkpoint);
     const char *problem = NULL;
     hosted->room =
@@ -56,6 +62,9 @@ static void start(rw_hosted *hosted, const rw_room_kind *kind) {
         give_up(hosted, rw_arena_format(&hosted->arena, "its checkpoint is unusable: %s", problem));
         return;
     }
+    rw_reload_migrate(hosted);
+    rw_reload_end(hosted);
+    kind = hosted->room->scene.kind;
     RW_LOG_INFO("room_opened", RW_ROOM_FIELDS(&hosted->room->scene), RW_TEXT("kind", kind->name),
                 RW_TEXT("pack", hosted->pack->hash), RW_BOOL("restored", checkpoint.length > 0),
                 RW_INT("tick", hosted->room->scene.tick));
@@ -73,6 +82,10 @@ static void start(rw_hosted *hosted, const rw_room_kind *kind) {
 }
 
 static void load(rw_hosted *hosted) {
+    if (!rw_reload_ready(hosted)) {
+        rw_hosted_retry(hosted, hosted->host->env.port->store_up ? 2 * RW_MS : RW_RETRY_US);
+        return;
+    }
     rw_pack_status status = rw_packs_acquire(hosted->host->packs, hosted->pack_hash, &hosted->pack);
     if (status == RW_PACK_PENDING || status == RW_PACK_UNAVAILABLE) {
         rw_hosted_retry(hosted, status == RW_PACK_PENDING ? 2 * RW_MS : RW_RETRY_US);
@@ -99,6 +112,9 @@ static void take(rw_hosted *hosted, const rw_reply *reply) {
         rw_wire_decode(&rw_store__room_spec__descriptor, rw_reply_at(reply, 2)->text, arena);
     hosted->invite = rw_arena_format(arena, "%s", rw_reply_text(rw_reply_at(reply, 3)));
     hosted->pack_hash = rw_arena_format(arena, "%s", rw_reply_text(rw_reply_at(reply, 4)));
+    hosted->target.pack = rw_arena_format(arena, "%s", rw_reply_text(rw_reply_at(reply, 7)));
+    hosted->target.serial = rw_reply_at(reply, 8)->integer;
+    hosted->target.forced = rw_reply_at(reply, 9)->integer != 0;
     rw_buffer_append(&hosted->checkpoint, checkpoint.data, checkpoint.length);
     if (host->on_trial == hosted && rw_reply_at(reply, 6)->integer < SUSPECT_FAILURES)
         host->on_trial = NULL;

@@ -27,6 +27,7 @@ static void destroy(void *core) {
         rw_hosted_drop(hosted);
     RW_FREE(host->due);
     RW_FREE(host->held_up);
+    rw_reload_free(host);
     rw_packs_destroy(&host->packs);
     rw_chunks_destroy(&host->env.chunks);
     rw_calls_destroy(&host->env.calls);
@@ -56,6 +57,9 @@ static void take_message(void *core, const rw_sender *from, const RwBus__Message
     case RW_BUS__MESSAGE__BODY_WAKE:
         if (strchr(message->wake->room, '/'))
             rw_host_open(host, message->wake->room, (rw_bytes){0});
+        break;
+    case RW_BUS__MESSAGE__BODY_PUBLISHED:
+        host->next_poll_us = 0;
         break;
     case RW_BUS__MESSAGE__BODY_FENCE:
         take_fence(host, message->fence);
@@ -140,8 +144,10 @@ static int64_t step(void *core) {
     if (host->env.port->now_us >= host->next_sweep_us)
         rw_host_sweep(host);
     int64_t retry_us = retry_held_up(host);
+    int64_t poll_us = rw_reload_poll(host);
     int64_t call_us = rw_calls_next(host->env.calls);
-    return RW_MIN(RW_MIN(retry_us, call_us), host->next_sweep_us);
+    int64_t store_us = RW_MIN(poll_us, host->next_sweep_us);
+    return RW_MIN(RW_MIN(retry_us, call_us), store_us);
 }
 
 static bool drain(void *core) {
@@ -166,6 +172,8 @@ static void summary(void *core) {
     size_t players = 0;
     size_t entities = 0;
     size_t jobs = 0;
+    size_t outbox = 0;
+    int64_t outbox_age_ms = 0;
     rw_dict cursor = host->rooms;
     for (const rw_hosted *hosted; (hosted = rw_dict_next(&cursor));) {
         if (!hosted->room)
@@ -173,23 +181,28 @@ static void summary(void *core) {
         players += hosted->room->players.seated.count;
         entities += hosted->room->scene.world.by_id.count;
         jobs += hosted->room->scene.jobs.by_id.count;
+        outbox += hosted->room->scene.outbox.count;
+        outbox_age_ms = RW_MAX(outbox_age_ms, rw_outbox_age_ms(&hosted->room->scene));
     }
     rw_room_counts *counts = &host->env.counts;
     rw_call_counts calls = rw_calls_take_counts(host->env.calls);
-    RW_LOG_INFO("summary", RW_INT("rooms", host->running), RW_INT("players", players),
-                RW_INT("entities", entities), RW_INT("jobs_pending", jobs),
-                RW_BOOL("degraded", host->env.degraded), COUNT(flushes_from_timer),
-                COUNT(flushes_local), COUNT(flushes_skipped), HISTOGRAM(flush_lateness_us),
-                COUNT(jobs_scheduled), COUNT(jobs_refused), COUNT(jobs_from_timer),
-                COUNT(jobs_local), HISTOGRAM(job_lateness_us), COUNT(commands),
-                COUNT(commands_rejected), COUNT(inputs), COUNT(traffic_dropped), COUNT(spawns),
-                COUNT(spawns_waited), COUNT(spawns_refused), COUNT(signals), COUNT(signals_dropped),
-                COUNT(deliveries), COUNT(chunks_asked), COUNT(chunks_shared), COUNT(chunks_sent),
-                RW_INT("chunks_pending", rw_chunks_pending(host->env.chunks)),
-                HISTOGRAM(chunk_latency_us), COUNT(snapshots), COUNT(output_bytes),
-                COUNT(outputs_lost), COUNT(checkpoints), COUNT(checkpoint_bytes),
-                COUNT(checkpoints_failed), HISTOGRAM(checkpoint_latency_us),
-                RW_INT("calls_pending", calls.pending), RW_INT("calls_resent", calls.resent));
+    RW_LOG_INFO(
+        "summary", RW_INT("rooms", host->running), RW_INT("players", players),
+        RW_INT("entities", entities), RW_INT("jobs_pending", jobs),
+        RW_BOOL("degraded", host->env.degraded), COUNT(flushes_from_timer), COUNT(flushes_local),
+        COUNT(flushes_skipped), HISTOGRAM(flush_lateness_us), COUNT(jobs_scheduled),
+        COUNT(jobs_refused), COUNT(jobs_from_timer), COUNT(jobs_local), HISTOGRAM(job_lateness_us),
+        COUNT(commands), COUNT(commands_rejected), COUNT(inputs), COUNT(traffic_dropped),
+        COUNT(spawns), COUNT(spawns_waited), COUNT(spawns_refused), COUNT(signals),
+        COUNT(signals_dropped), COUNT(deliveries), COUNT(chunks_asked), COUNT(chunks_shared),
+        COUNT(chunks_sent), RW_INT("chunks_pending", rw_chunks_pending(host->env.chunks)),
+        HISTOGRAM(chunk_latency_us), COUNT(snapshots), COUNT(output_bytes), COUNT(outputs_lost),
+        COUNT(checkpoints), COUNT(checkpoint_bytes), COUNT(checkpoints_failed), COUNT(reloads),
+        COUNT(reloads_failed), HISTOGRAM(checkpoint_latency_us), RW_INT("outbox_pending", outbox),
+        RW_INT("outbox_oldest_ms", outbox_age_ms), COUNT(webhooks_delivered),
+        COUNT(webhooks_failed), COUNT(webhooks_abandoned), COUNT(messages_sent),
+        COUNT(messages_dropped), RW_INT("calls_pending", calls.pending),
+        RW_INT("calls_resent", calls.resent));
     *counts = (rw_room_counts){0};
 }
 

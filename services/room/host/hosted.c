@@ -41,6 +41,7 @@ void rw_hosted_drop(rw_hosted *hosted) {
     host->running -= hosted->room != NULL;
     rw_call_cancel(host->env.calls, &hosted->flush_call);
     rw_room_destroy(&hosted->room);
+    rw_reload_end(hosted);
     if (hosted->pack)
         rw_packs_release(host->packs, &hosted->pack);
     hosted->phase = RW_DROPPED;

@@ -4,7 +4,8 @@
  *
  *     CLAIMING -> LOADING -> RUNNING -> LEAVING
  *
- * claim.c gets it running, pace.c flushes it, and keep.c writes its checkpoints and lets it go. */
+ * claim.c gets it running, pace.c flushes it, and keep.c writes its checkpoints and lets it go.
+ * reload.c moves it to a new pack. */
 #pragma once
 #include "host/host.h"
 #include "pack/cache.h"
@@ -54,6 +55,16 @@ typedef struct {
     const RwStore__RoomSpec *spec;
     const char *invite, *pack_hash;
     const rw_pack *pack;
+    /* Its game's version at that time. `pack` is empty if the room is not to migrate. */
+    struct {
+        const char *pack;
+        int64_t serial;
+        bool forced;
+    } target;
+
+    const rw_pack *next_pack; /* held from when a reload is due until it is over */
+    bool reloading;           /* it is paused for that */
+    const char *reload_error; /* "SERIAL:why it did not migrate", or NULL */
 
     rw_room *room;
     rw_call flush_call;
@@ -75,10 +86,11 @@ struct rw_host {
     rw_hosted_list due;     /* running, with a flush queued */
     rw_hosted_list held_up; /* with a `retry_us` */
     rw_hosted *on_trial;    /* the one suspect that this process is adopting */
-    size_t running;
+    rw_dict versions;       /* reload.c's, by game */
+    size_t running, reloading;
     uint64_t invites_made;
-    bool draining, sweeping, stopping;
-    int64_t next_sweep_us;
+    bool draining, sweeping, polling, stopping;
+    int64_t next_sweep_us, next_poll_us;
     int64_t posted_us;                 /* when a timer last posted a flush */
     int64_t utc_offset_us, skipped_us; /* as last seen */
 };
@@ -108,7 +120,23 @@ void rw_host_tell_gone(rw_host *host, const char *id, uint64_t epoch);
 rw_hosted *rw_host_open(rw_host *host, const char *id, rw_bytes create);
 /* Carries on from CLAIMING or LOADING. */
 void rw_hosted_open(rw_hosted *hosted);
+rw_room_def rw_hosted_room_def(rw_hosted *hosted, const rw_pack *pack, const rw_room_kind *kind);
 void rw_host_sweep(rw_host *host);
+
+/* reload.c */
+/* Reads the games' current versions, if it is time to. Returns when it next is. */
+int64_t rw_reload_poll(rw_host *host);
+void rw_reload_free(rw_host *host);
+/* True if the room has begun to leave, because its game has a new version. */
+bool rw_reload_after_flush(rw_hosted *hosted);
+/* Drops a room that has left for that reason, and claims it again. */
+void rw_reload_reopen(rw_hosted *hosted);
+/* While LOADING: false until the pack to migrate to has been read. */
+bool rw_reload_ready(rw_hosted *hosted);
+/* Replaces a room that has just been restored with its migrated copy, if it should and can. */
+void rw_reload_migrate(rw_hosted *hosted);
+/* The room runs again, or is dropped. */
+void rw_reload_end(rw_hosted *hosted);
 
 /* pace.c */
 /* The last point of a room's grid that is not after `at_us`. */

@@ -23,11 +23,16 @@ static rw_bytes number_text(rw_hosted *hosted, int64_t number) {
     return rw_bytes_of_text(rw_arena_format(&hosted->host->env.scratch, "%" PRId64, number));
 }
 
+/* When a sleeping room must be woken, or RW_NEVER. */
+static int64_t wake_ms_of(const rw_scene *scene) {
+    return RW_MIN(rw_jobs_earliest_utc_ms(scene), rw_outbox_wake_ms(scene));
+}
+
 static void write_checkpoint(rw_hosted *hosted, const char *then, rw_store_done *done) {
     rw_env *env = &hosted->host->env;
     rw_scene *scene = &hosted->room->scene;
     bool sleeping = hosted->phase == RW_LEAVING && hosted->how == RW_LEAVE_SLEEP;
-    int64_t wake_ms = sleeping ? rw_jobs_earliest_utc_ms(scene) : RW_NEVER;
+    int64_t wake_ms = sleeping ? wake_ms_of(scene) : RW_NEVER;
     rw_bytes checkpoint = rw_room_save(hosted->room, sleeping);
     hosted->proving = env->port->now_us - hosted->opened_us >= PROOF_US;
     hosted->write_started_us = env->port->now_us;
@@ -41,6 +46,7 @@ static void write_checkpoint(rw_hosted *hosted, const char *then, rw_store_done 
         rw_listing(&hosted->room->players, &env->scratch),
         rw_bytes_of_text(hosted->proving ? "proven" : ""),
         wake_ms == RW_NEVER ? rw_bytes_of_text("") : number_text(hosted, wake_ms),
+        rw_bytes_of_text(hosted->reload_error ? hosted->reload_error : ""),
     };
     rw_hosted_store(hosted, &rw_script_room_checkpoint, arguments, RW_COUNT_OF(arguments), done);
     env->counts.checkpoint_bytes += checkpoint.length;
@@ -95,7 +101,7 @@ static void checkpoint_written(void *user, const rw_reply *reply) {
 static void tell_timers(rw_hosted *hosted) {
     rw_port *port = hosted->host->env.port;
     RwBus__Sleeping sleeping = RW_BUS__SLEEPING__INIT;
-    sleeping.due_utc_ms = rw_jobs_earliest_utc_ms(&hosted->room->scene);
+    sleeping.due_utc_ms = wake_ms_of(&hosted->room->scene);
     RwBus__Message message = RW_BUS__MESSAGE__INIT;
     message.body_case = RW_BUS__MESSAGE__BODY_SLEEPING;
     message.sleeping = &sleeping;
@@ -124,7 +130,10 @@ static void last_written(void *user, const rw_reply *reply) {
         tell_timers(hosted);
     if (hosted->how == RW_LEAVE_HAND_OVER)
         rw_host_tell_gone(hosted->host, hosted->id, hosted->epoch);
-    rw_hosted_drop(hosted);
+    if (hosted->reloading)
+        rw_reload_reopen(hosted);
+    else
+        rw_hosted_drop(hosted);
 }
 
 void rw_keep_write_last(rw_hosted *hosted) {
@@ -171,7 +180,12 @@ static bool leave_if_idle(rw_hosted *hosted) {
         hosted->busy_us = now_us;
     if (occupied || (!room->players.finished && now_us - hosted->busy_us < LINGER_US))
         return false;
-    if (room->players.finished)
+    bool ending = room->players.finished || !room->scene.kind->persistent;
+    if (rw_outbox_keeps_awake(&room->scene) || rw_ledger_keeps_awake(&room->scene, ending))
+        return false;
+    if (ending && room->scene.outbox.count)
+        rw_keep_leave(hosted, RW_LEAVE_SLEEP, "its outbox waits to try again");
+    else if (room->players.finished)
         rw_keep_leave(hosted, RW_LEAVE_CLOSE, "the game is over");
     else if (!room->scene.kind->persistent)
         rw_keep_leave(hosted, RW_LEAVE_CLOSE, "no seat is taken");
@@ -195,6 +209,8 @@ void rw_keep_after_flush(rw_hosted *hosted) {
                       host->draining ? "the process is stopping" : "it needs a new epoch for ids");
         return;
     }
+    if (rw_reload_after_flush(hosted))
+        return;
     bool periodic = now_us >= hosted->next_checkpoint_us && rw_room_dirty(hosted->room);
     bool proof = !hosted->proven && now_us - hosted->opened_us >= PROOF_US;
     bool resting = hosted->write_failing && now_us - hosted->write_started_us < RW_RETRY_US;

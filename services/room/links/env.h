@@ -18,6 +18,7 @@ typedef struct {
     uint64_t chunks_asked, chunks_shared, chunks_sent;
     uint64_t snapshots, output_bytes, outputs_lost;
     uint64_t checkpoints, checkpoint_bytes, checkpoints_failed;
+    uint64_t reloads, reloads_failed;
     rw_histogram flush_lateness_us, job_lateness_us, chunk_latency_us, checkpoint_latency_us;
 } rw_room_counts;
 

@@ -4,6 +4,8 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "pack/scripts.h"
+#include "room/migrate.h"
 #include "rules/rules.h"
 #include "wire/wire.h"
 
@@ -51,8 +53,10 @@ void rw_room_destroy(rw_room **destroyed) {
     rw_sync_free(&room->sync, scene);
     rw_players_free(&room->players);
     rw_outbox_free(scene);
+    rw_ledger_free(scene);
     rw_wiring_free(scene);
     rw_jobs_free(scene);
+    rw_rosters_free(scene);
     rw_pools_free(scene);
     rw_world_free(&scene->world);
     rw_queue_free(&scene->queue);
@@ -82,6 +86,7 @@ rw_bytes rw_room_save(rw_room *room, bool hibernating) {
     checkpoint.jobs = rw_jobs_save(scene, arena);
     checkpoint.wiring = rw_wiring_save(scene, arena);
     checkpoint.outbox = rw_outbox_save(scene, arena);
+    checkpoint.ledger = rw_ledger_save(scene, arena);
     rw_pools_save(scene, &checkpoint, arena);
     scene->dirty = scene->urgent = false;
     scene->checkpoints_taken++;
@@ -120,6 +125,8 @@ static const char *load(rw_room *room, const RwStore__Checkpoint *checkpoint, rw
         problem = rw_wiring_load(scene, checkpoint->wiring, arena);
     if (!problem)
         problem = rw_outbox_load(scene, checkpoint->outbox);
+    if (!problem)
+        problem = rw_ledger_load(scene, checkpoint->ledger);
     return problem ? problem : rw_players_load(&room->players, checkpoint->players, arena);
 }
 
@@ -128,6 +135,34 @@ rw_room *rw_room_restore(const rw_room_def *def, rw_bytes checkpoint, const char
     rw_room *room = create_empty(def);
     *problem =
         load(room, rw_wire_decode(&rw_store__checkpoint__descriptor, checkpoint, arena), arena);
+    if (*problem)
+        rw_room_destroy(&room);
+    return room;
+}
+
+static const char *load_migrated(rw_room *room, rw_room *old, bool forced) {
+    const rw_rules_version from = {old->scene.pack, old->scene.kind};
+    const rw_rules_version to = {room->scene.pack, room->scene.kind};
+    rw_arena *arena = &room->scene.env->scratch;
+    /* One copy is rewritten, and the hook reads the other. */
+    rw_bytes saved = rw_room_save(old, false);
+    RwStore__Checkpoint *copy = rw_wire_decode(&rw_store__checkpoint__descriptor, saved, arena);
+    const RwStore__Checkpoint *original =
+        rw_wire_decode(&rw_store__checkpoint__descriptor, saved, arena);
+    if (!copy || !original)
+        return "its checkpoint is too large to be read back";
+    const char *loss = rw_migrate_checkpoint(copy, from, to, arena);
+    if (loss && !forced && !rw_kind_has_hook(to.pack, to.kind, RW_HOOK_MIGRATE))
+        return rw_arena_format(arena, "it would lose %s, and there is no `migrate` hook", loss);
+    const char *problem = load(room, copy, arena);
+    if (!problem)
+        problem = rw_migrate_adapt(room, from);
+    return problem ? problem : rw_rules_reloaded(&room->players, original, from.pack);
+}
+
+rw_room *rw_room_migrate(rw_room *old, const rw_room_def *def, bool forced, const char **problem) {
+    rw_room *room = create_empty(def);
+    *problem = load_migrated(room, old, forced);
     if (*problem)
         rw_room_destroy(&room);
     return room;

@@ -36,6 +36,10 @@ typedef struct {
 rw_room *rw_room_create(const rw_room_def *def);
 /* NULL if the checkpoint cannot be used. *problem then says why, in the scratch arena. */
 rw_room *rw_room_restore(const rw_room_def *def, rw_bytes checkpoint, const char **problem);
+/* A copy of a room that has just been restored, under the pack of `def`. NULL as above, and the
+ * old room may then run on. Unless `forced`, that is so if the copy would lose stored data and its
+ * kind has no `migrate` hook. */
+rw_room *rw_room_migrate(rw_room *old, const rw_room_def *def, bool forced, const char **problem);
 void rw_room_destroy(rw_room **room);
 
 /* Drains the queue, advances one flush period, and sends what has changed. `at_us` is the flush's

@@ -102,10 +102,10 @@ TEST(many_rooms_are_listed_in_pages_and_do_not_scatter_quick_joins) {
 
 TEST(publishing_creates_an_autostart_room_once) {
     test_redis_start();
-    EXPECT(&rw_script_pack_publish, "g h1 bytes world spec1", "[g h1]");
+    EXPECT(&rw_script_pack_publish, "g h1 bytes 1 folder   world spec1", "[published g h1]");
     EXPECT(NULL, "HGETALL rw:room:g/world", "[spec spec1 state hibernating]");
     EXPECT(NULL, "ZPOPMIN rw:deadlines", "[g/world 0]");
-    EXPECT(&rw_script_pack_publish, "g h2 bytes world spec2", "[g h2]");
+    EXPECT(&rw_script_pack_publish, "g h2 bytes 1 folder   world spec2", "[published g h2]");
     EXPECT(NULL, "HGET rw:room:g/world spec", "spec1");
     EXPECT(NULL, "ZCARD rw:deadlines", "0");
     test_redis_stop();
@@ -113,7 +113,7 @@ TEST(publishing_creates_an_autostart_room_once) {
 
 TEST(a_sync_keeps_the_first_key_and_the_highest_epoch_and_hides_lost_packs) {
     test_redis_start();
-    EXPECT(&rw_script_pack_publish, "g h bytes", "[g h]");
+    EXPECT(&rw_script_pack_publish, "g h bytes 1 folder  ", "[published g h]");
     EXPECT(&rw_script_gateway_sync, "first 7", "[first g h]");
     EXPECT(NULL, "DEL rw:pack:h", "1");
     EXPECT(&rw_script_gateway_sync, "second 3", "[first]");

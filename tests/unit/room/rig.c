@@ -37,6 +37,7 @@ void rig_start(const char *game, const char *graph) {
 void rig_stop(void) {
     kill_process();
     clients_free();
+    RW_FREE(rig.earlier);
     rw_buffer_free(&rig.redis.spec);
     rw_buffer_free(&rig.redis.checkpoint);
 }

@@ -24,13 +24,22 @@ typedef struct {
     rw_peer other_owner;
     int64_t epoch, wake_ms, writes;
     rw_buffer spec, checkpoint;
+    char pack[RW_PACK_HASH_BYTES], reload_error[256];
+    int64_t reload_serial;
 } rig_record;
+
+typedef struct {
+    rw_bytes bundle;
+    const rw_pack *pack;
+} rig_version;
 
 typedef struct {
     fake_port *fake;
     rw_host *host;
     rw_bytes bundle;
-    const rw_pack *pack;
+    const rw_pack *pack; /* the current version */
+    bool forced;
+    RW_VEC(rig_version) earlier;
     rig_record redis;
     RW_VEC(rig_call) calls;
     size_t gone; /* RoomGone messages so far */
@@ -72,3 +81,5 @@ rw_value rig_value(const rw_entity *entity, const char *property);
 
 /* redis.c: replies to the requests that are not held. False if there were none. */
 bool rig_serve_redis(void);
+/* Makes this the current version, and tells the process so. */
+void rig_publish(rw_bytes bundle, bool forced);

@@ -1,0 +1,41 @@
+#include "admin/publish.h"
+
+#include "admin/text.h"
+#include "pack/pack.h"
+
+bool rw_publish_check(const char *folder, rw_buffer *bundle, rw_buffer *name) {
+    rw_problems problems = {0};
+    rw_pack *pack = rw_pack_bundle(folder, bundle, &problems)
+                        ? rw_pack_load(rw_buffer_bytes(bundle), folder, &problems)
+                        : NULL;
+    RW_EACH (problem, problems)
+        fprintf(stderr, "%s:%u:%u: %s\n", problem->file, problem->line, problem->column,
+                problem->message);
+    bool loaded = pack != NULL;
+    if (loaded && name)
+        rw_buffer_format(name, "%s", pack->name);
+    rw_problems_free(&problems);
+    rw_pack_destroy(&pack);
+    return loaded;
+}
+
+json_t *rw_publish(rw_api *api, rw_bytes bundle, const char *source, bool force) {
+    return rw_api_upload(api, "deploy", RW_QUERY("source", source, "force", force ? "1" : NULL),
+                         bundle);
+}
+
+void rw_publish_report(const json_t *answer, const char *verb, FILE *to, rw_arena *arena) {
+    const char *game = rw_show_text(rw_member_text(answer, "game"), arena);
+    const char *pack = rw_show_text(rw_member_text(answer, "pack"), arena);
+    const char *old = rw_show_text(rw_member_text(answer, "old_pack"), arena);
+    if (!rw_member_true(answer, "changed")) {
+        fprintf(to, "%s already runs pack %s\n", game, pack);
+        return;
+    }
+    bool replaced = *old && strcmp(old, pack) != 0;
+    fprintf(to, "%s %s: version %lld, pack %s%s%s\n", verb, game, rw_member_int(answer, "version"),
+            pack, replaced ? ", in place of " : "", replaced ? old : "");
+    const json_t *losses = json_object_get(answer, "losses");
+    for (size_t i = 0; i < json_array_size(losses); i++)
+        fprintf(to, "  forced: %s\n", rw_show_json(json_array_get(losses, i), arena));
+}
