@@ -22,6 +22,7 @@ REPORTS = BUILD / "reports"
 COMPOSE_PACKAGE = "docker-compose=5.5.1"
 # With the override, so that the proxy's image is built too.
 COMPOSE_FILES = ("--file", "docker-compose.yml", "--file", "deploy/compose.gateways.yml")
+WORKERS = 3  # the integration tests mostly wait, so there may be more than there are cores
 CHECK_TOTALS = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.M)
 
 
@@ -123,7 +124,8 @@ def run_pytest(tally: Tally, name: str, arguments: list[str], **environment: str
 
 def run_integration(tally: Tally, name: str, stack: str, **environment: str) -> None:
     extra = shlex.split(os.environ.get("PYTEST_ARGS", ""))
-    run_pytest(tally, name, ["tests/integration", "--stack", stack, *extra], **environment)
+    suite = ["tests/integration", "--stack", stack, "--numprocesses", str(WORKERS)]
+    run_pytest(tally, name, [*suite, *extra], **environment)
 
 
 def find_compose() -> list[str] | None:
