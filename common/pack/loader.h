@@ -35,6 +35,7 @@ typedef struct {
     rw_arena *arena; /* the pack's; it holds the YAML trees too, since names point into them */
     rw_problems *problems;
     const char *folder;
+    const RwStore__Pack *bundle;
     RW_VEC(rw_graph_file) graphs;
     bool prefabs_sound; /* they loaded with no problem, so graphs can be wired to them */
 } rw_loader;
@@ -99,6 +100,10 @@ bool rw_load_clean(const rw_loader *loader, size_t problems_before);
 void rw_load_prefabs(rw_loader *loader, const rw_yaml *map);
 /* behaviours.c. The prefab's properties and inputs, and the pack's tags, are loaded already. */
 void rw_load_behaviours(rw_loader *loader, const rw_yaml *map, rw_prefab *prefab);
+/* behaviours_rules.c: what behaviours say of other prefabs, once all are loaded. */
+void rw_link_behaviours(rw_loader *loader, const rw_yaml *prefabs);
+/* Reports a behaviour that would release a player's entity. */
+void rw_check_player_behaviours(rw_loader *loader, const rw_yaml *node, const rw_prefab *prefab);
 /* actions.c */
 rw_actions rw_load_actions(rw_loader *loader, const rw_yaml *list, const rw_scope *scope);
 /* placements.c: the kind's `player` and `objects`. */
@@ -107,6 +112,8 @@ void rw_load_placements(rw_loader *loader, const rw_yaml *map, rw_room_kind *kin
 void rw_load_kinds(rw_loader *loader, const rw_yaml *map);
 /* webhooks.c */
 void rw_load_webhooks(rw_loader *loader, const rw_yaml *map);
+/* scripts.c: after the prefabs and the kinds. `limits` is the node under `lua`, or NULL. */
+void rw_load_scripts(rw_loader *loader, const rw_yaml *limits);
 /* bots.c. NULL if the node is. */
 RwClient__BotPlan *rw_load_bots(rw_loader *loader, const rw_yaml *map);
 /* schema.c: what clients are told of a pack that has loaded with no problem. */

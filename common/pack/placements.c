@@ -100,10 +100,8 @@ static void load_player(rw_loader *loader, const rw_yaml *node, rw_room_kind *ki
     rw_placement *player = RW_ARENA_NEW(loader->arena, rw_placement, 1);
     load_placement(loader, node, RW_KEYS("prefab", "at", "spread", "yaw", "set"), player);
     take_slots(loader, node, player->prefab, kind->seats, taken);
-    if (player->prefab && rw_prefab_behaviour(player->prefab, RW_BEHAVIOUR_LIFETIME))
-        rw_problem_at(loader->problems, node,
-                      "\"%s\" has a lifetime, but a player's entity lasts as long as the seat",
-                      player->prefab->name);
+    if (player->prefab)
+        rw_check_player_behaviours(loader, node, player->prefab);
     kind->player = player;
 }
 

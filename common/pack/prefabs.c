@@ -198,5 +198,6 @@ void rw_load_prefabs(rw_loader *loader, const rw_yaml *map) {
 
     for (size_t i = 0; i < count; i++)
         load_prefab(loader, &map->items[i], &prefabs[i]);
+    rw_link_behaviours(loader, map);
     loader->prefabs_sound = rw_load_clean(loader, problems_before);
 }

@@ -3,42 +3,58 @@
 #include "base/assert.h"
 #include "behave/behaviour.h"
 
-#include <math.h>
-
 static const rw_behaviour *const behaviours[] = {
     [RW_BEHAVIOUR_WALK] = &rw_walk,         [RW_BEHAVIOUR_STEER] = &rw_steer,
     [RW_BEHAVIOUR_FLEE] = &rw_flee,         [RW_BEHAVIOUR_HOMING] = &rw_homing,
     [RW_BEHAVIOUR_GROUND] = &rw_ground,     [RW_BEHAVIOUR_HOVER] = &rw_hover,
     [RW_BEHAVIOUR_LIFETIME] = &rw_lifetime, [RW_BEHAVIOUR_TURRET] = &rw_turret,
     [RW_BEHAVIOUR_SWAY] = &rw_sway,         [RW_BEHAVIOUR_CYCLE] = &rw_cycle,
+    [RW_BEHAVIOUR_VELOCITY] = &rw_velocity, [RW_BEHAVIOUR_CHASE] = &rw_chase,
+    [RW_BEHAVIOUR_PATH] = &rw_path,         [RW_BEHAVIOUR_HEALTH] = &rw_health,
+    [RW_BEHAVIOUR_TARGET] = &rw_target,     [RW_BEHAVIOUR_PROJECTILE] = &rw_projectile,
+    [RW_BEHAVIOUR_SPAWNER] = &rw_spawner,   [RW_BEHAVIOUR_COLLIDER] = &rw_collider,
+    [RW_BEHAVIOUR_ZONE] = &rw_zone,
 };
 _Static_assert(RW_COUNT_OF(behaviours) == RW_BEHAVIOUR_COUNT, "one row for each behaviour");
+
+const rw_behaviour *rw_behaviour_of(rw_behaviour_kind kind) {
+    return behaviours[kind];
+}
 
 static rw_actor actor_for(rw_scene *scene, const rw_entity *entity) {
     return (rw_actor){scene, &scene->world, entity, .tick_s = (double)scene->kind->tick_ms / 1000};
 }
 
-/* Runs `start` or `tick`, then `settle`. A hook may release the entity, which ends the run. */
-static void run(rw_actor *actor, bool starting) {
-    const rw_entity *self = actor->self;
-    const rw_prefab *prefab = self->prefab;
-    uint64_t id = self->id;
-    RW_EACH (def, prefab->behaviours) {
-        const rw_behaviour *behaviour = behaviours[def->kind];
-        void (*hook)(const rw_actor *) = starting ? behaviour->start : behaviour->tick;
-        actor->def = def;
-        if (hook)
-            hook(actor);
-        if (self->id != id)
-            return;
-    }
-    if (!starting && !(self->marks & RW_MARK_MOVED))
-        return;
-    RW_EACH (def, prefab->behaviours) {
+static void settle(rw_actor *actor) {
+    RW_EACH (def, actor->self->prefab->behaviours) {
         actor->def = def;
         if (behaviours[def->kind]->settle)
             behaviours[def->kind]->settle(actor);
     }
+}
+
+static void start(rw_actor *actor) {
+    RW_EACH (def, actor->self->prefab->behaviours) {
+        actor->def = def;
+        if (behaviours[def->kind]->start)
+            behaviours[def->kind]->start(actor);
+    }
+    settle(actor);
+}
+
+static void tick(rw_actor *actor) {
+    const rw_entity *self = actor->self;
+    rw_vec3 from = self->position;
+    bool alive = rw_alive(self);
+    RW_EACH (def, self->prefab->behaviours) {
+        actor->def = def;
+        if (behaviours[def->kind]->tick && (alive || def->kind == RW_BEHAVIOUR_HEALTH))
+            behaviours[def->kind]->tick(actor);
+    }
+    if (self->marks & RW_MARK_MOVED)
+        settle(actor);
+    if (self->prefab->traits.projectile && alive)
+        rw_projectile_sweep(actor, from);
 }
 
 void rw_behave_start(rw_scene *scene) {
@@ -48,17 +64,20 @@ void rw_behave_start(rw_scene *scene) {
         if (!actor.self)
             continue;
         rw_news_tell(scene, RW_NEWS_ACTIVATED, actor.self, 0, 0);
-        run(&actor, true);
+        start(&actor);
     }
+    rw_rosters_drain(scene);
     activated->count = 0;
 }
 
 void rw_behave_tick(rw_scene *scene) {
     rw_actor actor = actor_for(scene, NULL);
+    /* What is made during the tick has not started yet, and waits for the next. */
+    uint64_t newest = scene->world.last_id;
     for (size_t slot = 0; slot < scene->world.slots.count; slot++) {
         actor.self = scene->world.slots.items[slot];
-        if (actor.self->active && !actor.self->retiring)
-            run(&actor, false);
+        if (actor.self->active && !actor.self->retiring && actor.self->id <= newest)
+            tick(&actor);
     }
 }
 
@@ -78,23 +97,4 @@ void rw_behave_job(rw_scene *scene, const rw_job_def *job) {
         return;
     actor.def = rw_prefab_behaviour(actor.self->prefab, (rw_behaviour_kind)job->handler);
     behaviours[job->handler]->job(&actor);
-}
-
-void rw_actor_schedule(const rw_actor *actor, int64_t delay_ms, int64_t period_ms) {
-    rw_job_def job = {RW_STORE__JOB_KIND__JOB_KIND_BEHAVIOUR, actor->def->kind,
-                      .due_ms = actor->scene->time_ms + delay_ms, .period_ms = period_ms,
-                      .entity = actor->self->id};
-    rw_jobs_schedule(actor->scene, &job);
-}
-
-void rw_actor_step(const rw_actor *actor, double x, double z) {
-    rw_vec3 from = actor->self->position;
-    rw_world_move(actor->world, actor->self, (rw_vec3){from.x + x, from.y, from.z + z});
-}
-
-void rw_face(rw_world *world, const rw_entity *entity, rw_vec3 direction) {
-    double level = hypot(direction.x, direction.z);
-    if (level > 0 || direction.y != 0)
-        rw_world_turn(world, entity, level > 0 ? atan2(direction.z, direction.x) : entity->yaw,
-                      atan2(direction.y, level));
 }

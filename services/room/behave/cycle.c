@@ -2,8 +2,7 @@
 
 static void tick(const rw_actor *actor) {
     const rw_cycle_def *cycle = &actor->def->cycle;
-    uint64_t ticks = (uint64_t)(cycle->every_ms / actor->scene->kind->tick_ms);
-    if (ticks > 1 && (actor->scene->tick + actor->self->slot) % ticks != 0)
+    if (!rw_actor_turn(actor, cycle->every_ms))
         return;
     int64_t next = 0;
     if (__builtin_add_overflow(actor->self->values[cycle->property].integer, cycle->step, &next) ||

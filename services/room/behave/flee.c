@@ -26,7 +26,7 @@ static void tick(const rw_actor *actor) {
     /* From the very spot where it stands, it runs the way that it faces. */
     rw_vec3 from = self->values[flee->from].vec3;
     rw_face(actor->world, self, (rw_vec3){self->position.x - from.x, 0, self->position.z - from.z});
-    double reach = flee->speed * actor->tick_s;
+    double reach = rw_actor_reach(actor, flee->speed);
     rw_actor_step(actor, reach * cos(self->yaw), reach * sin(self->yaw));
     set_left(actor, left_ms - actor->scene->kind->tick_ms);
 }

@@ -1,7 +1,9 @@
 #include "behave/behaviour.h"
 
 static void start(const rw_actor *actor) {
-    rw_actor_schedule(actor, actor->def->lifetime.after_ms, 0);
+    int64_t after_ms = rw_actor_period_ms(actor, actor->def->lifetime.after_ms);
+    if (after_ms)
+        rw_actor_schedule(actor, after_ms, 0);
 }
 
 static void job(const rw_actor *actor) {

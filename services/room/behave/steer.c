@@ -7,7 +7,7 @@ static void tick(const rw_actor *actor) {
     const rw_entity *self = actor->self;
     double turned = rw_entity_number(self, steer->turn) * actor->tick_s;
     rw_world_turn(actor->world, self, self->yaw + turned, self->pitch);
-    double reach = steer->speed * actor->tick_s;
+    double reach = rw_actor_reach(actor, steer->speed);
     rw_actor_step(actor, reach * cos(self->yaw), reach * sin(self->yaw));
 }
 

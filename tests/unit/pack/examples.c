@@ -33,8 +33,8 @@ TEST(the_meadow_has_terrain_wiring_and_pooled_homing_arrows) {
     ck_assert_uint_eq(kind->schema->terrain->window_radius, 1);
     const rw_prefab *arrow = &pack->prefabs.items[RW_INDEX_OF(pack->prefabs, "arrow")];
     const rw_homing_def *homing = &rw_prefab_behaviour(arrow, RW_BEHAVIOUR_HOMING)->homing;
-    ck_assert(arrow->pool && homing->speed == 5 && homing->stop_within == 0.05);
-    ck_assert_int_eq(rw_prefab_behaviour(arrow, RW_BEHAVIOUR_LIFETIME)->lifetime.after_ms, 1300);
+    ck_assert(arrow->pool && homing->speed.value == 5 && homing->stop_within == 0.05);
+    ck_assert(rw_prefab_behaviour(arrow, RW_BEHAVIOUR_LIFETIME)->lifetime.after_ms.value == 1300);
     ck_assert_str_eq(pack->game->bots->durable->name, "count");
 }
 

@@ -1,0 +1,126 @@
+#include "behave/behaviour.h"
+
+enum {
+    NEAR_CELLS = 3 /* a search that reaches further reads the tag's roster, and not the index */
+};
+
+bool rw_behave_friendly(const rw_entity *a, const rw_entity *b) {
+    if (a->team && b->team)
+        return a->team == b->team;
+    return a == b || (a->owner && a->owner == b->owner);
+}
+
+bool rw_on_side(const rw_entity *self, const rw_entity *other, rw_side side) {
+    return side == RW_SIDE_ANY || rw_behave_friendly(self, other) == (side == RW_SIDE_FRIENDS);
+}
+
+static bool eligible(const rw_entity *self, const rw_entity *other, rw_side side) {
+    return other && other != self && rw_on_side(self, other, side) && rw_alive(other);
+}
+
+typedef struct {
+    const rw_entity *self, *best;
+    rw_side side;
+    double squared; /* the best one's distance, or else the range */
+} search;
+
+static void consider(search *s, const rw_entity *entity) {
+    double squared = rw_ground_distance_squared(entity->position, s->self->position);
+    if (squared > s->squared || (squared == s->squared && s->best && s->best->slot < entity->slot))
+        return;
+    if (eligible(s->self, entity, s->side)) {
+        s->best = entity;
+        s->squared = squared;
+    }
+}
+
+const rw_entity *rw_target_nearest(const rw_actor *actor, uint32_t tag, rw_side side,
+                                   double range_m) {
+    rw_world *world = actor->world;
+    search s = {actor->self, .side = side, .squared = range_m * range_m};
+    if (range_m * world->grid.cells_per_m > NEAR_CELLS) {
+        const rw_roster *roster = rw_roster_tagged(actor->scene, tag);
+        RW_EACH (member, roster->members)
+            consider(&s, member->entity);
+        return s.best;
+    }
+    const rw_slots *near = rw_world_near(world, actor->self->position, range_m);
+    RW_EACH (slot, *near)
+        if (rw_prefab_has_tag(world->slots.items[*slot]->prefab, tag))
+            consider(&s, world->slots.items[*slot]);
+    return s.best;
+}
+
+/* The entity in one of the behaviour's state properties, if it will still do. */
+static const rw_entity *held(const rw_world *world, const rw_entity *self, uint32_t property) {
+    uint64_t id = self->values[property].entity;
+    const rw_entity *other = id ? rw_world_find(world, id) : NULL;
+    return eligible(self, other, self->prefab->traits.target->side) ? other : NULL;
+}
+
+/* The state property that holds a target given from outside, or RW_NO_INDEX. */
+static uint32_t order_property(const rw_prefab *prefab) {
+    if (prefab->traits.target)
+        return prefab->traits.target->ordered;
+    RW_EACH (def, prefab->behaviours) {
+        if (def->kind == RW_BEHAVIOUR_HOMING)
+            return def->homing.target;
+        if (def->kind == RW_BEHAVIOUR_CHASE)
+            return def->chase.target;
+    }
+    return RW_NO_INDEX;
+}
+
+const rw_entity *rw_behave_target(const rw_scene *scene, const rw_entity *entity) {
+    const rw_target_def *target = entity->prefab->traits.target;
+    if (target) {
+        const rw_entity *ordered = held(&scene->world, entity, target->ordered);
+        return ordered ? ordered : held(&scene->world, entity, target->picked);
+    }
+    uint32_t property = order_property(entity->prefab);
+    if (property == RW_NO_INDEX)
+        return NULL;
+    const rw_entity *given = rw_world_find(&scene->world, entity->values[property].entity);
+    return given && rw_alive(given) ? given : NULL;
+}
+
+bool rw_behave_set_target(rw_scene *scene, const rw_entity *entity, const rw_entity *target) {
+    uint32_t property = order_property(entity->prefab);
+    if (property != RW_NO_INDEX)
+        rw_world_set(&scene->world, entity, property, RW_ENTITY_VALUE(target ? target->id : 0));
+    return property != RW_NO_INDEX;
+}
+
+static void pick(const rw_actor *actor) {
+    const rw_target_def *target = &actor->def->target;
+    const rw_entity *best =
+        rw_target_nearest(actor, target->tag, target->side, rw_actor_amount(actor, target->range));
+    if (!best && target->else_tag != RW_NO_INDEX)
+        best = rw_target_nearest(actor, target->else_tag, target->side,
+                                 rw_actor_amount(actor, target->else_range));
+    rw_world_set(actor->world, actor->self, target->picked, RW_ENTITY_VALUE(best ? best->id : 0));
+}
+
+static void show(const rw_actor *actor) {
+    uint32_t property = actor->def->target.property;
+    if (property == RW_NO_INDEX)
+        return;
+    const rw_entity *target = rw_behave_target(actor->scene, actor->self);
+    rw_world_set(actor->world, actor->self, property, RW_ENTITY_VALUE(target ? target->id : 0));
+}
+
+static void start(const rw_actor *actor) {
+    pick(actor);
+    show(actor);
+}
+
+static void tick(const rw_actor *actor) {
+    const rw_target_def *target = &actor->def->target;
+    const rw_entity *self = actor->self;
+    bool lost = self->values[target->picked].entity && !held(actor->world, self, target->picked);
+    if (lost || rw_actor_turn(actor, target->every_ms))
+        pick(actor);
+    show(actor);
+}
+
+const rw_behaviour rw_target = {.start = start, .tick = tick};
