@@ -2,6 +2,7 @@
  * costs nothing unless it has some. */
 #include "world/world.h"
 
+#include "base/assert.h"
 #include "world/slots.h"
 
 #include <math.h>
