@@ -21,12 +21,13 @@ static const struct {
     {"pools", rw_cmd_pools, "Show how the spawn pools are used"},
     {"clock", rw_cmd_clock, "Show the clock, or advance the test clock"},
     {"admin-token", rw_cmd_admin_token, "Print the admin API's token"},
+    {"webhook-secret", rw_cmd_webhook_secret, "Print the secret that signs webhooks"},
 };
 
 static void print_usage(FILE *to) {
     fprintf(to, "Usage: roomwire COMMAND [FLAGS]\n\n");
     for (size_t i = 0; i < RW_COUNT_OF(commands); i++)
-        fprintf(to, "  %-12s %s\n", commands[i].name, commands[i].summary);
+        fprintf(to, "  %-15s %s\n", commands[i].name, commands[i].summary);
     fprintf(to, "\n`roomwire COMMAND --help` lists a command's flags, and `roomwire --version` "
                 "prints the version.\n");
 }

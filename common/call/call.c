@@ -336,7 +336,10 @@ rw_call rw_call_start(rw_calls *calls, const rw_call_def *def) {
                      def->deadline_us ? def->deadline_us
                                       : calls->port->now_us + DEFAULT_DEADLINE_US);
     assign(calls, call, call->pinned ? def->peer : route(calls, call, false));
-    send_in_turn(calls, call);
+    if (def->type->deferred)
+        join_backlog(calls, call);
+    else
+        send_in_turn(calls, call);
     return key_of(calls, call);
 }
 

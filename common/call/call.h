@@ -31,6 +31,8 @@ typedef struct {
     void (*answered)(void *user, uint64_t tag, rw_peer from, rw_bytes payload);
     /* Optional. The deadline has passed. Unless this cancels the call, it is then sent again. */
     void (*overdue)(void *user, uint64_t tag);
+    /* It is first sent in the next step, so one that is cancelled before then costs no message. */
+    bool deferred;
 } rw_call_type;
 
 typedef struct {

@@ -13,7 +13,7 @@
 #include <string.h>
 
 typedef struct {
-    uint64_t requests, granted, limited, fenced, failed, dropped, refused;
+    uint64_t requests, granted, limited, prewarmed, fenced, failed, dropped, refused;
     rw_histogram store_us;
 } pool_counts;
 
@@ -33,12 +33,14 @@ typedef struct {
     int64_t asked_us;
 } grant;
 
-static void answer(const grant *asked, uint32_t granted) {
+static void answer(const grant *asked, uint32_t granted, bool scarce) {
     spawn_pool *self = asked->pool;
     self->counts.granted++;
     self->counts.limited += granted < asked->total;
+    self->counts.prewarmed += granted > asked->total;
     RwBus__PoolAnswer body = RW_BUS__POOL_ANSWER__INIT;
     body.granted = granted;
+    body.scarce = scarce;
     rw_port_answer(self->port, asked->caller, RW_LANE_FLUSH, asked->key, &body.base);
 }
 
@@ -48,8 +50,8 @@ static void recorded(void *user, const rw_reply *reply) {
     spawn_pool *self = asked->pool;
     self->in_flight--;
     rw_histogram_add(&self->counts.store_us, self->port->now_us - asked->asked_us);
-    if (reply->kind == RW_REPLY_INTEGER)
-        answer(asked, (uint32_t)reply->integer);
+    if (reply->kind == RW_REPLY_ARRAY)
+        answer(asked, (uint32_t)rw_reply_at(reply, 0)->integer, rw_reply_at(reply, 1)->integer);
     else if (reply->kind != RW_REPLY_FAILED)
         self->counts.fenced++;
     else if (!self->counts.failed++)
@@ -67,7 +69,7 @@ static void record(spawn_pool *self, rw_peer caller, uint64_t key,
         rw_bytes_of_text(request->room), digits(self, request->epoch),
         digits(self, request->serial),   rw_bytes_of_text(request->prefab),
         digits(self, request->total),    digits(self, request->game_quota),
-        digits(self, request->active),   digits(self, request->peak),
+        rw_bytes_of_text(request->kind), digits(self, request->prewarm_max),
     };
     grant *asked = RW_NEW(grant);
     *asked = (grant){self, caller, key, request->total, self->port->now_us};
@@ -133,9 +135,10 @@ static void summary(void *core) {
     const pool_counts *counts = &self->counts;
     RW_LOG_INFO("summary", RW_INT("in_flight", self->in_flight),
                 RW_INT("requests", counts->requests), RW_INT("granted", counts->granted),
-                RW_INT("limited", counts->limited), RW_INT("fenced", counts->fenced),
-                RW_INT("failed", counts->failed), RW_INT("dropped", counts->dropped),
-                RW_INT("refused", counts->refused), RW_HISTOGRAM("store_us", &counts->store_us));
+                RW_INT("limited", counts->limited), RW_INT("prewarmed", counts->prewarmed),
+                RW_INT("fenced", counts->fenced), RW_INT("failed", counts->failed),
+                RW_INT("dropped", counts->dropped), RW_INT("refused", counts->refused),
+                RW_HISTOGRAM("store_us", &counts->store_us));
     self->counts = (pool_counts){0};
 }
 

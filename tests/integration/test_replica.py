@@ -10,7 +10,12 @@ PROPERTIES = [
     {"name": "hp", "type": "TYPE_INT", "initial": {"int_value": 100}},
     {"name": "gold", "type": "TYPE_INT", "initial": {"int_value": 0}, "owner_only": True},
 ]
-SCHEMA = {"position_step": 8, "angle_step": 64, "prefabs": [{"properties": PROPERTIES}]}
+SCHEMA = {
+    "position_step": 8,
+    "angle_step": 64,
+    "prefabs": [{"properties": PROPERTIES}],
+    "teams": ["red"],
+}
 
 
 def apply(room, own=None, **delta):
@@ -28,6 +33,32 @@ def room():
 def test_only_the_owner_has_an_owner_only_property(room):
     assert room.by_id(20).properties == {"hp": 100, "gold": 0}
     assert room.by_id(50).properties == {"hp": 100}
+
+
+def test_owner_only_properties_go_with_an_assignment_and_nothing_is_released(room):
+    own = {"changes": {"slots": [5], "properties": [1], "values": [{"int_value": 7}]}}
+    changes = len(room.history)
+    apply(room, own, tick=2, baseline=1, assigned=[{"slot": 2}, {"slot": 5, "owner": 1, "team": 1}])
+    assert room.by_id(20).properties == {"hp": 100}
+    assert (room.by_id(50).team, room.by_id(50)["gold"]) == ("red", 7)
+    assert len(room.history) == changes
+    fresh = Room(wire.Joined(player=1, schema=SCHEMA))
+    entered = [{"slot": 2, "id": 20}, {"slot": 5, "id": 50, "owner": 1, "team": 1, "yaw": 64}]
+    apply(fresh, own, tick=2, entered=entered)
+    assert room.hash() == fresh.hash()
+
+
+def test_a_second_joined_may_give_every_index_a_new_meaning(room):
+    schema = SCHEMA | {"prefabs": [{}, {"name": "hero", "properties": PROPERTIES[::-1]}]}
+    delta = {
+        "epoch": 1,
+        "tick": 2,
+        "entered": [{"slot": 0, "id": 20, "owner": 1, "prefab": 1}],
+        "changes": {"slots": [0], "properties": [1], "values": [{"int_value": 40}]},
+    }
+    room.apply(wire.ServerFrame(joined={"player": 1, "schema": schema}, delta=delta))
+    assert (room.by_id(20).prefab, room.by_id(20).properties) == ("hero", {"hp": 40, "gold": 0})
+    assert (room.history[-1].kind, room.history[-1].entity.id) == ("gone", 50)
 
 
 def test_moves_count_in_steps_and_angles_wrap(room):

@@ -1,6 +1,7 @@
 #!lua
 -- Writes a checkpoint, unless a later (epoch, number) has been seen.
--- (room, epoch, number, then, pack, checkpoint, listing, "proven" or "", earliest UTC deadline or "")
+-- (room, epoch, number, then, pack, checkpoint, listing, "proven" or "", earliest UTC deadline or "",
+--  the use of its pools)
 --   -> "saved" | "stale" (a later number) | "fenced" (a later epoch, or the room is gone)
 -- A last argument "SERIAL:reason" says that the room could not migrate to that version.
 -- `then` is "run", "sleep" (hibernate) or "hand_over". Sending the same write again is harmless.
@@ -22,6 +23,7 @@ local game, name = split_room(room)
 redis.call('HSET', key, 'number', args[3], 'pack', args[5], 'checkpoint', args[6],
   'saved_ms', digits(now_ms()))
 redis.call('HSET', rooms_key(game), name, args[7])
+settle_grants(room, epoch, args[10])
 if args[8] ~= '' or after ~= 'run' then redis.call('HSET', key, 'failures', 0) end
 
 if after == 'sleep' then

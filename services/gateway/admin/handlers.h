@@ -10,7 +10,7 @@ rw_task_handler rw_admin_list_jobs;
 rw_task_handler rw_admin_list_pools;
 /* orders.c */
 rw_task_handler rw_admin_lock, rw_admin_unlock, rw_admin_kick, rw_admin_finish;
-rw_task_handler rw_admin_release, rw_admin_delete;
+rw_task_handler rw_admin_command, rw_admin_release, rw_admin_delete;
 /* deploy.c */
 rw_task_handler rw_admin_deploy, rw_admin_roll_back, rw_admin_list_versions;
 /* clock.c */

@@ -31,6 +31,7 @@ static const route routes[] = {
     {"POST", V1 "room/unlock", rw_admin_unlock, "unlock", {"room"}},
     {"POST", V1 "room/kick", rw_admin_kick, "kick", {"room", "player"}},
     {"POST", V1 "room/finish", rw_admin_finish, "finish", {"room"}},
+    {"POST", V1 "room/command", rw_admin_command, "command", {"room", "command"}, {"kind"}},
     {"POST", V1 "room/release", rw_admin_release, "release", {"room"}},
     {"DELETE", V1 "room", rw_admin_delete, "delete", {"room"}},
     {"GET", V1 "versions", rw_admin_list_versions, .optional = {"game"}},

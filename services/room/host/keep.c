@@ -46,6 +46,7 @@ static void write_checkpoint(rw_hosted *hosted, const char *then, rw_store_done 
         rw_listing(&hosted->room->players, &env->scratch),
         rw_bytes_of_text(hosted->proving ? "proven" : ""),
         wake_ms == RW_NEVER ? rw_bytes_of_text("") : number_text(hosted, wake_ms),
+        rw_pools_usage(scene, &env->scratch),
         rw_bytes_of_text(hosted->reload_error ? hosted->reload_error : ""),
     };
     rw_hosted_store(hosted, &rw_script_room_checkpoint, arguments, RW_COUNT_OF(arguments), done);

@@ -28,8 +28,6 @@ typedef struct {
     rw_chunks *chunks;
     /* No timer answers, so rooms run their own flushes and jobs, with no wait. */
     bool degraded;
-    /* Of the requests to the spawn-pool. It is not a room's, since a reload replaces that. */
-    uint64_t last_pool_serial;
     /* Emptied after each flush and each checkpoint. */
     rw_arena scratch;
     rw_room_counts counts;

@@ -40,7 +40,8 @@ static void overdue(void *user, uint64_t id) {
     post(scene, rw_map_get(&scene->jobs.by_id, id), &scene->env->counts.jobs_local);
 }
 
-static const rw_call_type timer_call = {RW_SERVICE_TIMER, .answered = answered, .overdue = overdue};
+static const rw_call_type timer_call = {RW_SERVICE_TIMER, .answered = answered, .overdue = overdue,
+                                        .deferred = true};
 
 static void arm(rw_scene *scene, rw_job *job) {
     rw_env *env = scene->env;

@@ -7,6 +7,10 @@
 #include "call/call.h"
 #include "world/world.h"
 
+enum {
+    RW_POOL_QUIET_MS = 30000 /* of room time; a pool gives up what it has not needed for so long */
+};
+
 typedef struct rw_scene rw_scene;
 typedef RW_VEC(uint64_t) rw_ids;
 
@@ -17,10 +21,16 @@ typedef struct {
     rw_ids waiting; /* entities beyond the grant, oldest first */
     uint64_t acquired, reused;
 
+    /* The rest only steers the pool's size, and starts afresh when a room is restored. */
+    uint32_t surge; /* the most that a spawn has needed since the size was last thought about */
+    uint32_t period_peak, last_period_peak; /* in periods of RW_POOL_QUIET_MS */
+    bool had_period;
+    bool is_new;    /* the spawn-pool has yet to size it from other rooms' peaks */
     bool asking;    /* until the answer has been drained */
     bool confirmed; /* by the spawn-pool, in this epoch */
     bool capped;    /* the game's quota cut the last grant short */
-    uint32_t asked_total, reported_in_use;
+    bool scarce;    /* or lately that of any room */
+    uint32_t asked_total;
     int64_t asked_ms;
     rw_call call;
 } rw_pool;
@@ -28,6 +38,7 @@ typedef struct {
 typedef struct {
     rw_pool *by_prefab;
     uint64_t last_serial;
+    int64_t period_start_ms;
     /* Entities that have become active, and whose behaviours have yet to hear of it. */
     rw_ids activated;
 } rw_pools;
@@ -47,9 +58,13 @@ const rw_entity *rw_pools_place(rw_scene *scene, const rw_placement *placement, 
 
 /* Takes an RW_ARRIVAL_GRANT. */
 void rw_pools_granted(rw_scene *scene, uint32_t prefab, rw_bytes answer);
-/* Asks the spawn-pool for what the pools now need. Once a flush. */
+/* Asks the spawn-pool for what the pools now need, and gives up what they do not. Once a flush. */
 void rw_pools_ask(rw_scene *scene);
+/* Gives up every free slot, before the checkpoint with which the room hibernates. */
+void rw_pools_rest(rw_scene *scene);
 
 void rw_pools_save(const rw_scene *scene, RwStore__Checkpoint *checkpoint, rw_arena *arena);
+/* Goes to Redis with the checkpoint that was just taken, for settle_grants in prelude_pools.lua. */
+rw_bytes rw_pools_usage(const rw_scene *scene, rw_arena *arena);
 /* After the world. Returns NULL, or else what is wrong with the checkpoint. */
 const char *rw_pools_load(rw_scene *scene, const RwStore__Checkpoint *checkpoint);

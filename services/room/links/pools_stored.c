@@ -4,6 +4,11 @@
 #include "links/scene.h"
 #include "wire/wire.h"
 
+#include <inttypes.h>
+
+/* Redis adds these up in doubles. */
+#define ACQUIRED_MAX (UINT64_C(1) << 53)
+
 void rw_pools_save(const rw_scene *scene, RwStore__Checkpoint *checkpoint, rw_arena *arena) {
     checkpoint->pools =
         rw_wire_array(&rw_store__pool__descriptor, scene->pack->prefabs.count, arena);
@@ -25,14 +30,32 @@ void rw_pools_save(const rw_scene *scene, RwStore__Checkpoint *checkpoint, rw_ar
     }
 }
 
+rw_bytes rw_pools_usage(const rw_scene *scene, rw_arena *arena) {
+    rw_buffer text = {0};
+    rw_buffer_format(&text, "%" PRIu64 " %s\n", scene->pools.last_serial, scene->kind->name);
+    RW_EACH (prefab, scene->pack->prefabs) {
+        const rw_pool *pool = &scene->pools.by_prefab[prefab->index];
+        if (prefab->pool)
+            rw_buffer_format(&text, "%d %u %u %u %" PRIu64 " %" PRIu64 " %s\n", pool->asking,
+                             pool->granted, pool->in_use, pool->peak, pool->acquired, pool->reused,
+                             prefab->name);
+    }
+    rw_bytes usage = {rw_arena_copy(arena, text.data, text.length), text.length};
+    rw_buffer_free(&text);
+    return usage;
+}
+
 static const char *load_pool(rw_scene *scene, const RwStore__Pool *saved, rw_map *waiting) {
     uint32_t index = RW_INDEX_OF(scene->pack->prefabs, saved->prefab);
     if (index == RW_NO_INDEX || !scene->pack->prefabs.items[index].pool)
         return "it has a pool that the pack lacks";
-    if (saved->granted > RW_ENTITIES_MAX || saved->fresh > saved->n_free_slots)
+    if (saved->granted > RW_ENTITIES_MAX || saved->fresh > saved->n_free_slots ||
+        saved->peak > RW_ENTITIES_MAX || saved->acquired > ACQUIRED_MAX ||
+        saved->reused > ACQUIRED_MAX)
         return "a pool's counts are out of range";
     const rw_prefab *prefab = &scene->pack->prefabs.items[index];
     rw_pool *pool = &scene->pools.by_prefab[index];
+    pool->is_new = false;
     pool->granted = saved->granted;
     pool->fresh = saved->fresh;
     pool->peak = saved->peak;
@@ -70,6 +93,7 @@ const char *rw_pools_load(rw_scene *scene, const RwStore__Checkpoint *checkpoint
     RW_EACH (slot, scene->world.slots)
         if ((*slot)->id)
             scene->pools.by_prefab[(*slot)->prefab->index].in_use++;
+    scene->pools.period_start_ms = scene->time_ms;
     rw_map waiting = {0};
     const char *problem = NULL;
     for (size_t i = 0; i < checkpoint->n_pools && !problem; i++)

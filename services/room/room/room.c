@@ -73,6 +73,8 @@ bool rw_room_dirty(const rw_room *room) {
 rw_bytes rw_room_save(rw_room *room, bool hibernating) {
     rw_scene *scene = &room->scene;
     rw_arena *arena = &scene->env->scratch;
+    if (hibernating)
+        rw_pools_rest(scene);
     RwStore__Checkpoint checkpoint = RW_STORE__CHECKPOINT__INIT;
     checkpoint.format = RW_CHECKPOINT_FORMAT;
     checkpoint.pack = scene->pack->hash;

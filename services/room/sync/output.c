@@ -7,19 +7,35 @@ enum {
     BATCH_BYTES = 1 << 20 /* a batch that has grown past this is closed, and another begun */
 };
 
+/* A list that lives in the scratch arena, so that a warm room's flush allocates nothing. */
+#define PUSH_SCRATCH(output, list, item)                                                           \
+    do {                                                                                           \
+        if ((list).count == (list).capacity)                                                       \
+            (list).items = enlarged(output, (list).items, &(list).capacity, sizeof(item));         \
+        (list).items[(list).count++] = item;                                                       \
+    } while (0)
+
+static void *enlarged(const rw_output *output, const void *items, size_t *capacity,
+                      size_t item_bytes) {
+    size_t had = *capacity;
+    *capacity = had ? 4 * had : 4;
+    void *larger = rw_arena_alloc(&output->scene->env->scratch, *capacity, item_bytes);
+    return had ? memcpy(larger, items, had * item_bytes) : larger;
+}
+
 static rw_batch *batch_for(rw_output *output, rw_peer gateway) {
     RW_EACH (batch, output->batches)
         if (batch->gateway == gateway && batch->bytes < BATCH_BYTES)
             return batch;
-    RW_PUSH(output->batches, (rw_batch){gateway});
+    PUSH_SCRATCH(output, output->batches, ((rw_batch){gateway}));
     return &output->batches.items[output->batches.count - 1];
 }
 
-static uint32_t number_view(rw_batch *batch, rw_bytes view) {
+static uint32_t number_view(const rw_output *output, rw_batch *batch, rw_bytes view) {
     for (uint32_t i = 0; i < batch->views.count; i++)
         if (batch->views.items[i].data == view.data)
             return i + 1;
-    RW_PUSH(batch->views, rw_wire_field(view));
+    PUSH_SCRATCH(output, batch->views, rw_wire_field(view));
     batch->bytes += view.length;
     return (uint32_t)batch->views.count;
 }
@@ -29,12 +45,12 @@ RwBus__Recipient *rw_output_add(rw_output *output, const rw_mail *mail, rw_bytes
     RwBus__Recipient *recipient =
         rw_wire_new(&rw_bus__recipient__descriptor, &output->scene->env->scratch);
     recipient->session = mail->session;
-    recipient->view = view.length ? number_view(batch, view) : 0;
+    recipient->view = view.length ? number_view(output, batch, view) : 0;
     recipient->reliable = rw_wire_field(rw_buffer_bytes(&mail->reliable));
     recipient->answered = mail->answered.items;
     recipient->n_answered = mail->answered.count;
     batch->bytes += mail->reliable.length;
-    RW_PUSH(batch->recipients, recipient);
+    PUSH_SCRATCH(output, batch->recipients, recipient);
     return recipient;
 }
 
@@ -74,10 +90,7 @@ void rw_output_send(rw_output *output, rw_players *players) {
         if (!send_batch(output, batch) && rw_port_member(output->scene->env->port, batch->gateway))
             RW_EACH (mail, players->farewells)
                 mail->refused |= mail->gateway == batch->gateway;
-        RW_FREE(batch->views);
-        RW_FREE(batch->recipients);
     }
-    RW_FREE(output->batches);
 }
 
 bool rw_output_bulk(rw_scene *scene, const rw_mail *to, rw_bytes frame) {

@@ -211,6 +211,36 @@ TEST(a_bad_change_is_refused) {
     REFUSES(new_delta(), "length", (f->delta->changes = new_change(0, HP, one))->n_values = 0);
 }
 
+TEST(a_second_joined_may_give_every_index_a_new_meaning) {
+    start();
+    const rw_replica_entity *pilot = rw_replica_by_id(replica, 101);
+    RwClient__ServerFrame *frame = new_joined("one", 2);
+    RwClient__Prefab **prefabs = frame->joined->schema->prefabs;
+    RwClient__Property **was = prefabs[PILOT]->properties;
+    SET(prefabs[ARROW], properties, was[MOTTO], was[HP]);
+    prefabs[PILOT]->n_properties = 0;
+    frame->delta->entered[0]->prefab = frame->delta->entered[1]->prefab = ARROW;
+    frame->delta->n_entered = 2;
+    frame->delta->changes = new_change(0, 1, RW_INT_VALUE(40));
+    APPLY(frame, OK);
+    ck_assert_str_eq(heard(), "leave 103");
+    ck_assert_ptr_eq(rw_replica_by_id(replica, 101), pilot);
+    ck_assert_int_eq(rw_replica_property(pilot, "hp")->integer, 40);
+    ck_assert_ptr_null(rw_replica_property(pilot, "gold"));
+    finish();
+}
+
+TEST(a_bad_assignment_is_refused) {
+    RwClient__Assignment empty = RW_CLIENT__ASSIGNMENT__INIT;
+    RwClient__Assignment teamed = RW_CLIENT__ASSIGNMENT__INIT;
+    empty.slot = 3;
+    teamed.team = 1;
+    RwClient__Assignment *assigned[] = {&empty, &teamed};
+    REFUSES(new_delta(), "empty slot", (f->delta->assigned = assigned, f->delta->n_assigned = 1));
+    REFUSES(new_delta(), "team", (f->delta->assigned = assigned + 1, f->delta->n_assigned = 1));
+    REFUSES(new_joined("one", 2), "team", f->delta->entered[0]->team = 1);
+}
+
 TEST(a_bad_joined_is_refused) {
     REFUSES(new_joined("one", 2), "no schema", f->joined->schema = NULL);
     REFUSES(new_joined("one", 2), "without a snapshot", f->delta = NULL);

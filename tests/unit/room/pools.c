@@ -1,5 +1,8 @@
 #include "games.h"
 
+#include "rules/rules.h"
+#include "wire/wire.h"
+
 static client *start(void) {
     start_game("");
     client *c = client_join("ann");
@@ -132,5 +135,110 @@ TEST(the_games_quota_refuses_the_newest_until_it_is_lifted) {
     rig.game_quota = 0;
     rig_run(1200);
     ck_assert(spawn("box", 0, 0)->active);
+    rig_stop();
+}
+
+static void spawn_and_release_boxes(int count) {
+    uint64_t ids[40];
+    for (int i = 0; i < count; i++)
+        ids[i] = spawn("box", i, 0)->id;
+    rig_flush(3);
+    for (int i = 0; i < count; i++)
+        rw_pools_release(rig_scene(), rw_world_find(&rig_scene()->world, ids[i]));
+}
+
+static void pass_quiet_periods(int count) {
+    for (int i = 0; i < count; i++) {
+        rig_stall(RW_POOL_QUIET_MS);
+        rig_flush(4);
+    }
+}
+
+static const RwStore__Pool *saved_pool(const char *prefab) {
+    const RwStore__Checkpoint *saved =
+        rw_wire_decode(&rw_store__checkpoint__descriptor, rw_buffer_bytes(&rig.redis.checkpoint),
+                       &rig.fake->arena);
+    for (size_t i = 0; i < saved->n_pools; i++)
+        if (strcmp(saved->pools[i]->prefab, prefab) == 0)
+            return saved->pools[i];
+    ck_abort_msg("the checkpoint has no pool of %s", prefab);
+}
+
+TEST(a_new_room_takes_what_the_spawn_pool_expects_it_to_need_and_a_restored_one_does_not) {
+    start_game("");
+    rig.usual_peak = 100;
+    client *c = client_join("ann");
+    rig_run(1200);
+    ck_assert_uint_eq(pool_of("arrow")->free.count, 100);
+    ck_assert_uint_eq(pool_of("box")->granted, 40);
+    rig.usual_peak = 200;
+    rig_restart(0);
+    client_rejoin(c);
+    rig_flush(3);
+    ck_assert_uint_eq(pool_of("arrow")->granted, 100);
+    rig_stop();
+}
+
+TEST(a_pool_shrinks_after_a_whole_quiet_period_and_not_below_its_prewarm) {
+    client *c = start();
+    spawn_and_release_boxes(30);
+    spawn("arrow", 0, 0);
+    pass_quiet_periods(1);
+    ck_assert_uint_eq(pool_of("box")->granted, 40);
+    pass_quiet_periods(2);
+    ck_assert_uint_eq(pool_of("box")->granted, 9);
+    ck_assert_uint_eq(pool_of("box")->free.count, 8);
+    ck_assert_uint_eq(pool_of("arrow")->granted, 4);
+    rig_run(1200);
+    rig_restart(0);
+    client_rejoin(c);
+    ck_assert_uint_eq(pool_of("box")->granted, 9);
+    spawn_and_release_boxes(30);
+    rig_stop();
+}
+
+TEST(an_idle_room_gives_up_its_prewarm_while_others_are_short) {
+    rig_start("{format: 1, name: test, rooms: {r: {}},"
+              " prefabs: {box: {pool: {prewarm: 50, game_quota: 60}}}}",
+              NULL);
+    client_join("ann");
+    spawn("box", 0, 0);
+    pass_quiet_periods(2);
+    ck_assert_uint_eq(pool_of("box")->granted, 50);
+    rig.scarce = true;
+    pass_quiet_periods(1);
+    ck_assert_uint_eq(pool_of("box")->granted, 1);
+    rig.scarce = false;
+    pass_quiet_periods(1);
+    ck_assert_uint_eq(pool_of("box")->granted, 50);
+    rig_stop();
+}
+
+TEST(a_room_hibernates_with_only_the_slots_that_it_uses) {
+    start_game("persistent: true");
+    client *c = client_join("ann");
+    spawn_and_release_boxes(30);
+    client_leave(c);
+    rig_run(2000);
+    ck_assert(rig.redis.asleep);
+    ck_assert_uint_eq(saved_pool("box")->granted, 1);
+    ck_assert_uint_eq(saved_pool("box")->n_free_slots, 0);
+    ck_assert_uint_eq(saved_pool("arrow")->granted, 0);
+    client_join("ann");
+    rig_flush(2);
+    ck_assert_uint_eq(pool_of("arrow")->free.count, 4);
+    rig_stop();
+}
+
+TEST(a_job_that_is_cancelled_before_the_next_step_never_reaches_the_bus) {
+    start();
+    size_t calls = rig_calls_to(RW_SERVICE_TIMER);
+    const rw_entity *arrow = spawn("arrow", 0, 0);
+    spawn("arrow", 0, 0);
+    rw_rules_settle(&rig_hosted()->room->players);
+    rw_pools_release(rig_scene(), arrow);
+    ck_assert_uint_eq(rig.fake->sent.count, 0);
+    rig_run(1);
+    ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TIMER), calls + 1);
     rig_stop();
 }

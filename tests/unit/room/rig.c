@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include "base/assert.h"
 #include "client.h"
 #include "pack/fixture.h"
 #include "wire/wire.h"
@@ -105,6 +106,8 @@ static rw_bytes grant(rw_bytes payload, rw_arena *arena) {
     RwBus__PoolAnswer answer = RW_BUS__POOL_ANSWER__INIT;
     bool capped = rig.game_quota && request->total > rig.game_quota;
     answer.granted = capped ? rig.game_quota : request->total;
+    answer.granted = RW_MAX(answer.granted, RW_MIN(rig.usual_peak, request->prewarm_max));
+    answer.scarce = capped || rig.scarce;
     return rw_wire_encode(&answer.base, arena);
 }
 

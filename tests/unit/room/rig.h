@@ -49,6 +49,8 @@ typedef struct {
     const rw_script *held, *failing;
     bool fails_after_running; /* so that only the reply is lost */
     uint32_t game_quota;      /* 0 is no limit */
+    uint32_t usual_peak;      /* what the spawn-pool gives a new pool */
+    bool scarce;              /* other rooms are short of the game's quota */
     bool draining, drained;
 } rig_state;
 

@@ -44,27 +44,27 @@ static void request(const char *room, const char *prefab) {
     body.prefab = (char *)prefab;
     body.total = 32;
     body.game_quota = 100;
-    body.active = 7;
-    body.peak = 9;
+    body.kind = "match";
+    body.prewarm_max = 9;
     request_bytes(rw_wire_encode(&body.base, &fake->arena));
 }
 
 TEST(a_request_is_answered_only_with_what_the_store_recorded) {
     set_up();
     request("g/a", "arrow");
-    const char *const expected[] = {"g/a", "5", "6", "arrow", "32", "100", "7", "9"};
+    const char *const expected[] = {"g/a", "5", "6", "arrow", "32", "100", "match", "9"};
     const fake_stored *stored = fake_port_find(fake, &rw_script_pool_grant);
     ck_assert_uint_eq(stored->count, 8);
     for (size_t i = 0; i < stored->count; i++)
         ck_assert_str_eq((const char *)stored->arguments[i].data, expected[i]);
     ck_assert(!fake->sent.count && !rw_spawn_pool_core.drain(core));
 
-    fake_port_reply(fake, &rw_script_pool_grant, FAKE_INT(20));
+    fake_port_reply(fake, &rw_script_pool_grant, FAKE_ARRAY(FAKE_INT(20), FAKE_INT(1)));
     ck_assert(fake->sent.count == 1 && fake->sent.items[0].to == HOST);
     const RwBus__Answer *answer = fake->sent.items[0].message->answer;
     const RwBus__PoolAnswer *body = rw_wire_decode(&rw_bus__pool_answer__descriptor,
                                                    rw_wire_bytes(answer->payload), &fake->arena);
-    ck_assert(answer->key == KEY && body->granted == 20);
+    ck_assert(answer->key == KEY && body->granted == 20 && body->scarce);
     ck_assert(rw_spawn_pool_core.drain(core));
     tear_down();
 }
