@@ -72,7 +72,7 @@ rw_library(value common/value rw-wire PkgConfig::zlib)
 rw_library(call common/call rw-wire)
 rw_library(store common/store rw-call)
 target_sources(rw-store PRIVATE ${generated}/store/scripts.c)
-rw_library(runtime common/runtime rw-store PkgConfig::hiredis PkgConfig::libsodium
+rw_library(runtime common/runtime rw-store PkgConfig::hiredis PkgConfig::libcurl PkgConfig::libsodium
   PkgConfig::libuv PkgConfig::libzmq)
 rw_library(yaml common/yaml rw-value PkgConfig::yaml-0.1)
 rw_library(terrain common/terrain rw-yaml)

@@ -57,6 +57,11 @@ services:
     image: roomwire-room
     build: {<<: *build, target: room}
     healthcheck: {<<: *health, test: [CMD, roomwire-room, --check-health]}
+    environment:
+      <<: *environment
+      ROOMWIRE_WEBHOOK_SECRET:
+    # So that a webhook can reach a receiver on the host, as it can under Docker Desktop.
+    extra_hosts: ["host.docker.internal:host-gateway"]
 
   timer:
     <<: *service

@@ -20,7 +20,7 @@ RUN cmake -S . -B /build -G Ninja && cmake --build /build \
 
 FROM base AS services
 COPY --from=build /out/packages /tmp/packages
-RUN /usr/local/share/roomwire/apt-install.sh plugins \
+RUN /usr/local/share/roomwire/apt-install.sh plugins trust \
     && xargs apt-get -qq install --no-install-recommends </tmp/packages >/dev/null \
     && rm -rf /tmp/packages /var/lib/apt/lists/*
 COPY --from=build /out/bin /usr/local/bin

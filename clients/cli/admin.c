@@ -1,7 +1,9 @@
-/* `roomwire rooms`, `room`, `jobs`, `clock` and `admin-token`. See docs/admin.md. */
+/* `roomwire rooms`, `room`, `jobs`, `clock`, `admin-token` and `webhook-secret`. See docs/admin.md.
+ */
 #include "commands.h"
 
 #include "admin/access.h"
+#include "admin/command.h"
 #include "admin/text.h"
 #include "admin/views.h"
 #include "base/assert.h"
@@ -14,7 +16,8 @@
 #define ADVANCE_MS_MAX (INT64_C(3650) * 86400000)
 
 enum {
-    ROWS_SHOWN = 25 /* of a room's entities, and of its jobs, without --all */
+    OWN_OPTIONS = 6, /* of `room`, besides its plain orders */
+    ROWS_SHOWN = 25, /* of a room's entities, and of its jobs, without --all */
 };
 
 static int by_id(const void *a, const void *b) {
@@ -100,16 +103,21 @@ static bool run_room(rw_api *api, int argc, char **argv) {
     };
     bool all = false;
     int64_t player = 0;
-    rw_option options[2 + RW_COUNT_OF(orders)] = {
+    rw_backend_command command = {0};
+    rw_option options[OWN_OPTIONS + RW_COUNT_OF(orders)] = {
         {"all", RW_OPTION_FLAG, &all, NULL, "Show every entity and job"},
         {"kick", RW_OPTION_INT, &player, "N", "Take the seat of player N", 1, UINT32_MAX},
+        {"command", RW_OPTION_TEXT, &command.name, "NAME", "Run this `by: server` command"},
+        {"args", RW_OPTION_TEXT, &command.arguments, "JSON", "Its arguments, as an object"},
+        {"kind", RW_OPTION_TEXT, &command.kind, "KIND", "Create the room for it, if there is none"},
+        {"key", RW_OPTION_TEXT, &command.key, "KEY", "Its idempotency key; by default a new one"},
     };
     for (size_t i = 0; i < RW_COUNT_OF(orders); i++)
-        options[2 + i] =
+        options[OWN_OPTIONS + i] =
             (rw_option){orders[i].flag, RW_OPTION_FLAG, &orders[i].given, NULL, orders[i].help};
     const rw_command_line line = {
         "roomwire room [GAME/]NAME [--lock | --unlock | --kick N | --finish | --release | "
-        "--delete]",
+        "--delete | --command NAME]",
         "Shows a room as its last checkpoint has it, or gives it an order.", options,
         RW_COUNT_OF(options)};
     if (!rw_api_parse(api, line, 1, 1, argc, argv))
@@ -126,6 +134,12 @@ static bool run_room(rw_api *api, int argc, char **argv) {
         if (orders[i].given)
             chosen = &orders[i];
     }
+    if (command.name && chosen)
+        return rw_api_misuse(api, "give one order at a time");
+    if (command.name)
+        return rw_command_send(api, api->operands.items[0], &command);
+    if (command.arguments || command.kind || command.key)
+        return rw_api_misuse(api, "--args, --kind and --key go with --command");
     const char *room = rw_api_find_room(api, api->operands.items[0]);
     return room && (chosen ? give_order(api, room, chosen, player) : show_room(api, room, all));
 }
@@ -213,17 +227,30 @@ int rw_cmd_clock(int argc, char **argv) {
                         rw_api_parse(&api, line, 0, 0, argc, argv) && run_clock(&api, advance));
 }
 
-int rw_cmd_admin_token(int argc, char **argv) {
+static int print_secret(rw_command_line line, const rw_stored_secret *secret, const char *json_key,
+                        int argc, char **argv) {
     rw_api api = {0};
-    const rw_command_line line = {"roomwire admin-token [--data DIR | --redis ADDRESS]",
-                                  "Prints the admin token that is in Redis."};
-    bool found = rw_api_parse(&api, line, 0, 0, argc, argv) && rw_access_stored_token(&api);
+    const char *text = NULL;
+    bool found =
+        rw_api_parse(&api, line, 0, 0, argc, argv) && rw_access_secret(&api, secret, &text);
     if (found && api.json) {
-        json_t *answer = json_pack("{ss}", "token", api.token);
+        json_t *answer = json_pack("{ss}", json_key, text);
         rw_print_json(answer);
         json_decref(answer);
     } else if (found) {
-        puts(api.token);
+        puts(text);
     }
     return rw_api_close(&api, found);
+}
+
+int rw_cmd_admin_token(int argc, char **argv) {
+    const rw_command_line line = {"roomwire admin-token [--data DIR | --redis ADDRESS]",
+                                  "Prints the admin token that is in Redis."};
+    return print_secret(line, &rw_admin_token, "token", argc, argv);
+}
+
+int rw_cmd_webhook_secret(int argc, char **argv) {
+    const rw_command_line line = {"roomwire webhook-secret [--data DIR | --redis ADDRESS]",
+                                  "Prints the secret that signs webhooks."};
+    return print_secret(line, &rw_webhook_secret, "secret", argc, argv);
 }

@@ -35,18 +35,22 @@ rw_peer rw_port_pick(const rw_port *port, rw_service service, uint64_t key) {
     return best;
 }
 
+bool rw_port_answer_bytes(rw_port *port, rw_peer to, rw_lane lane, uint64_t key, rw_bytes payload) {
+    RwBus__Answer answer = RW_BUS__ANSWER__INIT;
+    answer.key = key;
+    answer.payload = rw_wire_field(payload);
+    RwBus__Message message = RW_BUS__MESSAGE__INIT;
+    message.body_case = RW_BUS__MESSAGE__BODY_ANSWER;
+    message.answer = &answer;
+    return port->send(port, to, lane, &message);
+}
+
 bool rw_port_answer(rw_port *port, rw_peer to, rw_lane lane, uint64_t key,
                     const ProtobufCMessage *payload) {
     rw_buffer encoded = {0};
     if (payload)
         rw_wire_append(&encoded, payload);
-    RwBus__Answer answer = RW_BUS__ANSWER__INIT;
-    answer.key = key;
-    answer.payload = rw_wire_field(rw_buffer_bytes(&encoded));
-    RwBus__Message message = RW_BUS__MESSAGE__INIT;
-    message.body_case = RW_BUS__MESSAGE__BODY_ANSWER;
-    message.answer = &answer;
-    bool sent = port->send(port, to, lane, &message);
+    bool sent = rw_port_answer_bytes(port, to, lane, key, rw_buffer_bytes(&encoded));
     rw_buffer_free(&encoded);
     return sent;
 }

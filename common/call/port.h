@@ -158,6 +158,8 @@ rw_peer rw_port_pick(const rw_port *port, rw_service service, uint64_t key);
 /* Answers a request. The payload may be NULL. */
 bool rw_port_answer(rw_port *port, rw_peer to, rw_lane lane, uint64_t key,
                     const ProtobufCMessage *payload);
+/* The same, with a payload that is encoded already. */
+bool rw_port_answer_bytes(rw_port *port, rw_peer to, rw_lane lane, uint64_t key, rw_bytes payload);
 
 /* Sixteen hex digits, as in logs and in Redis. Returns `text`. */
 const char *rw_peer_format(rw_peer peer, char text[RW_PEER_TEXT_BYTES]);

@@ -6,6 +6,9 @@
 #include "runtime/meter.h"
 #include "runtime/roster.h"
 #include "runtime/settings.h"
+#include "runtime/watchdog.h"
+
+typedef struct rw_courier rw_courier;
 
 /* A process only ever moves down this list. */
 typedef enum {
@@ -32,10 +35,12 @@ struct rw_runtime {
     rw_alarm alarm;
     int64_t woken_us, core_due_us;
     rw_meter meter;
+    rw_watchdog *watchdog; /* NULL if it is off */
 
     rw_bus *bus;
     rw_redis *store;
     rw_lease *lease;
+    rw_courier *courier; /* NULL unless the service has opened it */
     rw_roster roster;
     bool lease_held, outage_logged, health_failure_logged;
 

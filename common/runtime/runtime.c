@@ -92,6 +92,8 @@ static int64_t step_core(rw_runtime *runtime) {
 
 static void on_turn(uv_prepare_t *prepare) {
     rw_runtime *runtime = prepare->data;
+    if (runtime->watchdog)
+        rw_watchdog_beat(runtime->watchdog);
     if (!uv_is_active((uv_handle_t *)&runtime->awake))
         return;
     /* Before there is a core, messages wait in the socket. Afterwards they are thrown away. */
@@ -219,7 +221,10 @@ static int run(const rw_service_def *def, const rw_runtime_settings *settings) {
     open_log(runtime);
     int status = open_connections(runtime) ? RW_EXIT_OK : RW_EXIT_BAD;
     if (status == RW_EXIT_OK) {
+        if (settings->watchdog_ms)
+            runtime->watchdog = rw_watchdog_create(settings->watchdog_ms);
         uv_run(&runtime->loop, UV_RUN_DEFAULT);
+        rw_watchdog_destroy(&runtime->watchdog);
         if (settings->health_file)
             unlink(settings->health_file);
         RW_LOG_INFO("stopped");

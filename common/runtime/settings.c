@@ -30,8 +30,10 @@ static bool interpret(rw_runtime_settings *settings, const char *level) {
 
 bool rw_runtime_settings_parse(const rw_service_def *def, int argc, char **argv,
                                rw_runtime_settings *out, int *status) {
-    *out = (rw_runtime_settings){
-        .redis_text = "127.0.0.1:6379", .bind_ip = "127.0.0.1", .summary_ms = 5000};
+    *out = (rw_runtime_settings){.redis_text = "127.0.0.1:6379",
+                                 .bind_ip = "127.0.0.1",
+                                 .summary_ms = 5000,
+                                 .watchdog_ms = 20000};
     const char *level = level_names[RW_INFO];
     const rw_option common[] = {
         {"redis", RW_OPTION_TEXT, &out->redis_text, "ADDRESS",
@@ -40,6 +42,8 @@ bool rw_runtime_settings_parse(const rw_service_def *def, int argc, char **argv,
         {"log-level", RW_OPTION_TEXT, &level, "LEVEL", "debug, info, warn or error"},
         {"summary-ms", RW_OPTION_INT, &out->summary_ms, "N", "Time between summaries in the log",
          100, 3600000},
+        {"watchdog-ms", RW_OPTION_INT, &out->watchdog_ms, "N",
+         "End if one turn of the loop uses this much CPU; 0 is never", 0, 3600000},
         {"health-file", RW_OPTION_TEXT, &out->health_file, "PATH",
          "A file to touch while the lease is held"},
         {"check-health", RW_OPTION_FLAG, &out->check_health, NULL,

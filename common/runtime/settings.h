@@ -10,6 +10,7 @@ typedef struct {
     const char *bind_ip;
     rw_log_level log_level;
     int64_t summary_ms;
+    int64_t watchdog_ms;     /* 0 is off */
     const char *health_file; /* NULL if there is none */
     bool check_health;
 } rw_runtime_settings;

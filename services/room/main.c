@@ -1,18 +1,39 @@
+#include "base/assert.h"
 #include "host/host.h"
-#include "runtime/runtime.h"
+#include "runtime/courier.h"
 
 #include <sodium.h>
+
+typedef struct {
+    rw_host_settings host; /* first, since the core is handed the same pointer */
+    const char *webhook_secret;
+} room_settings;
+
+static bool open_courier(rw_runtime *runtime, void *settings) {
+    return rw_courier_open(runtime, ((const room_settings *)settings)->webhook_secret);
+}
+
+static void close_courier(rw_runtime *runtime, void *settings) {
+    rw_courier_close(runtime);
+}
 
 int main(int argc, char **argv) {
     if (sodium_init() < 0)
         return RW_EXIT_BAD;
-    rw_host_settings settings;
-    randombytes_buf(settings.invite_seed, sizeof settings.invite_seed);
+    room_settings settings = {0};
+    randombytes_buf(settings.host.invite_seed, sizeof settings.host.invite_seed);
+    const rw_option options[] = {
+        {"webhook-secret", RW_OPTION_TEXT, &settings.webhook_secret, "SECRET",
+         "Sign webhooks with this, in place of the secret that is in Redis"},
+    };
     rw_service_def def = {
         .service = RW_SERVICE_ROOM,
         .core = &rw_room_core,
         .peers = (1U << RW_SERVICE_COUNT) - 1,
+        .options = options,
+        .option_count = RW_COUNT_OF(options),
         .settings = &settings,
+        .frontend = {open_courier, close_courier},
     };
     return rw_runtime_main(&def, argc, argv);
 }

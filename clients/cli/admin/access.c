@@ -73,26 +73,33 @@ bool rw_access_locate(rw_api *api) {
     return true;
 }
 
-static void read_token(rw_api *api, redisContext *redis) {
-    redisReply *reply = redis->err ? NULL : redisCommand(redis, "HGET rw:secrets admin_token");
+const rw_stored_secret rw_admin_token = {"admin_token", "admin token", "a gateway",
+                                         "--data, --redis or --token"};
+const rw_stored_secret rw_webhook_secret = {"webhook_secret", "webhook secret", "a room process",
+                                            "--data or --redis"};
+
+static const char *read_secret(rw_api *api, redisContext *redis, const rw_stored_secret *secret) {
+    const char *text = NULL;
+    redisReply *reply =
+        redis->err ? NULL : redisCommand(redis, "HGET rw:secrets %s", secret->field);
     if (!reply || reply->type == REDIS_REPLY_ERROR)
-        rw_complain("cannot read the admin token from Redis at %s: %s", api->redis,
+        rw_complain("cannot read the %s from Redis at %s: %s", secret->name, api->redis,
                     reply ? reply->str : redis->errstr);
     else if (reply->type != REDIS_REPLY_STRING ||
              !rw_text_printable((rw_bytes){(uint8_t *)reply->str, reply->len}))
-        rw_complain("Redis at %s has no admin token; a gateway makes one when it starts",
-                    api->redis);
+        rw_complain("Redis at %s has no %s; %s makes one when it starts", api->redis, secret->name,
+                    secret->maker);
     else
-        api->token = rw_arena_copy(&api->arena, reply->str, reply->len);
+        text = rw_arena_copy(&api->arena, reply->str, reply->len);
     freeReplyObject(reply);
+    return text;
 }
 
-bool rw_access_stored_token(rw_api *api) {
-    api->token = NULL;
+bool rw_access_secret(rw_api *api, const rw_stored_secret *secret, const char **text) {
     if (!api->redis) {
-        rw_complain(
-            "cannot find the admin token. Run this where `roomwire up` was started, or as "
-            "`docker compose exec gateway roomwire ...`, or give --data, --redis or --token");
+        rw_complain("cannot find the %s. Run this where `roomwire up` was started, or as "
+                    "`docker compose exec gateway roomwire ...`, or give %s",
+                    secret->name, secret->flags);
         return false;
     }
     rw_redis_address address;
@@ -105,16 +112,16 @@ bool rw_access_stored_token(rw_api *api) {
     RW_ASSERT(redis != NULL);
     if (!redis->err)
         redisSetTimeout(redis, patience);
-    read_token(api, redis);
+    *text = read_secret(api, redis, secret);
     redisFree(redis);
-    return api->token != NULL;
+    return *text != NULL;
 }
 
 bool rw_access_token(rw_api *api) {
     if (!api->token)
         api->token = variable("ROOMWIRE_ADMIN_TOKEN", NULL);
     if (!api->token)
-        return rw_access_stored_token(api);
+        return rw_access_secret(api, &rw_admin_token, &api->token);
     return rw_text_printable(rw_bytes_of_text(api->token)) ||
            rw_api_misuse(api, "the admin token has a control character in it");
 }

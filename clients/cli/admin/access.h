@@ -2,11 +2,18 @@
 #pragma once
 #include "admin/api.h"
 
+/* A field of rw:secrets. The rest is for messages. */
+typedef struct {
+    const char *field, *name, *maker, *flags;
+} rw_stored_secret;
+
+extern const rw_stored_secret rw_admin_token, rw_webhook_secret;
+
 /* Fills in `url`, and `redis` if one is known, from the environment and a running `roomwire up`. */
 bool rw_access_locate(rw_api *api);
 /* Fills in `token`, from the environment or else from Redis. */
 bool rw_access_token(rw_api *api);
-/* Fills in `token` from Redis. */
-bool rw_access_stored_token(rw_api *api);
+/* Reads it from Redis. */
+bool rw_access_secret(rw_api *api, const rw_stored_secret *secret, const char **text);
 /* Whether the URL's host is this machine. */
 bool rw_access_is_local(const char *url);

@@ -158,6 +158,24 @@ json_t *rw_api_upload(rw_api *api, const char *route, const char *const *query, 
     return answer;
 }
 
+json_t *rw_api_post_once(rw_api *api, const char *route, const char *const *query, const char *key,
+                         const char *json) {
+    api->error_code = "unauthorized";
+    if (!api->curl && !open_curl(api))
+        return NULL;
+    struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
+    headers = curl_slist_append(headers, rw_arena_format(&api->arena, "Idempotency-Key: %s", key));
+    for (const struct curl_slist *shared = api->headers; shared; shared = shared->next)
+        headers = curl_slist_append(headers, shared->data);
+    curl_easy_setopt(api->curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(api->curl, CURLOPT_POSTFIELDS, json);
+    json_t *answer = rw_api_request(api, "POST", route, query);
+    curl_easy_setopt(api->curl, CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(api->curl, CURLOPT_HTTPHEADER, api->headers);
+    curl_slist_free_all(headers);
+    return answer;
+}
+
 json_t *rw_api_pages(rw_api *api, const char *route, const char *const *query, const char *after) {
     json_t *all = NULL;
     do {

@@ -38,6 +38,9 @@ json_t *rw_api_request(rw_api *api, const char *method, const char *route,
                        const char *const *query);
 /* A POST with a body. */
 json_t *rw_api_upload(rw_api *api, const char *route, const char *const *query, rw_bytes body);
+/* A POST of JSON, which takes effect once for each idempotency key. */
+json_t *rw_api_post_once(rw_api *api, const char *route, const char *const *query, const char *key,
+                         const char *json);
 /* Gets the page after `after`, or the first, and all that follow. Returns their arrays, joined. */
 json_t *rw_api_pages(rw_api *api, const char *route, const char *const *query, const char *after);
 /* The id of the room that GAME/NAME or a bare name means. */

@@ -92,6 +92,13 @@ static const char *subject(const json_t *job, const char *key, rw_arena *arena) 
     return notes;
 }
 
+static const char *outbox_summary(const json_t *checkpoint, const char *key, rw_arena *arena) {
+    json_int_t count = rw_member_int(checkpoint, key);
+    return count ? rw_arena_format(arena, "%lld pending, the oldest for %s", count,
+                                   duration(checkpoint, "outbox_oldest_ms", arena))
+                 : "";
+}
+
 static const column room_columns[] = {
     {"ROOM", "id"},
     {"KIND", "kind"},
@@ -121,6 +128,7 @@ static const column checkpoint_lines[] = {
     {"Tick", "tick"},
     {"Room time", "time_ms", duration},
     {"Result", "result"},
+    {"Outbox", "outbox", outbox_summary},
     {0},
 };
 static const column player_columns[] = {
@@ -136,6 +144,16 @@ static const column pool_columns[] = {
     {"POOL", "prefab"},       {"GRANTED", "granted"}, {"ACTIVE", "active"},
     {"FREE", "free"},         {"WAITING", "waiting"}, {"PEAK", "peak"},
     {"ACQUIRED", "acquired"}, {"REUSED", "reused"},   {0},
+};
+static const column outbox_columns[] = {
+    {"OUTBOX", "type"},
+    {"TO", "to"},
+    {"COMMAND", "command"},
+    {"AGE", "age_ms", duration},
+    {"FAILURES", "failures"},
+    {"RETRY IN", "retry_ms", duration},
+    {"LAST FAILURE", "last_failure"},
+    {0},
 };
 static const column entity_columns[] = {
     {"ENTITY", "id"},
@@ -228,6 +246,8 @@ void rw_view_room(const json_t *answer, size_t rows_max, rw_arena *arena) {
     rw_table_print(&table, stdout);
     print_section(player_columns, json_object_get(answer, "players"), SIZE_MAX, 0, arena);
     print_section(pool_columns, json_object_get(answer, "pools"), SIZE_MAX, 0, arena);
+    print_section(outbox_columns, json_object_get(answer, "outbox"), rows_max,
+                  rw_member_int(checkpoint, "outbox"), arena);
     print_section(job_columns + 1, json_object_get(answer, "jobs"), rows_max,
                   rw_member_int(checkpoint, "jobs"), arena);
     print_section(entity_columns, json_object_get(answer, "entities"), rows_max,

@@ -1,8 +1,10 @@
-/* The routes that change a room: orders to its owner, and the two ways out of quarantine. */
+/* The routes that change a room: orders and commands to its owner, and the two ways out of
+ * quarantine. */
 #include "admin/handlers.h"
 
 #include "admin/json.h"
 #include "base/assert.h"
+#include "core/checks.h"
 #include "roomwire/bus/v1/session.pb-c.h"
 #include "store/scripts.h"
 #include "wire/wire.h"
@@ -16,8 +18,13 @@
 #define PAUSE_US_MIN RW_MS
 #define PAUSE_US_MAX (250 * RW_MS)
 
+enum {
+    KEY_BYTES_MAX = 128,
+    ARGUMENTS_BYTES_MAX = 256 << 10,
+};
+
 typedef struct {
-    RwBus__Control control;
+    RwBus__RoomRequest request;
     rw_peer redirect;
     int64_t pause_us;
     const char *obstacle; /* the last reason given for not answering, or NULL */
@@ -26,6 +33,18 @@ typedef struct {
 static void confirm(rw_task *task) {
     rw_task_reply(task,
                   json_pack("{so ss}", "room", rw_json_text(task->room), "order", task->order));
+}
+
+static void report(rw_task *task, const RwBus__RoomAnswer *answer) {
+    const RwClient__Reply *reply = answer->reply;
+    if (reply->outcome != RW_CLIENT__OUTCOME__OUTCOME_DONE)
+        rw_task_fail(task, 422, "rejected", "%s",
+                     *reply->message ? reply->message : "the command was rejected");
+    else
+        rw_task_reply(task, json_pack("{so ss so sb}", "room", rw_json_text(task->room), "order",
+                                      task->order, "value",
+                                      rw_json_wire_value(reply->value, &task->arena), "repeated",
+                                      answer->repeated));
 }
 
 static void give_up(rw_task *task) {
@@ -48,7 +67,11 @@ static void refuse(rw_task *task, const RwClient__Error *error) {
         rw_task_fail_no_room(task);
     else if (error->code == CODE(NO_SEAT))
         rw_task_fail(task, 404, "no_player", "player %" PRIu32 " has no seat in \"%s\"",
-                     self->control.kick, task->room);
+                     self->request.control->kick, task->room);
+    else if (error->code == CODE(INVALID))
+        rw_task_fail(task, 400, "invalid", "%s", error->message);
+    else if (error->code == CODE(FORBIDDEN))
+        rw_task_fail(task, 409, "key_reused", "%s", error->message);
     else if (error->code == CODE(QUARANTINED))
         rw_task_fail(task, 409, "quarantined",
                      "\"%s\" is in quarantine, so it can only be released or deleted", task->room);
@@ -81,6 +104,8 @@ static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) 
         ask_later(task);
     } else if (error) {
         refuse(task, error);
+    } else if (answer->reply) {
+        report(task, answer);
     } else {
         confirm(task);
     }
@@ -95,14 +120,10 @@ static const rw_call_type control_call = {
 static void ask(rw_task *task) {
     order *self = task->state;
     const rw_port *port = task->gateway->port;
-    RwBus__RoomRequest request = RW_BUS__ROOM_REQUEST__INIT;
-    request.room = (char *)task->room;
-    request.body_case = RW_BUS__ROOM_REQUEST__BODY_CONTROL;
-    request.control = &self->control;
     task->call = rw_call_start(
         task->gateway->calls,
         &(rw_call_def){.type = &control_call,
-                       .payload = &request.base,
+                       .payload = &self->request.base,
                        .deadline_us = port->now_us + ANSWER_WAIT_US,
                        .affinity = rw_bytes_hash(rw_bytes_of_text(task->room)),
                        .peer = rw_port_member(port, self->redirect) ? self->redirect : 0,
@@ -113,9 +134,18 @@ static void ask(rw_task *task) {
         ask_later(task);
 }
 
-static void give_order(rw_task *task, RwBus__Control control) {
+/* Returns the request, for the caller to give a body. */
+static RwBus__RoomRequest *begin(rw_task *task) {
     order *self = task->state = RW_ARENA_NEW(&task->arena, order, 1);
-    *self = (order){control, .pause_us = PAUSE_US_MIN};
+    *self = (order){RW_BUS__ROOM_REQUEST__INIT, .pause_us = PAUSE_US_MIN};
+    self->request.room = task->room;
+    return &self->request;
+}
+
+static void give_order(rw_task *task, RwBus__Control control) {
+    RwBus__RoomRequest *request = begin(task);
+    request->body_case = RW_BUS__ROOM_REQUEST__BODY_CONTROL;
+    request->control = rw_arena_copy(&task->arena, &control, sizeof control);
     ask(task);
 }
 
@@ -139,6 +169,59 @@ void rw_admin_kick(rw_task *task) {
 
 void rw_admin_finish(rw_task *task) {
     give_order(task, CONTROL(FINISH, .finish = true));
+}
+
+static bool key_valid(const char *key) {
+    for (const unsigned char *at = (const unsigned char *)key; *at; at++)
+        if (*at < ' ' || *at > '~')
+            return false;
+    return *key && strlen(key) <= KEY_BYTES_MAX;
+}
+
+/* Writes the body again in one form, so that its spacing and order do not make it other content.
+ * Returns NULL, or what is wrong with it. */
+static const char *read_arguments(rw_bytes body, rw_arena *arena, const char **out) {
+    if (body.length > ARGUMENTS_BYTES_MAX)
+        return "the arguments must take at most 256 KiB";
+    json_error_t error;
+    json_t *json = body.length ? json_loadb((const char *)body.data, body.length,
+                                            JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error)
+                               : json_object();
+    if (!json)
+        return rw_arena_format(arena, "the arguments are not JSON: %s", error.text);
+    char *text = json_is_object(json) ? json_dumps(json, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
+    json_decref(json);
+    if (!text)
+        return "the arguments must be a JSON object";
+    *out = rw_arena_format(arena, "%s", text);
+    free(text);
+    return NULL;
+}
+
+/* Returns NULL, or what is wrong with the task's request. */
+static const char *read_command(rw_task *task, RwBus__RoomRequest *request) {
+    request->body_case = RW_BUS__ROOM_REQUEST__BODY_COMMAND;
+    request->command = rw_wire_new(&rw_bus__backend_command__descriptor, &task->arena);
+    request->command->key = task->request->idempotency_key;
+    request->command->command = rw_task_text(task, "command", "");
+    if (!key_valid(request->command->key))
+        return "send the header \"Idempotency-Key\", with 1 to 128 printable ASCII characters";
+    if (!rw_name_valid(rw_wire_field(rw_bytes_of_text(strchr(task->room, '/') + 1))))
+        return "a room's name " RW_NAME_RULE;
+    const char *kind = rw_task_text(task, "kind", "");
+    if (*kind) {
+        request->create = rw_wire_new(&rw_store__room_spec__descriptor, &task->arena);
+        request->create->kind = kind;
+    }
+    return read_arguments(task->request->body, &task->arena, &request->command->arguments);
+}
+
+void rw_admin_command(rw_task *task) {
+    const char *problem = read_command(task, begin(task));
+    if (problem)
+        rw_task_fail(task, 400, "invalid", "%s", problem);
+    else
+        ask(task);
 }
 
 static void on_quarantine_ended(rw_task *task, const rw_reply *reply) {

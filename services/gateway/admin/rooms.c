@@ -3,6 +3,7 @@
 
 #include "admin/inspect.h"
 #include "admin/json.h"
+#include "admin/outbox.h"
 #include "admin/record.h"
 #include "store/scripts.h"
 
@@ -47,13 +48,16 @@ static void show_room(rw_task *task, const rw_inspection *room) {
         saved ? rw_checkpoint_entities(checkpoint, task->pack, 0, room->limit, entities) : 0;
     uint64_t jobs_next = saved ? rw_checkpoint_jobs(checkpoint, 0, room->limit, jobs) : 0;
     rw_task_reply(task,
-                  json_pack("{sO so so so so so so so so}", "room", task->draft, "checkpoint",
-                            saved ? rw_checkpoint_summary(checkpoint, task->pack) : json_null(),
+                  json_pack("{sO so so so so so so so so so}", "room", task->draft, "checkpoint",
+                            saved ? rw_checkpoint_count_outbox(
+                                        checkpoint, rw_checkpoint_summary(checkpoint, task->pack))
+                                  : json_null(),
                             "checkpoint_error", rw_json_optional_text(checkpoint->problem),
                             "players", saved ? rw_checkpoint_players(checkpoint) : json_array(),
                             "pools", saved ? rw_checkpoint_pools(checkpoint) : json_array(),
                             "entities", entities, "entities_next", rw_json_id(entities_next),
-                            "jobs", jobs, "jobs_next", rw_json_id(jobs_next)));
+                            "jobs", jobs, "jobs_next", rw_json_id(jobs_next), "outbox",
+                            saved ? rw_checkpoint_outbox(checkpoint, room->limit) : json_array()));
 }
 
 void rw_admin_show_room(rw_task *task) {

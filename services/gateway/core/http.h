@@ -25,7 +25,7 @@ struct rw_http_request {
         const rw_http_parameter *items;
         size_t count;
     } query;
-    const char *authorization; /* the header, or empty */
+    const char *authorization, *idempotency_key; /* the headers, or empty */
     rw_bytes body;
     /* Optional, and set before responding: whole lines, each with its CR LF. */
     const char *response_headers;

@@ -37,6 +37,7 @@ static const char *status_text(unsigned status) {
         {405, "Method Not Allowed"},
         {409, "Conflict"},
         {413, "Content Too Large"},
+        {422, "Unprocessable Content"},
         {503, "Service Unavailable"},
         {504, "Gateway Timeout"},
     };
@@ -94,6 +95,13 @@ static const char *header(exchange *self, enum lws_token_indexes name) {
     return lws_hdr_copy(self->wsi, text, size, name) > 0 ? text : "";
 }
 
+/* One that the library has no token for. `name` is in lower case, with its colon. */
+static const char *custom_header(exchange *self, const char *name) {
+    int size = RW_MAX(lws_hdr_custom_length(self->wsi, name, (int)strlen(name)), 0) + 1;
+    char *text = rw_arena_alloc(&self->arena, (size_t)size, 1);
+    return lws_hdr_custom_copy(self->wsi, text, size, name, (int)strlen(name)) > 0 ? text : "";
+}
+
 /* The library has decoded each parameter, so joined up they could not be told apart. */
 static void read_query(exchange *self) {
     size_t bytes = (size_t)lws_hdr_total_length(self->wsi, WSI_TOKEN_HTTP_URI_ARGS);
@@ -140,6 +148,7 @@ static exchange *open_exchange(struct lws *wsi) {
     self->wsi = wsi;
     self->request.respond = respond;
     self->request.authorization = header(self, WSI_TOKEN_HTTP_AUTHORIZATION);
+    self->request.idempotency_key = custom_header(self, "idempotency-key:");
     read_request_line(self);
     return self;
 }

@@ -12,3 +12,6 @@ typedef struct {
 /* Returns NULL, or else why a room of that kind cannot run it. Text and lists go in the arena. */
 const char *rw_outbox_bind(const rw_room_kind *kind, const char *command,
                            const RwStore__Arguments *named, rw_arena *arena, rw_bound_command *out);
+/* The same for a JSON object, whose values are written as the admin API writes them. */
+const char *rw_outbox_bind_json(const rw_room_kind *kind, const char *command, const char *json,
+                                rw_arena *arena, rw_bound_command *out);

@@ -2,8 +2,10 @@
  * other services. */
 #pragma once
 #include "base/log.h"
+#include "behave/rosters.h"
 #include "links/env.h"
 #include "links/jobs.h"
+#include "links/ledger.h"
 #include "links/news.h"
 #include "links/outbox.h"
 #include "links/pools.h"
@@ -36,7 +38,9 @@ struct rw_scene {
     rw_pools pools;
     rw_wiring wiring;
     rw_outbox outbox;
+    rw_ledger ledger;
     rw_news_queue news;
+    rw_rosters rosters;
 };
 
 /* The fields that every log record about a room starts with. */

@@ -1,5 +1,6 @@
 #include "room/requests.h"
 
+#include "room/requests_outside.h"
 #include "wire/wire.h"
 
 void rw_room_answer(rw_port *port, rw_peer to, uint64_t key, uint64_t epoch, rw_refusal refusal) {
@@ -31,6 +32,11 @@ void rw_requests_take(rw_room *room, const rw_arrival *arrival) {
     rw_scene *scene = &room->scene;
     const RwBus__RoomRequest *request =
         rw_wire_decode(&rw_bus__room_request__descriptor, arrival->payload, &scene->env->scratch);
+    if (request && (request->body_case == RW_BUS__ROOM_REQUEST__BODY_MAIL ||
+                    request->body_case == RW_BUS__ROOM_REQUEST__BODY_COMMAND)) {
+        rw_requests_take_outside(&room->players, arrival, request);
+        return;
+    }
     rw_refusal refusal = {RW_CLIENT__ERROR_CODE__ERROR_CODE_MALFORMED, "the request is unknown"};
     if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_ATTACH)
         refusal = rw_players_attach(&room->players, arrival->peer, request->attach);
@@ -58,4 +64,5 @@ void rw_requests_saved(rw_room *room) {
         rw_room_answer(scene->env->port, room->held.items[answered].peer,
                        room->held.items[answered].key, scene->epoch, (rw_refusal){0});
     RW_ERASE(room->held, 0, answered);
+    rw_ledger_saved(&room->scene);
 }

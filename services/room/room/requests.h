@@ -1,8 +1,8 @@
-/* The calls that a running room answers: attaches at once, and operators' orders once saved. */
+/* The calls that a running room answers: attaches at once, and the others once saved. */
 #pragma once
 #include "room/room.h"
 
 /* Takes an RW_ARRIVAL_REQUEST. */
 void rw_requests_take(rw_room *room, const rw_arrival *arrival);
-/* Answers the orders whose checkpoint has been saved. */
+/* Answers the requests whose checkpoint has been saved. */
 void rw_requests_saved(rw_room *room);

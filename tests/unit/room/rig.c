@@ -96,6 +96,8 @@ static void deliver(const fake_sent *sent) {
         forget_call(message->cancel->key);
     else if (message->body_case == RW_BUS__MESSAGE__BODY_GONE)
         rig.gone++;
+    else if (sent->to == PEER_OF(RW_SERVICE_ROOM) && rig.answered)
+        rig.answered(message->answer);
     else if (sent->to == GATEWAY)
         clients_take(message);
 }

@@ -42,6 +42,8 @@ typedef struct {
     RW_VEC(rig_version) earlier;
     rig_record redis;
     RW_VEC(rig_call) calls;
+    /* Optional. It is handed the answers to room processes, the rig's own among them. */
+    void (*answered)(const RwBus__Answer *answer);
     size_t gone; /* RoomGone messages so far */
 
     /* Faults, which the test sets and clears. */

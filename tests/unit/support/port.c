@@ -24,6 +24,27 @@ static void record_store(rw_port *port, const rw_script *script, const rw_bytes 
     RW_PUSH(fake->stored, (fake_stored){script, copies, count, done, user});
 }
 
+static rw_post record_post(rw_port *port, const rw_post_def *def) {
+    fake_port *fake = (fake_port *)port;
+    fake_post post = {*def};
+    post.def.url = rw_arena_format(&fake->post_arena, "%s", def->url);
+    post.def.key = rw_arena_format(&fake->post_arena, "%s", def->key);
+    post.def.json.data = rw_arena_copy(&fake->post_arena, def->json.data, def->json.length);
+    RW_PUSH(fake->posts, post);
+    return fake->posts.count;
+}
+
+static void cancel_post(rw_port *port, rw_post post) {
+    ((fake_port *)port)->posts.items[post - 1].ended = true;
+}
+
+void fake_port_end_post(fake_port *fake, size_t index, unsigned status) {
+    RW_ASSERT(index < fake->posts.count && !fake->posts.items[index].ended);
+    fake_post *post = &fake->posts.items[index];
+    post->ended = true;
+    post->def.done(post->def.user, status, status ? "" : "connection refused");
+}
+
 fake_port *fake_port_create(rw_service service) {
     fake_port *fake = RW_NEW(fake_port);
     fake->port = (rw_port){.self = 1,
@@ -33,6 +54,8 @@ fake_port *fake_port_create(rw_service service) {
                            .send = record_send,
                            .store = record_store};
     fake_port_join(fake, 1, service);
+    fake->port.post = record_post;
+    fake->port.cancel_post = cancel_post;
     return fake;
 }
 
@@ -40,6 +63,8 @@ void fake_port_destroy(fake_port **fake) {
     RW_FREE((*fake)->members);
     RW_FREE((*fake)->sent);
     RW_FREE((*fake)->stored);
+    RW_FREE((*fake)->posts);
+    rw_arena_free(&(*fake)->post_arena);
     rw_arena_free(&(*fake)->arena);
     free(*fake);
     *fake = NULL;

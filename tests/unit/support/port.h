@@ -19,12 +19,18 @@ typedef struct {
 } fake_stored;
 
 typedef struct {
+    rw_post_def def; /* its text and its body are copies, each followed by a NUL */
+    bool ended;      /* answered or cancelled */
+} fake_post;
+
+typedef struct {
     rw_port port;
     bool full; /* makes `send` refuse */
     RW_VEC(rw_member) members;
     RW_VEC(fake_sent) sent;     /* the test may empty it */
     RW_VEC(fake_stored) stored; /* not yet replied to */
-    rw_arena arena;
+    RW_VEC(fake_post) posts;    /* all so far; an id is an index plus 1 */
+    rw_arena arena, post_arena;
 } fake_port;
 
 /* Its own id is 1. */
@@ -41,6 +47,8 @@ const fake_stored *fake_port_find(const fake_port *fake, const rw_script *script
 void fake_port_reply(fake_port *fake, const rw_script *script, rw_reply reply);
 /* Fails every request, as a driver does before it destroys a core. */
 void fake_port_fail_all(fake_port *fake);
+/* Answers a post that has not ended. A status of 0 is a refused connection. */
+void fake_port_end_post(fake_port *fake, size_t index, unsigned status);
 
 #define FAKE_TEXT(t) ((rw_reply){RW_REPLY_TEXT, .text = rw_bytes_of_text(t)})
 #define FAKE_BYTES(b) ((rw_reply){RW_REPLY_TEXT, .text = (b)})
