@@ -17,8 +17,8 @@ static bool report(rw_api *api, const json_t *answer, const char *verb) {
     else if (answer)
         rw_publish_report(answer, verb, stdout, &api->arena);
     else if (strcmp(api->error_code, "incompatible") == 0)
-        rw_complain("the running version stays; add a `migrate` hook, or accept the loss with "
-                    "--force");
+        rw_complain("the running version stays; the pack needs a `migrate` hook, or --force "
+                    "accepts the loss");
     return answer != NULL;
 }
 

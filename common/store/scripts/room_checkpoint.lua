@@ -1,9 +1,8 @@
 #!lua
 -- Writes a checkpoint, unless a later (epoch, number) has been seen.
 -- (room, epoch, number, then, pack, checkpoint, listing, "proven" or "", earliest UTC deadline or "",
---  the use of its pools)
+--  the use of its pools, "SERIAL:reason" if it could not migrate to that version or else "")
 --   -> "saved" | "stale" (a later number) | "fenced" (a later epoch, or the room is gone)
--- A last argument "SERIAL:reason" says that the room could not migrate to that version.
 -- `then` is "run", "sleep" (hibernate) or "hand_over". Sending the same write again is harmless.
 local room, epoch, number, after = args[1], args[2], tonumber(args[3]), args[4]
 local key = room_key(room)
@@ -16,7 +15,7 @@ if old[3] ~= args[5] then
   move_pack_count(room, args[5])
   redis.call('HDEL', key, 'reload_serial', 'reload_error')
 end
-local serial, reason = string.match(args[#args], '^(%d+):(.*)$')
+local serial, reason = string.match(args[11] or '', '^(%d+):(.*)$')
 if serial then redis.call('HSET', key, 'reload_serial', serial, 'reload_error', reason) end
 
 local game, name = split_room(room)

@@ -13,6 +13,10 @@
 
 #define RW_RETRY_US (250 * RW_MS)
 
+enum {
+    RW_RELOADING_MAX = 32 /* rooms that a reload pauses at once; the rest run on until their turn */
+};
+
 typedef enum {
     RW_CLAIMING,
     RW_LOADING, /* it is ours, and waits for its pack */

@@ -12,14 +12,18 @@
 
 #define POLL_US RW_SECOND /* for when a gateway's word of a deploy is lost */
 
-enum {
-    RELOADING_MAX = 32 /* rooms that are paused at once; the rest run on until a later flush */
-};
-
 typedef struct {
     char pack[RW_PACK_HASH_BYTES];
     int64_t serial;
+    bool played; /* a room here has looked at it since the last change */
 } version;
+
+/* Starts to read a pack, so that it is there by the next flush. */
+static void prefetch(rw_host *host, const char *hash) {
+    const rw_pack *pack = NULL;
+    rw_packs_acquire(host->packs, hash, &pack);
+    rw_packs_release(host->packs, &pack);
+}
 
 static void polled(void *user, const rw_reply *reply) {
     rw_host *host = user;
@@ -31,7 +35,12 @@ static void polled(void *user, const rw_reply *reply) {
         if (!current)
             rw_dict_put(&host->versions, game, current = RW_NEW(version));
         snprintf(current->pack, sizeof current->pack, "%s", rw_reply_text(rw_reply_at(row, 1)));
-        current->serial = rw_reply_at(row, 2)->integer;
+        int64_t serial = rw_reply_at(row, 2)->integer;
+        if (current->played && serial != current->serial) {
+            current->played = false;
+            prefetch(host, current->pack);
+        }
+        current->serial = serial;
     }
 }
 
@@ -69,12 +78,15 @@ static bool fetch(rw_hosted *hosted, const char *hash) {
 
 bool rw_reload_after_flush(rw_hosted *hosted) {
     const rw_host *host = hosted->host;
-    const version *current = rw_dict_get(&host->versions, hosted->pack->name);
+    version *current = rw_dict_get(&host->versions, hosted->pack->name);
+    if (current)
+        current->played = true;
     if (!current || current->serial <= hosted->target.serial || hosted->room->players.finished ||
         strcmp(current->pack, hosted->pack->hash) == 0)
         return false;
     /* The pack is read first, so that the room does not stand still for that. */
-    if (host->reloading >= RELOADING_MAX || hosted->write_failing || !fetch(hosted, current->pack))
+    if (host->reloading >= RW_RELOADING_MAX || hosted->write_failing ||
+        !fetch(hosted, current->pack))
         return false;
     set_reloading(hosted, true);
     rw_keep_leave(hosted, RW_LEAVE_HAND_OVER, "its game has a new version");

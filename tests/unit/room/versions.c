@@ -1,0 +1,124 @@
+/* The scripts that keep a game's versions and its packs, on a real Redis. */
+#include "store/scripts.h"
+
+#include "support/redis.h"
+#include "support/test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define REDIS(...) test_redis_run(NULL, __VA_ARGS__)
+#define PUBLISH(...) test_redis_run(&rw_script_pack_publish, __VA_ARGS__)
+#define CLAIM(room) test_redis_run(&rw_script_room_claim, room " p spec " room " ")
+
+static const char *publish(const char *pack, const char *source) {
+    return PUBLISH("g %s bytes 1 %s  ", pack, source);
+}
+
+/* In the room's current epoch. */
+static void save(const char *room, const char *pack, const char *reload_error) {
+    long epoch = strtol(REDIS("HGET rw:room:%s epoch", room), NULL, 10);
+    ck_assert_str_eq(test_redis_run(&rw_script_room_checkpoint,
+                                    "%s %ld 1 run %s state {\"kind\":\"k\"}    %s", room, epoch,
+                                    pack, reload_error),
+                     "saved");
+}
+
+static void start(void) {
+    test_redis_start();
+    REDIS("HSET rw:members p 1");
+    publish("a", "folder");
+}
+
+TEST(a_folder_that_is_older_than_a_deploy_does_not_undo_it) {
+    start();
+    publish("b", "folder");
+    publish("c", "deploy");
+    ck_assert_str_eq(publish("b", "folder"), "[outdated g c]");
+    ck_assert_str_eq(publish("a", "folder"), "[outdated g c]");
+    ck_assert_str_eq(PUBLISH("g unseen bytes 0 folder  "), "[outdated g c]");
+    for (int i = 0; i < 12; i++)
+        PUBLISH("g later%d bytes 1 deploy  ", i);
+    ck_assert_str_eq(publish("a", "folder"), "[outdated g later11]");
+    ck_assert_str_eq(publish("edited", "folder"), "[published g edited]");
+    test_redis_stop();
+}
+
+TEST(a_folder_may_go_back_and_forth_while_nothing_is_deployed) {
+    start();
+    ck_assert_str_eq(publish("a", "folder"), "[unchanged g a]");
+    publish("b", "watch");
+    ck_assert_str_eq(publish("a", "folder"), "[published g a]");
+    test_redis_stop();
+}
+
+TEST(an_old_folder_stands_in_for_a_deployed_pack_that_redis_has_lost) {
+    start();
+    publish("b", "deploy");
+    REDIS("DEL rw:pack:b");
+    ck_assert_str_eq(PUBLISH("g a bytes 1 folder  none"), "[published g a]");
+    test_redis_stop();
+}
+
+TEST(a_deploy_replaces_only_the_version_that_it_was_checked_against) {
+    start();
+    ck_assert_str_eq(PUBLISH("g b bytes 1 deploy  other"), "[conflict g a]");
+    ck_assert_str_eq(PUBLISH("g b bytes 1 deploy  none"), "[conflict g a]");
+    ck_assert_str_eq(PUBLISH("g b  1 rollback  a"), "[no_pack g a]");
+    ck_assert_str_eq(REDIS("EXISTS rw:pack:b"), "0");
+    ck_assert_str_eq(PUBLISH("g b bytes 1 deploy  a"), "[published g b]");
+    test_redis_stop();
+}
+
+TEST(the_history_names_each_pack_once_and_counts_its_rooms) {
+    start();
+    CLAIM("g/x");
+    save("g/x", "a", "");
+    test_redis_set_time(1800000000123);
+    PUBLISH("g b bytes 9007199254740992 deploy force ");
+    PUBLISH("g a  1 rollback  b");
+    ck_assert_str_eq(test_redis_run(&rw_script_pack_versions, "g"),
+                     "[[g a 1 rollback 0 1800000000123 5 1 1] "
+                     "[g b 9007199254740992 deploy 1 1800000000123 5 0 0]]");
+    ck_assert_str_eq(test_redis_run(&rw_script_pack_current, "all"), "[[g a 3]]");
+    ck_assert_str_eq(test_redis_run(&rw_script_room_kinds, "g 0"), "[0 [k]]");
+    test_redis_stop();
+}
+
+TEST(a_pack_is_kept_while_a_checkpoint_or_the_history_names_it) {
+    start();
+    CLAIM("g/x");
+    CLAIM("g/y");
+    save("g/x", "a", "");
+    save("g/x", "a", "");
+    save("g/y", "a", "");
+    for (int i = 0; i < 11; i++)
+        PUBLISH("g v%d bytes 1 deploy  ", i);
+    ck_assert_str_eq(REDIS("LLEN rw:versions:g"), "10");
+    ck_assert_str_eq(REDIS("EXISTS rw:pack:v0"), "0");
+    save("g/x", "v1", "");
+    ck_assert_str_eq(REDIS("EXISTS rw:pack:a"), "1");
+    test_redis_run(&rw_script_room_close, "g/y 2 ");
+    ck_assert_str_eq(REDIS("EXISTS rw:pack:a"), "0");
+    save("g/x", "v10", "");
+    ck_assert_str_eq(REDIS("EXISTS rw:pack:v1"), "1");
+    ck_assert_str_eq(REDIS("HGETALL rw:pack_rooms"), "[v10 1]");
+    test_redis_stop();
+}
+
+TEST(a_claim_offers_each_version_until_the_room_has_failed_at_it) {
+    start();
+    ck_assert_str_eq(CLAIM("g/x"), "[claimed 1 spec g/x a  0  1 0]");
+    save("g/x", "a", "");
+    publish("b", "deploy");
+    ck_assert_str_eq(CLAIM("g/x"), "[claimed 2 spec g/x a state 0 b 2 0]");
+    save("g/x", "a", "2:no:luck");
+    ck_assert_str_eq(CLAIM("g/x"), "[claimed 3 spec g/x a state 0  2 0]");
+    ck_assert(strstr(test_redis_run(&rw_script_admin_rooms, "one g/x"), " no:luck]"));
+    PUBLISH("g b bytes 1 deploy force b");
+    ck_assert(!strstr(test_redis_run(&rw_script_admin_rooms, "one g/x"), "luck"));
+    ck_assert_str_eq(CLAIM("g/x"), "[claimed 4 spec g/x a state 0 b 3 1]");
+    save("g/x", "b", "");
+    ck_assert_str_eq(REDIS("HEXISTS rw:room:g/x reload_error"), "0");
+    test_redis_stop();
+}
