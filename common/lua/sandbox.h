@@ -20,7 +20,7 @@ typedef struct rw_lua rw_lua;
 
 typedef struct {
     const char *name; /* as `require` takes it */
-    const char *file; /* as errors name it */
+    const char *file; /* its path in the pack */
     rw_bytes source;
 } rw_lua_module;
 

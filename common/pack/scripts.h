@@ -44,6 +44,8 @@ struct rw_pack_scripts {
     int64_t hook_instructions, flush_instructions;
     size_t memory_bytes;
     RW_LIST(rw_lua_module) modules;
+    RW_LIST(char *const)
+    roots; /* the modules that `script` keys name, in the order that they run */
     /* By index: bit N is set if its script has hook N. */
     const uint32_t *kind_hooks, *prefab_hooks;
     bool prefabs_tick; /* some prefab has a `tick` hook */
