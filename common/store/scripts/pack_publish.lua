@@ -37,6 +37,7 @@ end
 
 local function publish()
   if bytes ~= '' then redis.call('SET', pack_key(hash), bytes, 'NX') end
+  redis.call('PERSIST', pack_key(hash))
   redis.call('HSET', GAMES, game, hash)
   new.serial, new.bytes = current.serial + 1, redis.call('STRLEN', pack_key(hash))
   redis.call('DEL', versions_key(game))

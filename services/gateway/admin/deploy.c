@@ -2,14 +2,15 @@
 #include "admin/handlers.h"
 
 #include "admin/json.h"
-#include "base/log.h"
+#include "base/assert.h"
 #include "pack/compatibility.h"
 #include "store/scripts.h"
 
 #define PACK_POLL_US (2 * RW_MS)
 
 enum {
-    HASH_DIGITS_MIN = 4 /* of a shortened hash */
+    HASH_DIGITS_MIN = 4, /* of a shortened hash */
+    PIECE_BYTES = 512 << 10,
 };
 
 /* A row of pack_versions.lua. */
@@ -71,6 +72,30 @@ static void publish(rw_task *task) {
     rw_task_store_bytes(task, &rw_script_pack_publish, arguments, count, on_published);
 }
 
+static void upload_from(rw_task *task, size_t offset);
+
+static void on_uploaded(rw_task *task, const rw_reply *reply) {
+    upload_from(task, (size_t)reply->integer);
+}
+
+/* A rollback has nothing to upload. */
+static void upload_from(rw_task *task, size_t offset) {
+    const deployment *self = task->state;
+    rw_bytes bundle = self->uploaded ? task->request->body : (rw_bytes){0};
+    if (offset >= bundle.length) {
+        publish(task);
+        return;
+    }
+    const rw_bytes arguments[] = {
+        rw_bytes_of_text(self->uploaded->hash),
+        rw_bytes_of_text(rw_arena_format(&task->arena, "%zu", bundle.length)),
+        rw_bytes_of_text(rw_arena_format(&task->arena, "%zu", offset)),
+        {bundle.data + offset, RW_MIN(bundle.length - offset, PIECE_BYTES)},
+    };
+    rw_task_store_bytes(task, &rw_script_pack_upload, arguments, RW_COUNT_OF(arguments),
+                        on_uploaded);
+}
+
 static void judge(rw_task *task) {
     deployment *self = task->state;
     rw_losses losses = {0};
@@ -81,7 +106,7 @@ static void judge(rw_task *task) {
         json_array_append_new(self->losses, rw_json_text(*loss));
     RW_FREE(losses);
     if (!json_array_size(self->losses) || self->publish.force)
-        publish(task);
+        upload_from(task, 0);
     else
         rw_task_fail_with(task, 409, "incompatible", "rooms could lose what they have stored",
                           json_incref(self->losses));
@@ -133,7 +158,7 @@ static void load_packs(rw_task *task) {
     if (task->pack)
         find_kinds(task, "0");
     else
-        publish(task);
+        upload_from(task, 0);
 }
 
 /* False if it has failed the task. */
@@ -207,8 +232,7 @@ void rw_admin_deploy(rw_task *task) {
     if (!self)
         return;
     rw_problems problems = {0};
-    self->publish.bundle = task->request->body;
-    self->publish.pack = self->uploaded = rw_pack_load(self->publish.bundle, "", &problems);
+    self->publish.pack = self->uploaded = rw_pack_load(task->request->body, "", &problems);
     if (self->uploaded)
         read_history(task, self->uploaded->name);
     else

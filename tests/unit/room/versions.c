@@ -70,6 +70,21 @@ TEST(a_deploy_replaces_only_the_version_that_it_was_checked_against) {
     test_redis_stop();
 }
 
+TEST(an_upload_becomes_a_pack_only_when_whole_and_lasts_only_if_published) {
+    start();
+    ck_assert_str_eq(test_redis_run(&rw_script_pack_upload, "b 5 3 lo"), "0");
+    for (int copy = 0; copy < 2; copy++)
+        ck_assert_str_eq(test_redis_run(&rw_script_pack_upload, "b 5 0 hel"), "3");
+    ck_assert_str_eq(PUBLISH("g b  1 deploy  a"), "[no_pack g a]");
+    ck_assert_str_eq(test_redis_run(&rw_script_pack_upload, "b 5 3 lo"), "5");
+    ck_assert_str_eq(test_redis_run(&rw_script_pack_upload, "b 5 0 hel"), "5");
+    ck_assert_str_eq(REDIS("GET rw:pack:b"), "hello");
+    ck_assert_str_ne(REDIS("TTL rw:pack:b"), "-1");
+    PUBLISH("g b  1 deploy  a");
+    ck_assert_str_eq(REDIS("TTL rw:pack:b"), "-1");
+    test_redis_stop();
+}
+
 TEST(the_history_names_each_pack_once_and_counts_its_rooms) {
     start();
     CLAIM("g/x");
