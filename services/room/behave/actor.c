@@ -27,23 +27,6 @@ bool rw_actor_due(const rw_actor *actor, rw_amount period, uint32_t last_ms) {
     return true;
 }
 
-bool rw_actor_turn(const rw_actor *actor, int64_t period_ms) {
-    uint64_t ticks = (uint64_t)(period_ms / actor->scene->kind->tick_ms);
-    return ticks <= 1 || (actor->scene->tick + actor->self->slot) % ticks == 0;
-}
-
-void rw_actor_move(const rw_actor *actor, rw_vec3 to) {
-    const rw_entity *self = actor->self;
-    if (actor->scene->pack->colliders.solid && !self->prefab->traits.projectile)
-        to = rw_collider_slide(actor->scene, self, to);
-    rw_world_move(actor->world, self, to);
-}
-
-void rw_actor_step(const rw_actor *actor, double x, double z) {
-    rw_vec3 from = actor->self->position;
-    rw_actor_move(actor, (rw_vec3){from.x + x, from.y, from.z + z});
-}
-
 void rw_face(rw_world *world, const rw_entity *entity, rw_vec3 direction) {
     double level = hypot(direction.x, direction.z);
     if (level > 0 || direction.y != 0)

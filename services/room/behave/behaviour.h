@@ -40,12 +40,6 @@ void rw_actor_schedule(const rw_actor *actor, int64_t delay_ms, int64_t period_m
 int64_t rw_actor_period_ms(const rw_actor *actor, rw_amount period);
 /* True once in each period. `last_ms` is the state property in which it keeps the count. */
 bool rw_actor_due(const rw_actor *actor, rw_amount period, uint32_t last_ms);
-/* True in one tick of each period. Entities take turns by slot, which spreads their work. */
-bool rw_actor_turn(const rw_actor *actor, int64_t period_ms);
-/* Goes as far as solid colliders allow. */
-void rw_actor_move(const rw_actor *actor, rw_vec3 to);
-/* The same, along the ground plane. */
-void rw_actor_step(const rw_actor *actor, double x, double z);
 /* Turns an entity to look along a direction, unless that has no length. */
 void rw_face(rw_world *world, const rw_entity *entity, rw_vec3 direction);
 /* Tells the entity's script, and emits on `output` unless that is RW_NO_INDEX. */
@@ -77,6 +71,26 @@ static inline double rw_actor_amount(const rw_actor *actor, rw_amount amount) {
 /* How far it goes in this tick. */
 static inline double rw_actor_reach(const rw_actor *actor, rw_amount speed) {
     return rw_actor_amount(actor, speed) * actor->tick_s;
+}
+
+/* True in one tick of each period. Entities take turns by slot, which spreads their work. */
+static inline bool rw_actor_turn(const rw_actor *actor, int64_t period_ms) {
+    uint64_t ticks = (uint64_t)(period_ms / actor->scene->kind->tick_ms);
+    return ticks <= 1 || (actor->scene->tick + actor->self->slot) % ticks == 0;
+}
+
+/* Goes as far as solid colliders allow. */
+static inline void rw_actor_move(const rw_actor *actor, rw_vec3 to) {
+    const rw_entity *self = actor->self;
+    if (actor->scene->pack->colliders.solid && !self->prefab->traits.projectile)
+        to = rw_collider_slide(actor->scene, self, to);
+    rw_world_move(actor->world, self, to);
+}
+
+/* The same, along the ground plane. */
+static inline void rw_actor_step(const rw_actor *actor, double x, double z) {
+    rw_vec3 from = actor->self->position;
+    rw_actor_move(actor, (rw_vec3){from.x + x, from.y, from.z + z});
 }
 
 static inline bool rw_alive(const rw_entity *entity) {
