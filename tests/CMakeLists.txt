@@ -14,5 +14,7 @@ foreach(area ${areas})
 endforeach()
 target_sources(unit-room PRIVATE unit/pack/fixture.c)
 target_link_libraries(unit-room rw-replica)
+# For unit/room/allocations.c.
+target_link_options(unit-room PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray)
 
 include(bench/bench.cmake OPTIONAL)

@@ -2,14 +2,19 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
-#include "base/random.h"
 
 #include <stdlib.h>
+
+/* Most keys are ids that count up, and multiplying by the golden ratio spreads a run of those more
+ * evenly than a random hash would, so that they seldom collide. */
+static size_t home_of(const rw_map *map, uint64_t key) {
+    return key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - __builtin_ctzll(map->capacity));
+}
 
 /* The entry with this key, or the empty one where it belongs. */
 static rw_map_entry *probe(const rw_map *map, uint64_t key) {
     size_t mask = map->capacity - 1;
-    size_t at = rw_mix(key) & mask;
+    size_t at = home_of(map, key);
     while (map->entries[at].key && map->entries[at].key != key)
         at = (at + 1) & mask;
     return &map->entries[at];
@@ -48,7 +53,7 @@ void *rw_map_remove(rw_map *map, uint64_t key) {
         return NULL;
     /* Later entries of the run move back into the hole, so that no tombstones build up. */
     for (size_t at = (hole + 1) & mask; map->entries[at].key; at = (at + 1) & mask) {
-        size_t home = rw_mix(map->entries[at].key) & mask;
+        size_t home = home_of(map, map->entries[at].key);
         if (((at - home) & mask) >= ((at - hole) & mask)) {
             map->entries[hole] = map->entries[at];
             hole = at;

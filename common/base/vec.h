@@ -13,6 +13,9 @@
 
 void *rw_vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));
+/* qsort, which allocates, is spared a list that is in order already. */
+void rw_vec_sort(void *items, size_t count, size_t item_size,
+                 int (*compare)(const void *a, const void *b));
 
 #define RW_RESERVE(vec, wanted)                                                                    \
     ((vec).items && (vec).capacity >= (wanted)                                                     \
@@ -30,8 +33,7 @@ void *rw_vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size
                           ((vec).count - (at) - (n)) * sizeof *(vec).items),                       \
                   (vec).count -= (n))                                                              \
          : (void)0)
-#define RW_SORT(vec, compare)                                                                      \
-    ((vec).count > 1 ? qsort((vec).items, (vec).count, sizeof *(vec).items, compare) : (void)0)
+#define RW_SORT(vec, compare) rw_vec_sort((vec).items, (vec).count, sizeof *(vec).items, compare)
 #define RW_FREE(vec) (free((vec).items), (vec).items = NULL, (vec).count = (vec).capacity = 0)
 
 /* Points `item` at each item of anything with `items` and `count`, which must not grow meanwhile.

@@ -13,12 +13,14 @@ import arena
 import deadlines
 import failover
 import jobs
+import spawn
 from measure import ROOT, BenchError, Row, Settings
 from stacks import KINDS
 
 BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "deadlines": deadlines.run,
     "jobs": jobs.run,
+    "spawn": spawn.run,
     "failover": failover.run,
     "arena": arena.run,
 }
