@@ -17,4 +17,4 @@ target_link_libraries(unit-room rw-replica)
 # For unit/room/allocations.c.
 target_link_options(unit-room PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray)
 
-include(bench/bench.cmake OPTIONAL)
+include(bench/bench.cmake)
