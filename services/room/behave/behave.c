@@ -44,7 +44,6 @@ static void start(rw_actor *actor) {
 
 static void tick(rw_actor *actor) {
     const rw_entity *self = actor->self;
-    rw_vec3 from = self->position;
     bool alive = rw_alive(self);
     RW_EACH (def, self->prefab->behaviours) {
         actor->def = def;
@@ -53,8 +52,24 @@ static void tick(rw_actor *actor) {
     }
     if (self->marks & RW_MARK_MOVED)
         settle(actor);
-    if (self->prefab->traits.projectile && alive)
-        rw_projectile_sweep(actor, from);
+}
+
+/* Going last, a homing projectile aims at where its target ends the tick. */
+static void fly_projectiles(rw_scene *scene) {
+    rw_motion *motion = &scene->rosters.motion;
+    rw_actor actor = actor_for(scene, NULL);
+    RW_EACH (slot, motion->projectiles) {
+        actor.self = scene->world.slots.items[*slot];
+        if (!actor.self->retiring)
+            tick(&actor);
+    }
+    rw_world_follow(&scene->world);
+    rw_motion_measure(motion, &scene->world);
+    RW_EACH (slot, motion->projectiles) {
+        actor.self = scene->world.slots.items[*slot];
+        if (rw_alive(actor.self))
+            rw_projectile_sweep(&actor);
+    }
 }
 
 void rw_behave_start(rw_scene *scene) {
@@ -72,17 +87,24 @@ void rw_behave_start(rw_scene *scene) {
 
 void rw_behave_tick(rw_scene *scene) {
     rw_actor actor = actor_for(scene, NULL);
-    /* What is made during the tick has not started yet, and waits for the next. */
-    uint64_t newest = scene->world.last_id;
+    rw_motion *motion = &scene->rosters.motion;
+    rw_motion_begin(motion, &scene->world);
     for (size_t slot = 0; slot < scene->world.slots.count; slot++) {
-        actor.self = scene->world.slots.items[slot];
-        if (actor.self->active && !actor.self->retiring && actor.self->id <= newest)
+        const rw_entity *self = actor.self = scene->world.slots.items[slot];
+        /* What is made during the tick has not started yet, and waits for the next. */
+        if (self->active && !self->retiring && self->id <= motion->newest &&
+            !self->prefab->traits.projectile)
             tick(&actor);
     }
+    rw_world_follow(&scene->world);
+    if (motion->projectiles.count)
+        fly_projectiles(scene);
 }
 
 void rw_behave_input(rw_scene *scene, const rw_entity *entity, uint32_t input, rw_value value,
                      const rw_cause *cause) {
+    if (!rw_alive(entity))
+        return;
     rw_actor actor = actor_for(scene, entity);
     RW_EACH (def, entity->prefab->behaviours) {
         actor.def = def;

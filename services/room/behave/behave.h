@@ -6,7 +6,8 @@
 
 /* Starts the behaviours of the entities that have become active since the last call. */
 void rw_behave_start(rw_scene *scene);
-/* Advances every active entity by one tick, in the order of their slots. */
+/* Advances every active entity by one tick, in the order of their slots. Projectiles go last, and
+ * strike once all have moved. What is attached follows its parent. */
 void rw_behave_tick(rw_scene *scene);
 void rw_behave_input(rw_scene *scene, const rw_entity *entity, uint32_t input, rw_value value,
                      const rw_cause *cause);

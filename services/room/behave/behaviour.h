@@ -53,8 +53,8 @@ const rw_entity *rw_make(rw_scene *scene, const rw_entity *maker, const rw_prefa
 bool rw_chase_busy(const rw_actor *actor);
 /* collider.c: where a move to `to` ends. */
 rw_vec3 rw_collider_slide(rw_scene *scene, const rw_entity *mover, rw_vec3 to);
-/* projectile.c: strikes the first thing between `from` and where it is now. */
-void rw_projectile_sweep(const rw_actor *actor, rw_vec3 from);
+/* projectile.c: strikes the first thing that it has met in this tick. */
+void rw_projectile_sweep(const rw_actor *actor);
 /* target.c */
 bool rw_on_side(const rw_entity *self, const rw_entity *other, rw_side side);
 /* The nearest other living entity of that side with the tag, or NULL. */

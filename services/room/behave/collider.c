@@ -70,13 +70,22 @@ static double first_contact(const rw_world *world, const rw_slots *candidates, c
     return first.at;
 }
 
+static const rw_slots *solids_near(rw_scene *scene, rw_vec3 at, double reach_m) {
+    const rw_roster *solids = rw_roster_solid(scene);
+    if (solids->members.count > RW_ROSTER_SHORT)
+        return rw_sweep_candidates(scene, at, (rw_vec3){0}, reach_m);
+    scene->world.near.count = 0;
+    rw_roster_list(solids, &scene->world.near);
+    return &scene->world.near;
+}
+
 rw_vec3 rw_collider_slide(rw_scene *scene, const rw_entity *entity, rw_vec3 to) {
     rw_vec3 at = {entity->position.x, to.y, entity->position.z};
     rw_vec3 way = rw_vec3_between(at, to), normal = {0};
     mover moving = mover_for(entity, to.y - entity->position.y);
     /* Sliding may take it any way, but no further than it meant to go. */
     double reach_m = rw_vec3_length(way) + moving.radius + CONTACTS_MAX * GAP_M;
-    const rw_slots *candidates = rw_sweep_candidates(scene, at, (rw_vec3){0}, reach_m);
+    const rw_slots *candidates = solids_near(scene, at, reach_m);
     for (int contact = 0; contact < CONTACTS_MAX; contact++) {
         double met = first_contact(&scene->world, candidates, &moving, at, way, &normal);
         if (met == RW_MISS)

@@ -3,10 +3,25 @@
 #include "base/memory.h"
 #include "links/scene.h"
 
+/* The rosters that come after those of the tags. */
+enum {
+    LARGE,
+    SOLID,
+    UNTAGGED_COUNT,
+};
+
+static bool belongs(const rw_pack *pack, const rw_prefab *prefab, size_t index) {
+    if (index < pack->tags.count)
+        return rw_prefab_has_tag(prefab, (uint32_t)index);
+    const rw_traits *traits = &prefab->traits;
+    return index - pack->tags.count == LARGE ? traits->large
+                                             : traits->collider && traits->collider->solid;
+}
+
 static void drop_released(rw_roster *roster) {
     size_t kept = 0;
     RW_EACH (member, roster->members)
-        if (member->entity->id == member->id)
+        if (rw_roster_member(member))
             roster->members.items[kept++] = *member;
     roster->members.count = kept;
 }
@@ -31,30 +46,29 @@ static void enrol_activated(rw_scene *scene) {
             continue;
         RW_EACH (tag, entity->prefab->tags)
             add(&rosters->all[*tag], entity);
-        if (entity->prefab->traits.large)
-            add(&rosters->all[scene->pack->tags.count], entity);
+        for (size_t i = scene->pack->tags.count; i < scene->pack->tags.count + UNTAGGED_COUNT; i++)
+            if (belongs(scene->pack, entity->prefab, i))
+                add(&rosters->all[i], entity);
     }
 }
 
-static void fill(rw_scene *scene, rw_roster *roster, uint32_t index) {
-    bool by_tag = index < scene->pack->tags.count;
+static void fill(rw_scene *scene, rw_roster *roster, size_t index) {
     roster->kept = true;
-    RW_EACH (slot, scene->world.slots) {
-        const rw_prefab *prefab = (*slot)->prefab;
-        if ((*slot)->active && (by_tag ? rw_prefab_has_tag(prefab, index) : prefab->traits.large))
+    RW_EACH (slot, scene->world.slots)
+        if ((*slot)->active && belongs(scene->pack, (*slot)->prefab, index))
             add(roster, *slot);
-    }
 }
 
-static const rw_roster *current(rw_scene *scene, uint32_t index) {
+static const rw_roster *current(rw_scene *scene, size_t index) {
     if (!scene->rosters.all)
-        scene->rosters.all = rw_alloc(scene->pack->tags.count + 1, sizeof(rw_roster));
+        scene->rosters.all = rw_alloc(scene->pack->tags.count + UNTAGGED_COUNT, sizeof(rw_roster));
     enrol_activated(scene);
     rw_roster *roster = &scene->rosters.all[index];
-    if (roster->kept)
-        drop_released(roster);
-    else
+    if (!roster->kept)
         fill(scene, roster, index);
+    else if (roster->pruned_tick != scene->tick)
+        drop_released(roster);
+    roster->pruned_tick = scene->tick;
     return roster;
 }
 
@@ -63,7 +77,17 @@ const rw_roster *rw_roster_tagged(rw_scene *scene, uint32_t tag) {
 }
 
 const rw_roster *rw_roster_large(rw_scene *scene) {
-    return current(scene, (uint32_t)scene->pack->tags.count);
+    return current(scene, scene->pack->tags.count + LARGE);
+}
+
+const rw_roster *rw_roster_solid(rw_scene *scene) {
+    return current(scene, scene->pack->tags.count + SOLID);
+}
+
+void rw_roster_list(const rw_roster *roster, rw_slots *slots) {
+    RW_EACH (member, roster->members)
+        if (rw_roster_member(member))
+            RW_PUSH(*slots, member->entity->slot);
 }
 
 void rw_rosters_drain(rw_scene *scene) {
@@ -73,8 +97,9 @@ void rw_rosters_drain(rw_scene *scene) {
 }
 
 void rw_rosters_free(rw_scene *scene) {
-    for (size_t i = 0; scene->rosters.all && i <= scene->pack->tags.count; i++)
+    for (size_t i = 0; scene->rosters.all && i < scene->pack->tags.count + UNTAGGED_COUNT; i++)
         RW_FREE(scene->rosters.all[i].members);
     free(scene->rosters.all);
+    rw_motion_free(&scene->rosters.motion);
     scene->rosters = (rw_rosters){0};
 }

@@ -24,11 +24,8 @@ const rw_slots *rw_sweep_candidates(rw_scene *scene, rw_vec3 from, rw_vec3 way, 
         rw_vec3 middle = rw_vec3_along(from, way, (i + 0.5) / strides);
         rw_grid_near(&world->grid, middle.x, middle.z, length_m / strides / 2 + reach_m, found);
     }
-    if (scene->pack->colliders.large) {
-        const rw_roster *large = rw_roster_large(scene);
-        RW_EACH (member, large->members)
-            RW_PUSH(*found, member->entity->slot);
-    }
+    if (scene->pack->colliders.large)
+        rw_roster_list(rw_roster_large(scene), found);
     return found;
 }
 
@@ -125,7 +122,9 @@ bool rw_behave_ray(rw_scene *scene, const rw_ray *ray, rw_ray_hit *hit) {
     const rw_slots *candidates = rw_sweep_candidates(scene, from, way, 0);
     RW_EACH (slot, *candidates) {
         const rw_entity *entity = scene->world.slots.items[*slot];
-        if (entity->prefab->traits.collider && !entity->retiring && entity->id != ray->ignore &&
+        const rw_collider_def *collider = entity->prefab->traits.collider;
+        if (collider && (collider->solid ? !entity->retiring : rw_alive(entity)) &&
+            entity->id != ray->ignore &&
             (ray->tag == RW_NO_INDEX || rw_prefab_has_tag(entity->prefab, ray->tag)))
             rw_sweep_keep(&first, rw_sweep_entity(entity, 0, from, way), entity);
     }

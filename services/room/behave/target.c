@@ -1,7 +1,7 @@
 #include "behave/behaviour.h"
 
 enum {
-    NEAR_CELLS = 3 /* a search that reaches further reads the tag's roster, and not the index */
+    NEAR_CELLS = 3 /* a search that reaches further falls back on the tag's roster */
 };
 
 bool rw_behave_friendly(const rw_entity *a, const rw_entity *b) {
@@ -34,20 +34,28 @@ static void consider(search *s, const rw_entity *entity) {
     }
 }
 
-const rw_entity *rw_target_nearest(const rw_actor *actor, uint32_t tag, rw_side side,
-                                   double range_m) {
-    rw_world *world = actor->world;
-    search s = {actor->self, .side = side, .squared = range_m * range_m};
-    if (range_m * world->grid.cells_per_m > NEAR_CELLS) {
-        const rw_roster *roster = rw_roster_tagged(actor->scene, tag);
-        RW_EACH (member, roster->members)
-            consider(&s, member->entity);
-        return s.best;
-    }
-    const rw_slots *near = rw_world_near(world, actor->self->position, range_m);
+static void search_index(search *s, rw_world *world, uint32_t tag, double radius_m) {
+    const rw_slots *near = rw_world_near(world, s->self->position, radius_m);
     RW_EACH (slot, *near)
         if (rw_prefab_has_tag(world->slots.items[*slot]->prefab, tag))
-            consider(&s, world->slots.items[*slot]);
+            consider(s, world->slots.items[*slot]);
+}
+
+/* Whatever the index finds nearby is the nearest of all, so a wide search starts there too. */
+const rw_entity *rw_target_nearest(const rw_actor *actor, uint32_t tag, rw_side side,
+                                   double range_m) {
+    search s = {actor->self, .side = side, .squared = range_m * range_m};
+    const rw_roster *roster = rw_roster_tagged(actor->scene, tag);
+    if (roster->members.count > RW_ROSTER_SHORT) {
+        double cell_m = 1 / actor->world->grid.cells_per_m;
+        bool wide = range_m > NEAR_CELLS * cell_m;
+        search_index(&s, actor->world, tag, wide ? cell_m : range_m);
+        if (s.best || !wide)
+            return s.best;
+    }
+    RW_EACH (member, roster->members)
+        if (rw_roster_member(member))
+            consider(&s, member->entity);
     return s.best;
 }
 

@@ -18,9 +18,8 @@ static bool lists(visitors list, const rw_value *visitor) {
 
 static bool holds(const rw_actor *actor, const rw_entity *entity) {
     const rw_zone_def *zone = &actor->def->zone;
-    if (entity == actor->self || entity->retiring ||
-        !rw_prefab_has_tag(entity->prefab, zone->tag) ||
-        !rw_on_side(actor->self, entity, zone->side))
+    if (entity == actor->self || !rw_prefab_has_tag(entity->prefab, zone->tag) ||
+        !rw_alive(entity) || !rw_on_side(actor->self, entity, zone->side))
         return false;
     rw_vec3 at = rw_vec3_between(actor->self->position, entity->position), half = zone->shape.half;
     return !zone->shape.box ||

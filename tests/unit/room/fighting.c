@@ -256,53 +256,64 @@ TEST(a_target_is_picked_only_once_a_period) {
     rig_stop();
 }
 
-static const char battle[] =
-    "  castle:\n"
-    "    properties: {hp: {type: int, initial: 200, min: 0}, power: {type: int, initial: 1}}\n"
-    "    behaviours:\n"
-    "      health: {property: hp}\n"
-    "      collider: {radius: 3, solid: true}\n"
-    "      zone: {tag: unit, radius: 12}\n"
-    "      spawner: {spawns: unit, every: 500ms, limit: 8, offset: [5, 0, 0], spread: [1, 0, 3],\n"
-    "                copy: [power]}\n"
-    "  unit:\n"
-    "    pool: {prewarm: 32, room_quota: 32}\n"
-    "    properties: {hp: {type: int, initial: 20, min: 0}, power: int}\n"
-    "    behaviours:\n"
-    "      health: {property: hp}\n"
-    "      collider: {radius: 0.5, solid: true}\n"
-    "      target: {tag: unit, range: 15, else: castle}\n"
-    "      chase: {speed: 6, stop_within: 8}\n"
-    "      turret: {fires: arrow, every: 400ms, range: 8, copy: [power]}\n"
-    "  arrow:\n"
-    "    pool: {prewarm: 128, room_quota: 128}\n"
-    "    properties: {power: {type: int, visible: server}}\n"
-    "    behaviours: {homing: {speed: 20}, projectile: {damage: $power}, lifetime: {after: 1s}}\n";
-
-/* A digest of where everything stands when the weaker castle falls. */
-static double fight(int restart_at) {
-    field_start(battle, NULL);
-    uint64_t weak = field_put("castle", RED, -40, 0)->id;
-    const rw_entity *strong = field_put("castle", BLUE, 40, 0);
-    rw_world_turn(&rig_scene()->world, strong, M_PI, 0);
-    set_property(strong, "power", RW_INT_VALUE(20));
-    for (int flushes = 0; field_find(weak); flushes++) {
-        ck_assert_int_lt(flushes, 3000);
-        if (flushes == restart_at)
-            field_restart();
-        rig_flush(1);
+/* By trying every entity. */
+static const rw_entity *nearest_enemy(const rw_entity *self, double range_m) {
+    const rw_entity *best = NULL;
+    double best_squared = range_m * range_m;
+    RW_EACH (slot, rig_scene()->world.slots) {
+        double squared = rw_ground_distance_squared((*slot)->position, self->position);
+        if ((*slot)->active && (*slot)->team == BLUE && squared < best_squared) {
+            best = *slot;
+            best_squared = squared;
+        }
     }
-    ck_assert_uint_eq(field_count("castle"), 1);
-    double digest = (double)rig_scene()->tick;
-    RW_EACH (slot, rig_scene()->world.slots)
-        if ((*slot)->active)
-            digest += ((*slot)->slot + 1) * ((*slot)->position.x + 3 * (*slot)->position.z);
-    rig_stop();
-    return digest;
+    return best;
 }
 
-TEST(a_battle_in_yaml_alone_ends_the_same_way_after_a_restore) {
-    double unbroken = fight(-1);
-    ck_assert_double_eq(fight(33), unbroken);
-    ck_assert_double_eq(fight(170), unbroken);
+TEST(a_search_of_any_range_among_few_or_many_picks_the_nearest) {
+    field_start("  scout:\n"
+                "    properties: {sight: float}\n"
+                "    behaviours: {target: {tag: dummy, range: $sight, every: 50ms}}\n",
+                NULL);
+    rw_world *world = &rig_scene()->world;
+    const rw_entity *scout = field_put("scout", RED, 0, 0);
+    for (int round = 0; round < 200; round++) {
+        double x = rw_world_random(world, -100, 100), z = rw_world_random(world, -100, 100);
+        double sight_m = rw_world_random(world, 0, 100);
+        field_put("dummy", round % 3 ? BLUE : RED, x, z);
+        rw_world_move(world, scout, (rw_vec3){z, 0, -x});
+        set_property(scout, "sight", RW_FLOAT_VALUE(sight_m));
+        rig_flush(1);
+        const rw_entity *picked = rw_behave_target(rig_scene(), scout);
+        ck_assert(picked == nearest_enemy(scout, sight_m));
+        if (picked && round % 5 == 0)
+            rw_pools_release(rig_scene(), picked);
+    }
+    rig_stop();
+}
+
+TEST(the_dead_leave_zones_ignore_signals_and_stop_no_rays) {
+    field_start("  pad:\n"
+                "    properties: {n: int}\n"
+                "    behaviours: {zone: {tag: hero, radius: 3, count: n}}\n"
+                "  hero:\n"
+                "    properties: {hp: {type: int, initial: 1}, scared: bool}\n"
+                "    inputs: {in: bool}\n"
+                "    behaviours:\n"
+                "      health: {property: hp, release: false}\n"
+                "      collider: {radius: 1}\n"
+                "      flee: {on: in, speed: 1, for: 1s, flag: scared}\n",
+                NULL);
+    const rw_entity *pad = field_put("pad", 0, 0, 0), *hero = field_put("hero", 0, 2, 0);
+    rw_ray ray = {{0, 0, 0}, {9, 0, 0}, RW_NO_INDEX};
+    rw_ray_hit hit;
+    for (int hp = 0; hp <= 1; hp++) {
+        set_property(hero, "hp", RW_INT_VALUE(hp));
+        rig_flush(1);
+        ASSERT_NUMBER(pad, "n", hp);
+        ck_assert_int_eq(rw_behave_ray(rig_scene(), &ray, &hit), hp);
+        rw_behave_input(rig_scene(), hero, 0, RW_BOOL_VALUE(true), &(rw_cause){0});
+        ck_assert_int_eq(rig_value(hero, "scared").flag, hp);
+    }
+    rig_stop();
 }

@@ -134,12 +134,27 @@ TEST(a_mover_goes_round_a_circle_leaves_one_and_passes_over_one) {
     rig_stop();
 }
 
+TEST(a_solid_stops_a_mover_among_few_or_many_until_it_is_released) {
+    field_start(BALL SOLIDS, NULL);
+    const rw_entity *ball = roll(0, 0, (rw_vec3){200, 0, 0});
+    for (int i = 1; i <= 2 * RW_ROSTER_SHORT; i++) {
+        const rw_entity *ahead = field_put(i % 2 ? "brick" : "wall", 0, 5 * i, 0);
+        field_put("post", 0, 5 * i, 9);
+        rig_flush(1);
+        ASSERT_AT(ball, 5 * i - 1, 0);
+        rw_pools_release(rig_scene(), ahead);
+    }
+    rig_stop();
+}
+
 TEST(a_mover_is_not_stopped_by_what_it_carries) {
     field_start(BALL SOLIDS, NULL);
     const rw_entity *ball = roll(0, 0, (rw_vec3){5, 0, 0});
-    rw_world_attach(&rig_scene()->world, field_put("brick", 0, 0, 0), ball, (rw_vec3){1, 0, 0});
+    const rw_entity *brick = field_put("brick", 0, 0, 0);
+    rw_world_attach(&rig_scene()->world, brick, ball, (rw_vec3){1, 0, 0});
     rig_flush(20);
     ASSERT_AT(ball, 5, 0);
+    ASSERT_AT(brick, 6, 0);
     rig_stop();
 }
 
