@@ -92,6 +92,12 @@ def spare_stack(make_stack):
     yield from lend(make_stack({"room": 2, "timer": 2}, several_gateways=True))
 
 
+@pytest.fixture(scope="module")
+def clock_stack(make_stack):
+    """A stack for one file's tests, with the test clock and two room processes."""
+    yield from lend(make_stack({"room": 2}, test_clock=True))
+
+
 @pytest.fixture
 async def own_stack(make_stack):
     """A stack for one test to harm. It starts with one instance of each service."""

@@ -15,22 +15,6 @@ from harness.system import eventually, free_port
 HOUR_MS = 3_600_000
 
 
-@pytest.fixture(scope="module")
-def clock_stack(make_stack):
-    """Has the test clock, and two room processes."""
-    own = make_stack({"room": 2})
-    own._env["ROOMWIRE_TEST_CLOCK"] = "1"
-    try:
-        asyncio.run(own.up())
-        yield own
-    finally:
-        asyncio.run(own.destroy())
-
-
-async def token_of(stack):
-    return await stack.redis("HGET", "rw:secrets", "admin_token")
-
-
 async def send(port, method, target, headers):
     def exchange():
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=20)
@@ -50,7 +34,7 @@ def bearer(token):
 
 async def get(stack, route, **query):
     target = f"{route}?{urlencode(query)}"
-    status, body, _ = await send(stack.port, "GET", target, bearer(await token_of(stack)))
+    status, body, _ = await send(stack.port, "GET", target, bearer(await stack.admin_token()))
     assert status == 200, body
     return body
 
@@ -64,14 +48,8 @@ async def all_pages(stack, route, **query):
     return items
 
 
-async def cli(stack, *arguments, status=0):
-    result = await roomwire(*arguments, "--url", stack.url, "--token", await token_of(stack))
-    assert result.returncode == status, result.stderr
-    return result
-
-
 async def cli_json(stack, *arguments, status=0):
-    return json.loads((await cli(stack, *arguments, "--json", status=status)).stdout)
+    return json.loads((await stack.cli(*arguments, "--json", status=status)).stdout)
 
 
 def id_of(room):
@@ -84,7 +62,7 @@ async def test_the_commands_need_no_set_up_and_the_token_is_never_logged(stack, 
             return await stack.compose("exec", "-T", "gateway", "roomwire", *arguments)
         return await roomwire(*arguments, "--data", stack.folder / "data")
 
-    token = await token_of(stack)
+    token = await stack.admin_token()
     assert (await run("admin-token")).stdout == f"{token}\n"
     assert "clockwork/calendar" in (await run("rooms")).stdout
     assert "roomwire admin-token" in (await stack.logs.wait("admin_api"))[0]["hint"]
@@ -92,7 +70,7 @@ async def test_the_commands_need_no_set_up_and_the_token_is_never_logged(stack, 
 
 
 async def test_refusals_are_json(stack):
-    good = bearer(await token_of(stack))
+    good = bearer(await stack.admin_token())
     for method, target, headers, expected in [
         ("GET", "rooms", {}, (401, "unauthorized")),
         ("GET", "rooms", bearer("x" * 64), (401, "unauthorized")),
@@ -110,25 +88,25 @@ async def test_refusals_are_json(stack):
         assert body["error"]["message"]
     assert answer_headers["Allow"] == "POST"
     assert (await send(stack.port, "GET", "clock?", good))[0] == 200
-    assert "--test-clock" in (await cli(stack, "clock", "--advance", "8h", status=1)).stderr
-    await cli(stack, "clock", "--advance", "soon", status=2)
+    assert "--test-clock" in (await stack.cli("clock", "--advance", "8h", status=1)).stderr
+    await stack.cli("clock", "--advance", "soon", status=2)
 
 
 @pytest.mark.parametrize("name", ["a//b/../c", "100% & x=1;y+z?#", "%2F", "../", "部屋 [*]"])
 async def test_any_printable_name_reaches_its_room(stack, connect, name):
     client = await connect(stack)
     await client.create("meadow", name, invite_only=True)
-    await cli(stack, "room", name, "--lock")
+    await stack.cli("room", name, "--lock")
     room = (await cli_json(stack, "room", f"meadow/{name}"))["room"]
     assert (room["name"], room["locked"], room["invite_only"]) == (name, True, True)
     assert room["invite"] == client.room.invite
-    assert f"meadow/{name}" in (await cli(stack, "rooms", "--game", "meadow")).stdout
+    assert f"meadow/{name}" in (await stack.cli("rooms", "--game", "meadow")).stdout
 
 
 async def test_a_bare_name_must_belong_to_one_game(stack, play, room_name):
     await play("meadow")
     await play("parlour")
-    assert "GAME/NAME" in (await cli(stack, "room", room_name, "--finish", status=1)).stderr
+    assert "GAME/NAME" in (await stack.cli("room", room_name, "--finish", status=1)).stderr
 
 
 async def test_a_players_text_cannot_steer_the_terminal(stack, play, room_name):
@@ -143,7 +121,7 @@ async def test_a_players_text_cannot_steer_the_terminal(stack, play, room_name):
 
     await eventually(saved, "the motto in a checkpoint")
     for flags in ([], ["--json"]):
-        shown = (await cli(stack, "room", room_name, *flags)).stdout
+        shown = (await stack.cli("room", room_name, *flags)).stdout
         assert "[2J" in shown
         assert shown.replace("\n", "").isprintable()
 
@@ -177,7 +155,7 @@ async def test_looking_at_a_sleeping_room_wakes_nothing(stack, play, room_name):
     chime, harvest = (await cli_json(stack, "jobs", room_name))["jobs"]
     assert (chime["clock"], chime["period_ms"], chime["paused"]) == ("room", HOUR_MS, True)
     assert (harvest["name"], harvest["clock"], harvest["paused"]) == ("harvest", "utc", False)
-    assert "7h 59m" in (await cli(stack, "jobs", room_name)).stdout
+    assert "7h 59m" in (await stack.cli("jobs", room_name)).stdout
     record = (await get(stack, "room", room=id_of(room)))["room"]
     assert (record["state"], record["epoch"]) == ("hibernating", room.epoch)
 
@@ -185,17 +163,17 @@ async def test_looking_at_a_sleeping_room_wakes_nothing(stack, play, room_name):
 async def test_orders_are_saved_before_they_are_answered(stack, play, connect, room_name):
     first, second = await play("clockwork"), await play("clockwork")
     room, newcomer = first.room, await connect(stack)
-    await cli(stack, "room", room_name, "--lock")
+    await stack.cli("room", room_name, "--lock")
     assert await refusal(newcomer.join("clockwork", room_name)) == "ROOM_LOCKED"
-    await cli(stack, "room", room_name, "--kick", 2)
+    await stack.cli("room", room_name, "--kick", 2)
     players = (await cli_json(stack, "room", room_name))["players"]
     assert [each["account"] for each in players] == [first.account]
     await eventually(lambda: second.departure, "the kick")
-    assert "no seat" in (await cli(stack, "room", room_name, "--kick", 2, status=1)).stderr
-    await cli(stack, "room", room_name, "--unlock")
+    assert "no seat" in (await stack.cli("room", room_name, "--kick", 2, status=1)).stderr
+    await stack.cli("room", room_name, "--unlock")
     await newcomer.join("clockwork", room_name)
-    assert "not in quarantine" in (await cli(stack, "room", room_name, "--delete", status=1)).stderr
-    await cli(stack, "room", room_name, "--finish")
+    assert "not in quarantine" in (await stack.cli("room", room_name, "--delete", status=1)).stderr
+    await stack.cli("room", room_name, "--finish")
     await eventually(lambda: first.departure, "the end of the game")
     await ending(stack, room)
 
@@ -216,13 +194,13 @@ async def test_a_released_room_runs_again_and_keeps_its_deadline(stack, play, ro
     room = client.room
     await client.durable("once_utc", name="harvest", ms=HOUR_MS)
     good = await quarantine(stack, client)
-    assert "its checkpoint is unusable" in (await cli(stack, "rooms")).stdout
-    assert "damaged: it cannot be decoded" in (await cli(stack, "room", room_name, status=1)).stdout
+    assert "its checkpoint is unusable" in (await stack.cli("rooms")).stdout
+    assert "damaged: it cannot be decoded" in (await stack.cli("room", room_name, status=1)).stdout
     assert id_of(room) in (await cli_json(stack, "jobs", status=1))["damaged"]
-    assert "quarantine" in (await cli(stack, "room", room_name, "--lock", status=1)).stderr
+    assert "quarantine" in (await stack.cli("room", room_name, "--lock", status=1)).stderr
 
     await stack.redis("HSET", key_of(room), "checkpoint", good)
-    await cli(stack, "room", room_name, "--release")
+    await stack.cli("room", room_name, "--release")
 
     async def sleeps_until_its_job():
         return float(await stack.redis("ZSCORE", "rw:deadlines", id_of(room)) or 0)
@@ -240,7 +218,7 @@ async def test_deleting_a_room_returns_its_grants_invite_and_listing(stack, play
     grants = f"rw:grants:{id_of(room)}"
     await stack.redis("HSET", pool, "rooms", 2, "granted", 12, "active", 4)
     await stack.redis("HSET", grants, f"{room_name}:granted", 8, f"{room_name}:active", 3)
-    await cli(stack, "room", room_name, "--delete")
+    await stack.cli("room", room_name, "--delete")
     assert await stack.redis("HMGET", pool, "rooms", "granted", "active") == ["1", "4", "1"]
     assert not await stack.redis("EXISTS", key_of(room), grants)
     assert not await stack.redis("HEXISTS", "rw:invites", room.invite)
@@ -271,7 +249,7 @@ async def test_the_test_clock_fires_long_jobs_and_ends_no_lease(clock_stack, con
 @pytest.mark.only("local")
 async def test_a_chosen_token_reaches_every_gateway(clock_stack):
     stack, chosen = clock_stack, "chosen-by-the-operator"
-    old = await token_of(stack)
+    old = await stack.admin_token()
     flags = ["--redis", stack.logs.find("redis_started")[-1]["address"], "--port", free_port()]
     async with Service("gateway", *flags, "--admin-token", "short") as refused:
         assert await refused.wait() == 2
@@ -286,7 +264,7 @@ async def test_a_chosen_token_reaches_every_gateway(clock_stack):
 
 
 async def test_without_redis_the_answer_is_503(clock_stack):
-    headers = bearer(await token_of(clock_stack))
+    headers = bearer(await clock_stack.admin_token())
     await clock_stack.stop_redis()
     try:
         status, body, _ = await send(clock_stack.port, "GET", "rooms", headers)

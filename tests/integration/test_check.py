@@ -7,6 +7,7 @@ import unicodedata
 
 import pytest
 
+from harness.games import EXAMPLES
 from harness.programs import roomwire
 from harness.system import ROOT
 
@@ -78,6 +79,14 @@ async def test_a_korean_pack_in_a_folder_with_spaces_loads_however_it_is_saved(
     )
     result = await roomwire("check", folder)
     assert result.stdout.startswith(f"{folder}: ok (game 성채,"), result.stderr
+
+
+async def test_fortress_loads_as_windows_saves_it(tmp_path):
+    source = EXAMPLES / "fortress"
+    files = {path.relative_to(source): text.decode() for path, text in contents(source).items()}
+    write(tmp_path, files, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"))
+    result = await roomwire("check", source, tmp_path)
+    assert result.returncode == 0, result.stderr
 
 
 async def test_file_names_that_are_stored_in_pieces_are_found_as_they_are_typed(tmp_path):

@@ -6,85 +6,78 @@ from types import SimpleNamespace
 import pytest
 
 from harness import games
-from harness.clients import refusal, rejection
-from harness.programs import roomwire
+from harness.clients import game_is_served, refusal, rejection
 from harness.receiver import Receiver
 from harness.store import checkpoint_where, ending, properties, read_checkpoint
 from harness.system import eventually
 from harness.watch import room_time_passes, sees
 
-GAME = "quick-fortress"
-
 
 @pytest.fixture(scope="module")
-def clock_stack(make_stack):
-    own = make_stack({"room": 2})
-    own._env["ROOMWIRE_TEST_CLOCK"] = "1"
-    try:
-        asyncio.run(own.up())
-        yield own
-    finally:
-        asyncio.run(own.destroy())
-
-
-async def admin(stack, *arguments):
-    token = await stack.redis("HGET", "rw:secrets", "admin_token")
-    result = await roomwire(*arguments, "--url", stack.url, "--token", token)
-    assert result.returncode == 0, result.stderr
+def stack(clock_stack):
+    return clock_stack
 
 
 @pytest.fixture
-async def receiver(clock_stack, tmp_path):
-    """Publishes the game. It waits for four, and red's walls outlast the others'."""
+async def receiver(stack, room_name, tmp_path):
+    """Publishes the game as `room_name`. It waits for four, and red's walls outlast the others'."""
     rooms = games.load("fortress")["rooms"]
-    referee, _red, *others = rooms["match"]["objects"]
-    referee["set"] = {"players_needed": "4", "countdown": "0.2", "crumble_after": "10"}
-    for castle in others:
-        castle["set"] = {"hp": "150"}
-    async with Receiver(clock_stack, status=500) as backend:
-        pack = backend.derive(games.EXAMPLES / "fortress", tmp_path / GAME, name=GAME, rooms=rooms)
-        await admin(clock_stack, "deploy", pack)
+    referee, _mine, *castles = rooms["match"]["objects"]
+    referee["set"] = {"players_needed": "4", "countdown": "0.2", "crumble": "100"}
+    for castle in castles:
+        castle["at"] = [str(int(each) // 2) for each in castle["at"]]
+        castle["set"] = {"hp": "1000" if castle["team"] == "red" else "200"}
+    mark = stack.logs.mark()
+    async with Receiver(stack, status=500) as backend:
+        source = games.EXAMPLES / "fortress"
+        pack = backend.derive(source, tmp_path / "pack", name=room_name, rooms=rooms)
+        await stack.cli("deploy", pack)
         yield backend
-    assert not clock_stack.logs.find("script_error")
+    assert not stack.logs.find("script_error", since=mark)
 
 
-async def arrive(stack, connect):
+@pytest.fixture
+async def ada(stack, receiver, connect, room_name):
     client = await connect(stack)
-
-    async def served():
-        return GAME in [each.name for each in await client.games()]
-
-    await eventually(served, "the game to be served")
+    await game_is_served(client, room_name)
     return client
 
 
-def base_of(account):
-    return SimpleNamespace(game=GAME, name=f"base-{account}")
+def base_of(game, account):
+    return SimpleNamespace(game=game, name=f"base-{account}")
 
 
-async def play_through_kills(stack, ada, prefix):
-    match = await ada.join(GAME, f"{prefix}-1", team="red")
-    assert await rejection(ada.command("recruit")) == "you have no castle yet"
-    async with stack.bots(GAME, clients=3, prefix=prefix) as bots:
+async def play_through_kills(stack, ada, game):
+    match = await ada.join(game, "match-1", team="red")
+    assert await rejection(ada.command("recruit")) == "the battle has not begun"
+    async with stack.bots(game, clients=3, prefix="match") as bots:
         await sees(ada, lambda: match.by_name("referee")["phase"] == "battle")
         await ada.command("recruit")
-        await sees(ada, lambda: len(match.of_prefab("soldier")) >= 3)
+        await sees(ada, lambda: match.of_prefab("arrow"))
         epoch, (pool,) = match.epoch, await stack.instances("spawn-pool")
         await asyncio.gather(stack.kill(pool), stack.kill(await stack.owner(match)))
-        await sees(ada, lambda: match.epoch > epoch and match.of_prefab("arrow"))
+        await sees(ada, lambda: match.epoch > epoch)
+        restored = {arrow.id for arrow in match.of_prefab("arrow")}
+        await sees(ada, lambda: {arrow.id for arrow in match.of_prefab("arrow")} - restored)
+        await bots_are_back(ada, match)
+        await stack.cli("clock", "--advance", "3m")  # the walls begin to crumble
         report = await bots.report()
         assert bots.process.returncode == 0, bots.errors.digest()
     assert (report["finished"], report["mismatches"], report["seats_lost"]) == (1, 0, 0)
     await eventually(lambda: ada.departure, "the result")
     assert (ada.departure.reason, ada.departure.result) == ("FINISHED", "red")
+    assert match.by_name("red")["prize"] == 100
     return match
 
 
-async def test_a_match_survives_kills_and_pays_once_for_an_upgrade(
-    clock_stack, receiver, connect, room_name
-):
-    stack, ada = clock_stack, await arrive(clock_stack, connect)
-    match = await play_through_kills(stack, ada, room_name)
+async def bots_are_back(ada, match):
+    """The test clock would end the grace of one that is still away."""
+    await sees(ada, lambda: all(player.connected for player in match.players.values()))
+
+
+async def test_a_match_survives_kills_and_pays_once_for_an_upgrade(stack, receiver, ada, room_name):
+    game = room_name
+    match = await play_through_kills(stack, ada, game)
 
     await receiver.wait(status=500)
     receiver.status = 200
@@ -93,34 +86,48 @@ async def test_a_match_survives_kills_and_pays_once_for_an_upgrade(
     assert len(receiver.distinct()) == 1
     assert (result["match"], result["winner"]) == (match.name, "red")
     assert result["players"][0]["account"] == ada.account
-    bases = [await read_checkpoint(stack, base_of(each["account"])) for each in result["players"]]
-    assert [properties(each, "vault")["gold"] for each in bases] == [100, 40, 20, 10]
     assert [each["gold"] for each in result["players"]] == [100, 40, 20, 10]
+    for each in result["players"]:
+        saved = await read_checkpoint(stack, base_of(game, each["account"]))
+        assert properties(saved, "vault") == {"gold": each["gold"]}
 
-    base = await ada.join(GAME, base_of(ada.account).name, kind="base")
+    base = await ada.join(game, base_of(game, ada.account).name, kind="base")
     assert base.by_name("vault")["gold"] == 100
     assert await ada.command("upgrade") == 0
     assert await rejection(ada.command("upgrade")) == "an upgrade is under way"
-    await admin(stack, "clock", "--advance", "479m")
+    await stack.cli("clock", "--advance", "470m")
     await room_time_passes(ada, 300)
     assert base.by_name("vault")["level"] == 0
     await ada.leave()
-    await admin(stack, "clock", "--advance", "1m")
+    await stack.cli("clock", "--advance", "10m")
     saved = await checkpoint_where(stack, base, lambda each: "level" in properties(each, "vault"))
-    assert properties(saved, "vault") == {"level": 1}
+    assert properties(saved, "vault") == {"level": 1, "price": 200}
+
+    match = await ada.join(game, "match-2", team="red")
+    await sees(ada, lambda: match.by_name("red")["power"] == match.by_name("blue")["power"] + 1)
 
 
-async def test_only_its_owner_sees_or_spends_a_bases_gold(clock_stack, receiver, connect):
-    stack = clock_stack
-    owner, visitor = await arrive(stack, connect), await connect(stack)
-    name = base_of(owner.account).name
-    assert await refusal(visitor.join(GAME, name, kind="base")) == "FORBIDDEN"
-    gift = ["--command", "deposit", "--kind", "base", "--arguments", '{"gold": 150}']
-    await admin(stack, "room", f"{GAME}/{name}", *gift)
+async def test_a_lone_player_faces_the_computer_and_takes_the_mine(ada, room_name):
+    match = await ada.join(room_name, "alone")
+    await ada.command("begin")
+    await ada.command("march", to=(0, 0, 0))
+    await ada.command("recruit")
+    assert sorted(each.team for each in match.of_prefab("castle")) == ["blue", "red"]
+    assert await rejection(ada.command("build")) == "that takes 60 supplies"
+    await sees(ada, lambda: match.by_name("mine")["holder"] == "red")
 
-    seen = await visitor.join(GAME, name, kind="base", spectator=True)
+
+async def test_only_its_owner_sees_or_spends_a_bases_gold(stack, ada, connect, room_name):
+    game, visitor = room_name, await connect(stack)
+    name = base_of(game, ada.account).name
+    gift = ["--command", "deposit", "--kind", "base", "--args", '{"gold": 150}']
+    await stack.cli("room", f"{game}/{name}", *gift)
+    assert await refusal(visitor.join(game, name, kind="base")) == "FORBIDDEN"
+    assert await refusal(visitor.join(game, "base-of-another", kind="match")) == "FORBIDDEN"
+
+    seen = await visitor.join(game, name, kind="base", spectator=True)
     assert "gold" not in seen.by_name("vault").properties
     assert await rejection(visitor.command("upgrade"))
-    base = await owner.join(GAME, name, kind="base")
-    assert await rejection(owner.command("deposit", gold=1000))
+    base = await ada.join(game, name, kind="base")
+    assert await rejection(ada.command("deposit", gold=1000))
     assert base.by_name("vault")["gold"] == 150

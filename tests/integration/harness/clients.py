@@ -4,6 +4,8 @@ import pytest
 
 from roomwire_client import Client, CommandError, ServerError
 
+from .system import eventually
+
 
 class Tap(Client):
     """Keeps every byte that it receives, and can stop reading."""
@@ -21,6 +23,15 @@ class Tap(Client):
     async def _receive(self, data):
         self.received += data
         await super()._receive(data)
+
+
+async def game_is_served(client, game):
+    """Waits until a game that was just published has reached the client's gateway."""
+
+    async def listed():
+        return game in [each.name for each in await client.games()]
+
+    await eventually(listed, f"the game {game} to be served")
 
 
 async def refusal(request):

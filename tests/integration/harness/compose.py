@@ -8,7 +8,7 @@ import signal
 import subprocess
 import threading
 
-from .stack import SUMMARY_MS, Stack
+from .stack import Stack
 from .system import ROOT, SERVICES, environment, eventually, run
 
 COMPOSE_FILE = ROOT / "docker-compose.yml"
@@ -56,9 +56,7 @@ class ComposeStack(Stack):
         self.project = f"roomwire-test-{secrets.token_hex(4)}"
         self._followers = {}
         self._redis_host = None
-        self._env = environment(
-            ROOMWIRE_PORT=self.port, ROOMWIRE_GAMES=games, ROOMWIRE_SUMMARY_MS=SUMMARY_MS
-        )
+        self._env = environment(**self.settings, ROOMWIRE_PORT=self.port, ROOMWIRE_GAMES=games)
 
     async def compose(self, *arguments):
         project = ["--file", COMPOSE_FILE, "--project-name", self.project]

@@ -38,9 +38,13 @@ def walking_speed(example):
 
 
 def gather(folder):
-    """Fills a folder with every game, readable by any user."""
+    """Fills a folder with the games, readable by any user.
+
+    One with webhooks is left out, since they lead to no receiver of ours: see `Receiver.derive`.
+    """
     for game in (*EXAMPLES.glob("*/game.yaml"), *TEST_PACKS.glob("*/game.yaml")):
-        shutil.copytree(game.parent, folder / game.parent.name)
+        if "webhooks" not in yaml.load(game.read_text(), yaml.BaseLoader):
+            shutil.copytree(game.parent, folder / game.parent.name)
     for name, change in MEADOW_VARIANTS.items():
         pack = load("meadow") | {"name": name}
         change(pack)

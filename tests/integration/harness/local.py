@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 from .programs import Program, Service
-from .stack import SUMMARY_MS, Stack
+from .stack import Stack
 from .system import BIN, environment, eventually
 
 
@@ -37,7 +37,7 @@ class LocalStack(Stack):
         self._redis_hold = folder / "hold-redis"
         write_redis_wrapper(folder / "redis-server", self._redis_hold)
         path = f"{folder}:{os.environ['PATH']}"
-        self._env = environment(ROOMWIRE_SUMMARY_MS=SUMMARY_MS, PATH=path)
+        self._env = environment(**self.settings, PATH=path)
         if self.several_gateways:
             self._env["ROOMWIRE_SHARE_PORT"] = "true"
         # `up` has fixed counts, so `scale` adds processes beside it. Nothing restarts those.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import redis
 
 from .logs import Logs
-from .programs import Bots
+from .programs import Bots, roomwire
 from .system import SERVICES, eventually, free_port
 
 SUMMARY_MS = 500
@@ -63,13 +63,16 @@ async def redis_command(address, *command, text=True):
 class Stack(abc.ABC):
     """A process that dies or is ended is started again, as a new instance, by both kinds."""
 
-    def __init__(self, folder, games, scale=None, *, several_gateways=False):
+    def __init__(self, folder, games, scale=None, *, several_gateways=False, test_clock=False):
         self.folder = folder
         self.games = games
         #: How many instances of each service there should be.
         self.counts = dict.fromkeys(SERVICES, 1) | (scale or {})
         #: Whether the gateway may be scaled. They then share the port, or stand behind the proxy.
         self.several_gateways = several_gateways
+        #: What both kinds put in the services' environment.
+        self.settings = {"ROOMWIRE_SUMMARY_MS": SUMMARY_MS}
+        self.settings |= {"ROOMWIRE_TEST_CLOCK": 1} if test_clock else {}
         self.port = free_port()
         self.url = f"ws://127.0.0.1:{self.port}"
         #: Of every process, across `down` and `up`.
@@ -126,6 +129,15 @@ class Stack(abc.ABC):
         """Field names are text, and values are bytes."""
         flat = await self.redis("HGETALL", key, text=False)
         return {name.decode(): value for name, value in zip(flat[::2], flat[1::2], strict=True)}
+
+    async def admin_token(self):
+        return await self.redis("HGET", "rw:secrets", "admin_token")
+
+    async def cli(self, *arguments, status=0):
+        """Runs one of `roomwire`'s admin commands against this stack."""
+        result = await roomwire(*arguments, "--url", self.url, "--token", await self.admin_token())
+        assert result.returncode == status, result.stderr
+        return result
 
     def bots(self, game, **options):
         """Starts `roomwire bots`. Use it with `async with`."""

@@ -1,0 +1,3 @@
+local battle = require("lib.battle")
+
+return { died = battle.fall }
