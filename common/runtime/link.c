@@ -7,7 +7,6 @@
 #include <zmq.h>
 
 enum {
-    MESSAGES_FIELD = 6, /* of Envelope */
     /* ZeroMQ counts envelopes, not bytes. Past this many, they wait in our queue. */
     SOCKET_ENVELOPES_MAX = 128,
     RECONNECT_MS_MIN = 20,
@@ -77,7 +76,7 @@ bool rw_link_append(rw_link *link, const RwBus__Message *message) {
         enqueue_open(link, now_us);
     }
     size_t before = link->open.length;
-    rw_wire_append_field(&link->open, MESSAGES_FIELD, &message->base);
+    rw_wire_append_to_envelope(&link->open, message);
     /* Measuring walks the whole message, so it is done again only for one that is near the limit.
      */
     if (link->open.length - before > RW_MESSAGE_BYTES_MAX &&

@@ -2,7 +2,7 @@
 
 enum {
     TRUSTED_MEMORY_BYTES_MAX = 1 << 30,
-    LENGTH_DELIMITED = 2,
+    ENVELOPE_MESSAGES_FIELD = 6,
 };
 
 typedef struct {
@@ -37,17 +37,17 @@ void rw_wire_append(rw_buffer *buffer, const ProtobufCMessage *message) {
     protobuf_c_message_pack(message, rw_buffer_extend(buffer, size));
 }
 
-static void append_varint(rw_buffer *buffer, uint64_t value) {
-    for (; value >= 0x80; value >>= 7)
-        *rw_buffer_extend(buffer, 1) = (uint8_t)(value | 0x80);
-    *rw_buffer_extend(buffer, 1) = (uint8_t)value;
-}
-
-void rw_wire_append_field(rw_buffer *buffer, uint32_t number, const ProtobufCMessage *message) {
-    size_t size = protobuf_c_message_get_packed_size(message);
-    append_varint(buffer, (uint64_t)number << 3 | LENGTH_DELIMITED);
-    append_varint(buffer, size);
-    protobuf_c_message_pack(message, rw_buffer_extend(buffer, size));
+/* A Message has one field, which is a message. Writing its header here saves protobuf-c two walks
+ * through all the other cases, which cost more than a small body does. */
+void rw_wire_append_to_envelope(rw_buffer *envelope, const RwBus__Message *message) {
+    const ProtobufCMessage *body = (const ProtobufCMessage *)message->request; /* of a union */
+    size_t size = protobuf_c_message_get_packed_size(body);
+    uint8_t header[RW_WIRE_FIELD_BYTES_MAX];
+    size_t header_size = (size_t)(rw_wire_put_header(header, message->body_case, size) - header);
+    uint8_t *at = rw_buffer_extend(envelope, RW_WIRE_FIELD_BYTES_MAX + header_size + size);
+    at = rw_wire_put_header(at, ENVELOPE_MESSAGES_FIELD, header_size + size);
+    at = rw_wire_put_header(at, message->body_case, size);
+    envelope->length = (size_t)(at - envelope->data) + protobuf_c_message_pack(body, at);
 }
 
 rw_bytes rw_wire_encode(const ProtobufCMessage *message, rw_arena *arena) {

@@ -53,7 +53,7 @@ static void answer(bench *b, rw_peer from, uint64_t key, rw_bytes payload) {
 
 static bool take_message(rw_port *port, rw_peer to, rw_lane lane, const RwBus__Message *message) {
     bench *b = (bench *)port;
-    rw_wire_append(&b->sent, &message->base);
+    rw_wire_append_to_envelope(&b->sent, message);
     if (to == TIMER && message->body_case == RW_BUS__MESSAGE__BODY_REQUEST)
         RW_PUSH(b->jobs, message->request->key);
     return true;

@@ -4,6 +4,13 @@
 
 #include <math.h>
 
+enum {
+    FRAME_DELTA_FIELD = 8,
+    DELTA_ENTERED_FIELD = 7,
+    /* Its header, four 64-bit fields and eight narrower ones. So its length takes one byte. */
+    ENTERED_BYTES_MAX = 2 + 4 * 11 + 8 * 6,
+};
+
 /* Multipliers from metres and radians to steps. Both steps are powers of two. */
 typedef struct {
     int64_t position_step, angle_step;
@@ -84,7 +91,9 @@ typedef struct {
     const rw_baseline *baseline;
     rw_arena *arena;
     int position_shift, angle_shift;
-    RwClient__Delta delta;
+    RwClient__Delta delta; /* all but `entered` */
+    uint32_t *entered;     /* slots */
+    size_t entered_count;
     uint32_t last_moved;
     change_list changes;
 } encoder;
@@ -97,22 +106,28 @@ static void note_gone(encoder *e, rw_seen seen) {
 }
 
 static void note_entered(encoder *e, const rw_entity *entity) {
-    const rw_pose *pose = &e->baseline->slots.items[entity->slot].pose;
-    RwClient__Entity *wire = rw_wire_new(&rw_client__entity__descriptor, e->arena);
-    wire->slot = entity->slot;
-    wire->id = entity->id;
-    wire->prefab = entity->prefab->index;
-    wire->owner = entity->owner;
-    wire->team = entity->team;
-    wire->object = entity->object;
-    wire->x = pose->x;
-    wire->y = pose->y;
-    wire->z = pose->z;
-    wire->yaw = pose->yaw;
-    wire->pitch = pose->pitch;
-    wire->activated = e->delta.baseline && entity->marks & RW_MARK_ACTIVATED;
-    e->delta.entered[e->delta.n_entered++] = wire;
+    e->entered[e->entered_count++] = entity->slot;
     note_changes(&e->changes, entity, RW_VISIBLE_ALL, true);
+}
+
+/* One Entity of Delta.entered. Through protobuf-c, these would be most of a snapshot's cost. */
+static uint8_t *put_entered(const encoder *e, uint8_t *start, const rw_entity *entity) {
+    const rw_pose *pose = &e->baseline->slots.items[entity->slot].pose;
+    uint8_t *const fields = start + 2;
+    uint8_t *at = rw_wire_put_uint(fields, 1, entity->slot);
+    at = rw_wire_put_uint(at, 2, entity->id);
+    at = rw_wire_put_uint(at, 3, entity->prefab->index);
+    at = rw_wire_put_uint(at, 4, entity->owner);
+    at = rw_wire_put_uint(at, 5, entity->object);
+    at = rw_wire_put_sint(at, 6, pose->x);
+    at = rw_wire_put_sint(at, 7, pose->y);
+    at = rw_wire_put_sint(at, 8, pose->z);
+    at = rw_wire_put_uint(at, 9, pose->yaw);
+    at = rw_wire_put_uint(at, 10, pose->pitch);
+    at = rw_wire_put_uint(at, 11, e->delta.baseline && entity->marks & RW_MARK_ACTIVATED);
+    at = rw_wire_put_uint(at, 12, entity->team);
+    rw_wire_put_header(start, DELTA_ENTERED_FIELD, (size_t)(at - fields));
+    return at;
 }
 
 static void note_assigned(encoder *e, const rw_entity *entity) {
@@ -153,7 +168,7 @@ static void size_columns(encoder *e, size_t before, size_t after) {
     size_t moves = e->world->changed.count < before ? e->world->changed.count : before;
     delta->released = RW_ARENA_NEW(e->arena, uint32_t, before);
     delta->hidden = RW_ARENA_NEW(e->arena, uint32_t, before);
-    delta->entered = RW_ARENA_NEW(e->arena, RwClient__Entity *, after);
+    e->entered = RW_ARENA_NEW(e->arena, uint32_t, after);
     delta->move_gaps = RW_ARENA_NEW(e->arena, uint32_t, moves);
     delta->move_x = RW_ARENA_NEW(e->arena, int64_t, moves);
     delta->move_y = RW_ARENA_NEW(e->arena, int64_t, moves);
@@ -191,6 +206,20 @@ static void compare_views(encoder *e, const rw_view *before, const rw_view *afte
         note_gone(e, before->items[at++]);
 }
 
+/* A ServerFrame that holds the delta alone. Its header goes in last, once the size is known. */
+static rw_bytes pack_frame(const encoder *e) {
+    size_t most = RW_WIRE_FIELD_BYTES_MAX + protobuf_c_message_get_packed_size(&e->delta.base) +
+                  e->entered_count * ENTERED_BYTES_MAX;
+    uint8_t *body = RW_ARENA_NEW(e->arena, uint8_t, most) + RW_WIRE_FIELD_BYTES_MAX;
+    uint8_t *end = body + protobuf_c_message_pack(&e->delta.base, body);
+    for (size_t i = 0; i < e->entered_count; i++)
+        end = put_entered(e, end, e->world->slots.items[e->entered[i]]);
+    size_t size = (size_t)(end - body);
+    uint8_t header[RW_WIRE_FIELD_BYTES_MAX];
+    size_t header_size = (size_t)(rw_wire_put_header(header, FRAME_DELTA_FIELD, size) - header);
+    return (rw_bytes){memcpy(body - header_size, header, header_size), header_size + size};
+}
+
 rw_bytes rw_delta_encode(rw_scene *scene, const rw_baseline *baseline, const rw_view *before,
                          const rw_view *after) {
     static const rw_view nothing;
@@ -211,9 +240,7 @@ rw_bytes rw_delta_encode(rw_scene *scene, const rw_baseline *baseline, const rw_
     compare_views(&e, before, after);
     close_columns(&e.delta);
     e.delta.changes = e.changes.wire;
-    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
-    frame.delta = &e.delta;
-    return rw_wire_encode(&frame.base, e.arena);
+    return pack_frame(&e);
 }
 
 RwClient__Changes *rw_delta_own(rw_scene *scene, const rw_entities *owned, bool snapshot) {
