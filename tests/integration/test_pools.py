@@ -116,3 +116,7 @@ async def test_a_player_spawns_and_releases_and_the_pool_shows_it(stack, play):
         "reused": 1,
         "reuse_rate": 0.5,
     }
+    table = (await roomwire("pools", f"fountain/{ann.room.name}", *access)).stdout
+    rows = [line.split() for line in table.splitlines()]
+    (row,) = (dict(zip(rows[0], row, strict=True)) for row in rows if row[1] == "flag")
+    assert (row["ACTIVE"], row["PEAK"], row["SPAWNS"], row["REUSE"]) == ("1", "1", "2", "50.0%")

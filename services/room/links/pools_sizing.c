@@ -73,6 +73,22 @@ static void shrink_to_use(rw_scene *scene, const rw_prefab *prefab, rw_pool *poo
         shrink(scene, prefab, pool, RW_MAX(total, least_total(prefab, pool)));
 }
 
+/* Nothing would spawn a named object or a player's entity a second time. */
+static bool irreplaceable(const rw_scene *scene, const rw_entity *entity) {
+    const rw_placement *player = scene->kind->player;
+    return entity->object || (entity->owner && player && entity->prefab == player->prefab);
+}
+
+static void refuse_waiting(rw_scene *scene, const rw_pool *pool) {
+    for (size_t at = pool->waiting.count; at > 0; at--) {
+        const rw_entity *entity = rw_world_find(&scene->world, pool->waiting.items[at - 1]);
+        if (irreplaceable(scene, entity))
+            continue;
+        rw_pools_release(scene, entity);
+        scene->env->counts.spawns_refused++;
+    }
+}
+
 void rw_pools_granted(rw_scene *scene, uint32_t prefab_index, rw_bytes answer) {
     const rw_prefab *prefab = &scene->pack->prefabs.items[prefab_index];
     rw_pool *pool = &scene->pools.by_prefab[prefab_index];
@@ -94,11 +110,8 @@ void rw_pools_granted(rw_scene *scene, uint32_t prefab_index, rw_bytes answer) {
     pool->confirmed = true;
     pool->is_new = false;
     rw_pool_admit_waiting(scene, pool);
-    while (capped && pool->waiting.count) {
-        uint64_t newest = pool->waiting.items[pool->waiting.count - 1];
-        rw_pools_release(scene, rw_world_find(&scene->world, newest));
-        scene->env->counts.spawns_refused++;
-    }
+    if (capped)
+        refuse_waiting(scene, pool);
     fit_slots(scene, prefab, pool);
     if (pool->scarce && !wanted_more)
         shrink_to_use(scene, prefab, pool);

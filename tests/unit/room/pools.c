@@ -3,6 +3,8 @@
 #include "rules/rules.h"
 #include "wire/wire.h"
 
+#include <math.h>
+
 static client *start(void) {
     start_game("");
     client *c = client_join("ann");
@@ -36,6 +38,42 @@ TEST(a_slot_reused_within_a_tick_is_a_new_object_with_defaults_in_its_own_place)
     ck_assert_int_eq(seen->pose.x, 500 * 1024);
     ck_assert_int_eq(rw_replica_property(seen, "hp")->integer, 9);
     ck_assert_uint_eq(pool_of("box")->reused, 1);
+    rig_stop();
+}
+
+TEST(every_client_sees_defaults_on_a_damaged_object_that_is_reused_later) {
+    const client *ann = start();
+    const client *bob = client_join("bob");
+    const rw_entity *box = spawn("box", 0, 0);
+    rw_world_assign(&rig_scene()->world, box, 1, 0);
+    set_property(box, "hp", RW_INT_VALUE(1));
+    set_property(box, "secret", RW_TEXT_VALUE("cracked"));
+    rig_flush(1);
+    ck_assert_int_eq(rw_replica_property(rw_replica_by_id(bob->replica, box->id), "hp")->integer,
+                     1);
+    rw_pools_release(rig_scene(), box);
+    rig_flush(1);
+    ck_assert_ptr_eq(spawn("box", 0, 0), box);
+    rw_world_assign(&rig_scene()->world, box, 1, 0);
+    rig_flush(1);
+    const client *everyone[] = {ann, bob, client_join("cy")};
+    for (int i = 0; i < 3; i++) {
+        const rw_replica_entity *seen = rw_replica_by_id(everyone[i]->replica, box->id);
+        ck_assert_int_eq(rw_replica_property(seen, "hp")->integer, 9);
+        ck_assert_str_eq(rw_replica_property(seen, "secret")->text, "");
+    }
+    rig_stop();
+}
+
+TEST(an_entity_at_the_worlds_edge_arrives_with_its_whole_pose) {
+    const client *c = start();
+    const rw_entity *box = spawn("box", 0, 0);
+    rw_world_move(&rig_scene()->world, box, (rw_vec3){-RW_WORLD_EDGE_M, -3, RW_WORLD_EDGE_M});
+    rw_world_turn(&rig_scene()->world, box, -M_PI / 2, M_PI / 4);
+    rig_flush(1);
+    const rw_pose *pose = &rw_replica_by_id(c->replica, box->id)->pose;
+    ck_assert(pose->x == -(INT64_C(1) << 41) && pose->y == -3072 && pose->z == INT64_C(1) << 41);
+    ck_assert(pose->yaw == 49152 && pose->pitch == 8192);
     rig_stop();
 }
 
@@ -135,6 +173,26 @@ TEST(the_games_quota_refuses_the_newest_until_it_is_lifted) {
     rig.game_quota = 0;
     rig_run(1200);
     ck_assert(spawn("box", 0, 0)->active);
+    rig_stop();
+}
+
+TEST(a_players_entity_and_a_named_object_wait_out_the_games_quota) {
+    rig_start("{format: 1, name: test, prefabs: {box: {pool: {}}}, rooms: {r: {player: box,"
+              " objects: [{prefab: box, count: 2}, {name: gate, prefab: box},"
+              " {name: keep, prefab: box}]}}}",
+              NULL);
+    rig.game_quota = 1;
+    rig.silent[RW_SERVICE_SPAWN_POOL] = true;
+    const client *c = client_join("ann");
+    rig.silent[RW_SERVICE_SPAWN_POOL] = false;
+    rig_run(3000);
+    ck_assert_uint_eq(c->state->entity_count, 1);
+    ck_assert_uint_eq(pool_of("box")->waiting.count, 2);
+    rig.game_quota = 0;
+    rig_run(1200);
+    ck_assert_uint_eq(c->state->entity_count, 3);
+    ck_assert_ptr_nonnull(rw_replica_by_name(c->replica, "keep"));
+    ck_assert_ptr_nonnull(client_entity(c));
     rig_stop();
 }
 
