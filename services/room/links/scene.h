@@ -2,7 +2,6 @@
  * other services. */
 #pragma once
 #include "base/log.h"
-#include "behave/rosters.h"
 #include "links/env.h"
 #include "links/jobs.h"
 #include "links/ledger.h"
@@ -10,6 +9,7 @@
 #include "links/outbox.h"
 #include "links/pools.h"
 #include "links/queue.h"
+#include "links/rosters.h"
 #include "links/wiring.h"
 #include "world/world.h"
 

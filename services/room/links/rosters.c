@@ -1,4 +1,4 @@
-#include "behave/rosters.h"
+#include "links/rosters.h"
 
 #include "base/memory.h"
 #include "links/scene.h"

@@ -1,4 +1,4 @@
-#include "behave/motion.h"
+#include "world/motion.h"
 
 #include "base/memory.h"
 

@@ -4,7 +4,7 @@
  * A roster is made when it is first asked for. It follows from the world, so it is not stored; and
  * its order differs after a restore, so no result may depend on that. */
 #pragma once
-#include "behave/motion.h"
+#include "world/motion.h"
 
 enum {
     RW_ROSTER_SHORT = 32 /* reading so many members costs no more than a search of the index */
