@@ -65,9 +65,26 @@ static uint64_t cost_of_arguments(lua_State *L) {
     return (uint64_t)lua_gettop(L);
 }
 
-/* With no end given, they read one character. */
+/* Of the bytes of the first argument between two places, which may count from its end. */
+static uint64_t bytes_between(lua_State *L, lua_Integer first, lua_Integer last) {
+    lua_Integer length = (lua_Integer)lua_rawlen(L, 1);
+    return span(RW_MAX(first < 0 ? length + first + 1 : first, 1),
+                RW_MIN(last < 0 ? length + last + 1 : last, length));
+}
+
 static uint64_t cost_of_decode(lua_State *L) {
-    return lua_isnoneornil(L, 3) ? 0 : cost_of_scan(L);
+    lua_Integer first = luaL_optinteger(L, 2, 1);
+    return bytes_between(L, first, luaL_optinteger(L, 3, first));
+}
+
+static uint64_t cost_of_length(lua_State *L) {
+    return bytes_between(L, luaL_optinteger(L, 2, 1), luaL_optinteger(L, 3, -1)) /
+           SCANNED_BYTES_PER_INSTRUCTION;
+}
+
+static uint64_t cost_of_offset(lua_State *L) {
+    lua_Integer characters = luaL_checkinteger(L, 2);
+    return RW_MIN(characters < 0 ? span(characters, 0) : span(0, characters), cost_of_scan(L));
 }
 
 /* Also replaces the values that %s would show as an address. */
@@ -104,8 +121,8 @@ static const guard guards[] = {
     {"table", "insert", cost_of_insert},   {"table", "move", cost_of_move},
     {"table", "pack", cost_of_arguments},  {"table", "remove", cost_of_remove},
     {"table", "unpack", cost_of_unpack},   {"utf8", "char", cost_of_arguments},
-    {"utf8", "codepoint", cost_of_decode}, {"utf8", "len", cost_of_scan},
-    {"utf8", "offset", cost_of_scan},
+    {"utf8", "codepoint", cost_of_decode}, {"utf8", "len", cost_of_length},
+    {"utf8", "offset", cost_of_offset},
 };
 
 static int guarded(lua_State *L) {

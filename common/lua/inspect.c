@@ -13,11 +13,22 @@ _Static_assert(LUA_VERSION_NUM == 504, "the numbers below are those of Lua 5.4's
 
 enum {
     HEADER_BYTES = 16 + sizeof(lua_Integer) + sizeof(lua_Number),
+    OP_GETUPVAL = 9,
     OP_SETUPVAL = 10,
     OP_GETTABUP = 11,
     OP_GETFIELD = 14,
     OP_SETTABUP = 15,
+    OP_SETTABLE = 16,
+    OP_SETFIELD = 18,
     OP_SELF = 20,
+    OP_MMBIN = 46,
+    OP_MMBINK = 48,
+    OP_JMP = 56,
+    OP_TEST = 66,
+    OP_FORLOOP = 73,
+    OP_TFORLOOP = 77,
+    JUMP_BIAS = (1 << 24) - 1,
+    TRACED_INSTRUCTIONS_MAX = 64,
     ABSOLUTE_LINE = -128,
     OPERANDS = 256, /* an instruction can name this many constants or upvalues */
     DUMPED_BYTES_PER_INSTRUCTION = 16,
@@ -38,10 +49,12 @@ typedef struct {
     rw_bytes constants[OPERANDS]; /* those that are strings */
     /* Which upvalue of the closure each of its own is, from 1. 0 is a local of some call. */
     uint8_t kept[OPERANDS];
+    bool captured[OPERANDS]; /* registers that an inner function can change */
 } prototype;
 
 typedef struct {
     unsigned op, a, b, c;
+    ptrdiff_t jump;
 } instruction;
 
 /* Seven bits a byte, highest first. The last byte has its top bit set. */
@@ -63,7 +76,8 @@ static rw_bytes read_string(reader *r) {
 static instruction decode(const prototype *p, size_t pc) {
     uint32_t word = 0;
     memcpy(&word, p->code + pc * sizeof word, sizeof word);
-    return (instruction){word & 0x7f, word >> 7 & 0xff, word >> 16 & 0xff, word >> 24};
+    return (instruction){word & 0x7f, word >> 7 & 0xff, word >> 16 & 0xff, word >> 24,
+                         (ptrdiff_t)(word >> 7) - JUMP_BIAS};
 }
 
 static const char *push_constant(const reader *r, const prototype *p, unsigned index) {
@@ -123,6 +137,11 @@ static void check_read(const reader *r, const prototype *p, size_t pc, int line)
     follow(r, line, what, field);
 }
 
+static void complain_of_write(const reader *r, int line, const char *name, const char *what) {
+    complain(r, line, name,
+             lua_pushfstring(r->L, "a hook cannot write %s" RW_USE_A_PROPERTY, what));
+}
+
 static void check_write(const reader *r, const prototype *p, instruction write, int line) {
     lua_State *L = r->L;
     bool whole = write.op == OP_SETUPVAL;
@@ -135,8 +154,54 @@ static void check_write(const reader *r, const prototype *p, instruction write, 
     } else {
         lua_pushfstring(L, "%s.%s", name, push_constant(r, p, write.b));
     }
-    complain(r, line, name,
-             lua_pushfstring(L, "a hook cannot write %s" RW_USE_A_PROPERTY, lua_tostring(L, -1)));
+    complain_of_write(r, line, name, lua_tostring(L, -1));
+}
+
+/* An instruction changes no register below its first operand, and these change none. */
+static bool spares(instruction i, unsigned place) {
+    return i.a > place || (i.op >= OP_SETTABUP && i.op <= OP_SETFIELD) ||
+           (i.op >= OP_MMBIN && i.op <= OP_MMBINK) || (i.op >= OP_JMP && i.op <= OP_TEST);
+}
+
+/* Finds the instruction that filled the first operand of the one at `pc`. False unless it is the
+ * same on every path. */
+static bool trace(const reader *r, const prototype *p, size_t pc, instruction *filler) {
+    unsigned place = decode(p, pc).a;
+    size_t from = pc;
+    do {
+        if (!from || pc - from == TRACED_INSTRUCTIONS_MAX)
+            return false;
+        *filler = decode(p, --from);
+    } while (spares(*filler, place));
+    if (filler->a != place || p->captured[place] ||
+        (filler->op != OP_GETUPVAL && filler->op != OP_GETTABUP))
+        return false;
+    rw_lua_charge(r->L, p->instructions / DUMPED_BYTES_PER_INSTRUCTION);
+    for (size_t at = 0; at < p->instructions; at++) {
+        instruction i = decode(p, at);
+        size_t to = at + 1 + (size_t)i.jump;
+        if (at > from && at < pc ? i.op >= OP_FORLOOP && i.op <= OP_TFORLOOP
+                                 : i.op == OP_JMP && to > from && to <= pc)
+            return false;
+    }
+    return true;
+}
+
+/* `kept[key] = value` and `kept.field[key] = value`. The seal catches longer paths. */
+static void check_store(const reader *r, const prototype *p, size_t pc, int line) {
+    lua_State *L = r->L;
+    instruction filler;
+    if (!trace(r, p, pc, &filler) || !p->kept[filler.b])
+        return;
+    const char *name = lua_getupvalue(L, r->closure, p->kept[filler.b]);
+    if (filler.op == OP_GETTABUP && lua_istable(L, -1)) {
+        rw_lua_push_contents(L, -1);
+        name = push_constant(r, p, filler.c);
+        lua_pushvalue(L, -1);
+        lua_rawget(L, -3);
+    }
+    if (lua_istable(L, -1))
+        complain_of_write(r, line, name, lua_pushfstring(L, "into the table %s", name));
 }
 
 static void check(const reader *r, const prototype *p, size_t pc, int line) {
@@ -146,6 +211,8 @@ static void check(const reader *r, const prototype *p, size_t pc, int line) {
         check_write(r, p, i, line);
     else if (i.op == OP_GETTABUP && p->kept[i.b])
         check_read(r, p, pc, line);
+    else if (i.op >= OP_SETTABLE && i.op <= OP_SETFIELD)
+        check_store(r, p, pc, line);
     lua_settop(r->L, top);
 }
 
@@ -161,10 +228,13 @@ static void read_constants(reader *r, prototype *p) {
 }
 
 /* Each is three bytes: whether it is a local of the enclosing function, its index, and a kind. */
-static void read_upvalues(reader *r, prototype *p, const prototype *outer) {
+static void read_upvalues(reader *r, prototype *p, prototype *outer) {
     size_t count = read_size(&r->at);
-    for (size_t i = 0; i < count; i++, r->at += 3)
+    for (size_t i = 0; i < count; i++, r->at += 3) {
         p->kept[i] = !outer ? (uint8_t)(i + 1) : r->at[0] ? 0 : outer->kept[r->at[1]];
+        if (outer && r->at[0])
+            outer->captured[r->at[1]] = true;
+    }
 }
 
 /* A line is a step from the one before, or else the next of a list of (instruction, line). */
@@ -194,8 +264,8 @@ static void skip_names(reader *r) {
 }
 
 /* The compiler nests no more than 200 functions, which bounds this recursion. */
-static void read_function(reader *r, const prototype *outer) {
-    prototype p;
+static void read_function(reader *r, prototype *outer) {
+    prototype p = {0};
     read_string(r);
     int first_line = (int)read_size(&r->at);
     read_size(&r->at);

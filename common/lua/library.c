@@ -127,6 +127,10 @@ static void push_metamethods(lua_State *L, int index) {
     for (size_t i = 0; i < sizeof refused / sizeof *refused; i++, lua_pop(L, 1))
         if (lua_getfield(L, -1, refused[i]) != LUA_TNIL)
             rw_lua_fail(L, "the metamethod %s is not available to scripts", refused[i]);
+    /* Lua follows a chain of tables with no limit and no hook, so a circular one would hang. */
+    if (lua_getfield(L, -1, "__call") != LUA_TNIL && !lua_isfunction(L, -1))
+        rw_lua_fail(L, "the metamethod __call must be a function");
+    lua_pop(L, 1);
     lua_pushvalue(L, index);
     lua_setfield(L, -2, "__metatable");
 }
@@ -180,7 +184,8 @@ int rw_lua_random(lua_State *L) {
     }
     lua_Integer low = arguments > 1 ? luaL_checkinteger(L, 1) : 1;
     lua_Integer high = luaL_checkinteger(L, arguments > 1 ? 2 : 1);
-    luaL_argcheck(L, low <= high, arguments > 1 ? 2 : 1, "interval is empty");
+    if (low > high)
+        rw_lua_fail(L, "there is no number from %lld to %lld to draw", low, high);
     uint64_t choices = (uint64_t)high - (uint64_t)low + 1; /* 0 is all 2^64 */
     uint64_t drawn = rw_random(state);
     lua_pushinteger(L, (lua_Integer)((uint64_t)low + (choices ? drawn % choices : drawn)));

@@ -17,11 +17,16 @@ static void spend(rw_matcher *m, size_t steps) {
     m->steps = 0;
 }
 
+static int is_nul(int c) {
+    return !c;
+}
+
 /* Whether `c` is what "%" and this letter stand for. */
 static bool in_class(uint8_t c, uint8_t letter) {
     static int (*const tests[128])(int) = {
-        ['a'] = isalpha, ['c'] = iscntrl, ['d'] = isdigit, ['g'] = isgraph, ['l'] = islower,
-        ['p'] = ispunct, ['s'] = isspace, ['u'] = isupper, ['w'] = isalnum, ['x'] = isxdigit,
+        ['a'] = isalpha, ['c'] = iscntrl,  ['d'] = isdigit, ['g'] = isgraph,
+        ['l'] = islower, ['p'] = ispunct,  ['s'] = isspace, ['u'] = isupper,
+        ['w'] = isalnum, ['x'] = isxdigit, ['z'] = is_nul,
     };
     int (*test)(int) = letter < 128 ? tests[tolower(letter)] : NULL;
     return test ? (test(c) != 0) == (islower(letter) != 0) : c == letter;
@@ -43,7 +48,7 @@ static bool in_set(uint8_t c, const char *p, const char *end) {
 /* Just past the character, class or set at `p`. */
 static const char *item_end(rw_matcher *m, const char *p) {
     if (*p == '%' && p + 1 == m->pattern_end)
-        rw_lua_fail(m->L, "malformed pattern (ends with '%%')");
+        rw_lua_fail(m->L, "the pattern ends with a lone %%");
     if (*p != '[')
         return p + (*p == '%' ? 2 : 1);
     const char *first = p + (p[1] == '^' ? 2 : 1);
@@ -53,7 +58,7 @@ static const char *item_end(rw_matcher *m, const char *p) {
         at += *at == '%' && at + 1 < m->pattern_end ? 2 : 1;
     }
     if (at >= m->pattern_end)
-        rw_lua_fail(m->L, "malformed pattern (missing ']')");
+        rw_lua_fail(m->L, "the pattern has a [ with no ]");
     return at + 1;
 }
 
@@ -88,7 +93,7 @@ static const char *match_repeat(rw_matcher *m, const char *s, const char *p, con
 
 static const char *match_open(rw_matcher *m, const char *s, const char *p) {
     if (m->count == RW_CAPTURES_MAX)
-        rw_lua_fail(m->L, "too many captures");
+        rw_lua_fail(m->L, "the pattern has more than %d captures", RW_CAPTURES_MAX);
     bool position = p[1] == ')';
     m->captures[m->count++] = (rw_capture){s, position ? s : NULL, position};
     const char *found = match_rest(m, s, p + 1 + position);
@@ -101,7 +106,7 @@ static const char *match_close(rw_matcher *m, const char *s, const char *p) {
     while (open >= 0 && m->captures[open].end)
         open--;
     if (open < 0)
-        rw_lua_fail(m->L, "invalid pattern capture");
+        rw_lua_fail(m->L, "the pattern has a ) with no (");
     m->captures[open].end = s;
     const char *found = match_rest(m, s, p + 1);
     if (!found)
@@ -112,7 +117,7 @@ static const char *match_close(rw_matcher *m, const char *s, const char *p) {
 /* "%bxy". */
 static const char *match_balanced(rw_matcher *m, const char *s, const char *p) {
     if (m->pattern_end - p < 4)
-        rw_lua_fail(m->L, "malformed pattern (missing arguments to '%%b')");
+        rw_lua_fail(m->L, "%%b in a pattern needs two characters after it");
     if (s == m->subject_end || *s != p[2])
         return NULL;
     for (size_t open = 1; ++s < m->subject_end;) {
@@ -128,7 +133,7 @@ static const char *match_balanced(rw_matcher *m, const char *s, const char *p) {
 /* "%f[set]". A Lua string has a NUL after its end, which is what the subject's end counts as. */
 static const char *match_frontier(rw_matcher *m, const char *s, const char *p) {
     if (p[2] != '[')
-        rw_lua_fail(m->L, "missing '[' after '%%f' in pattern");
+        rw_lua_fail(m->L, "%%f in a pattern needs a [set] after it");
     const char *end = item_end(m, p + 2);
     uint8_t before = s == m->subject ? 0 : (uint8_t)s[-1];
     bool edge = !in_set(before, p + 2, end) && in_set((uint8_t)*s, p + 2, end);
@@ -139,7 +144,7 @@ static const char *match_frontier(rw_matcher *m, const char *s, const char *p) {
 static const char *match_again(rw_matcher *m, const char *s, const char *p) {
     int index = p[1] - '1';
     if (index < 0 || index >= m->count || !m->captures[index].end)
-        rw_lua_fail(m->L, "invalid capture index %%%d in pattern", index + 1);
+        rw_lua_fail(m->L, "%%%d in the pattern names no finished capture", index + 1);
     const rw_capture *capture = &m->captures[index];
     size_t length = (size_t)(capture->end - capture->start);
     spend(m, length / 16);
@@ -174,7 +179,7 @@ static const char *match_items(rw_matcher *m, const char *s, const char *p) {
 
 static const char *match_rest(rw_matcher *m, const char *s, const char *p) {
     if (++m->depth > DEPTH_MAX)
-        rw_lua_fail(m->L, "pattern too complex");
+        rw_lua_fail(m->L, "the pattern has more than %d repeats and captures", DEPTH_MAX);
     spend(m, 1);
     const char *found = match_items(m, s, p);
     m->depth--;
@@ -191,10 +196,10 @@ const char *rw_match(rw_matcher *m, const char *at) {
 
 void rw_match_push(const rw_matcher *m, int index, const char *start, const char *end) {
     if (index && index >= m->count)
-        rw_lua_fail(m->L, "invalid capture index %%%d in replacement string", index + 1);
+        rw_lua_fail(m->L, "%%%d in the replacement names no capture", index + 1);
     rw_capture capture = m->count ? m->captures[index] : (rw_capture){start, end};
     if (!capture.end)
-        rw_lua_fail(m->L, "unfinished capture");
+        rw_lua_fail(m->L, "the pattern has a ( with no )");
     if (capture.position)
         lua_pushinteger(m->L, capture.start - m->subject + 1);
     else

@@ -14,6 +14,9 @@ void rw_lua_push_modules(lua_State *L) {
 /* The compiler's message is "file:line: what". */
 static _Noreturn void fail_to_compile(lua_State *L, const rw_lua_module *module) {
     const char *message = lua_tostring(L, -1);
+    /* It shows a byte that it cannot print as '<\234>'. */
+    if (strstr(message, "near '<\\"))
+        message = lua_pushfstring(L, "%s; only strings and comments may go beyond ASCII", message);
     for (const char *at = message; (at = strchr(at, ':')); at++) {
         char *end = NULL;
         long line = isdigit((uint8_t)at[1]) ? strtol(at + 1, &end, 10) : 0;
@@ -69,8 +72,11 @@ void rw_lua_require(lua_State *L, const char *name) {
             rw_lua_fail(L, "the module \"%s\" is required again while it loads", name);
         lua_pop(L, 1);
         rw_lua_compile(L, module);
+        rw_lua_error *error = &rw_lua_of(L)->error;
+        const rw_lua_module *outer = error->module;
         rw_lua_blame(L, -1);
         lua_call(L, 0, 1);
+        error->module = outer;
         if (lua_isnil(L, -1)) {
             lua_pop(L, 1);
             lua_pushboolean(L, true);

@@ -131,7 +131,7 @@ static void add_template(const rw_matcher *m, luaL_Buffer *out, const char *at, 
             rw_match_push(m, text[i] - '1', at, end);
             luaL_addvalue(out);
         } else {
-            rw_lua_fail(m->L, "invalid use of '%%' in replacement string");
+            rw_lua_fail(m->L, "%% in a replacement needs a digit or another %% after it");
         }
     }
 }
@@ -155,7 +155,8 @@ static void add_replacement(const rw_matcher *m, luaL_Buffer *out, const char *a
         lua_pushlstring(L, at, (size_t)(end - at));
     }
     if (!lua_isstring(L, -1))
-        rw_lua_fail(L, "invalid replacement value (%s)", rw_lua_describe(L, -1));
+        rw_lua_fail(L, "a replacement must be a string or a number, not %s",
+                    rw_lua_describe(L, -1));
     luaL_addvalue(out);
 }
 
@@ -163,7 +164,7 @@ static int gsub(lua_State *L) {
     rw_matcher m;
     start(L, &m);
     luaL_argexpected(L, lua_isstring(L, 3) || lua_istable(L, 3) || lua_isfunction(L, 3), 3,
-                     "string/function/table");
+                     "string, table or function");
     bool anchored = take_anchor(&m);
     lua_Integer limit = luaL_optinteger(L, 4, LUA_MAXINTEGER), count = 0;
     luaL_Buffer out;

@@ -21,6 +21,9 @@ enum {
     /* One instruction may compare two strings, and no hook fires meanwhile. So each counts once
      * more for every this many bytes of the longest string. */
     COMPARED_BYTES_PER_INSTRUCTION = 16 << 10,
+    COLLECTED_BYTES_PER_INSTRUCTION = 64,
+    /* `...` copies all of a call's arguments in one instruction, so they add weight too. */
+    COPIED_ARGUMENTS_PER_INSTRUCTION = 8,
     OPEN_INSTRUCTIONS = 1000000,
 };
 
@@ -39,7 +42,7 @@ static void *allocate(void *user, void *memory, size_t old_size, size_t size) {
     if ((size > held && size - held > lua->def.memory_bytes - lua->used_bytes) ||
         (string && size > RW_LUA_STRING_BYTES_MAX + STRING_HEADER_BYTES)) {
         /* Lua answers with a full collection, and tries once more. */
-        lua->spent += (int64_t)(lua->used_bytes / BYTES_PER_INSTRUCTION / 4);
+        lua->spent += (int64_t)(lua->used_bytes / COLLECTED_BYTES_PER_INSTRUCTION);
         return NULL;
     }
     if (size > held && size >= CHARGED_BYTES_MIN)
@@ -160,12 +163,28 @@ void rw_lua_charge(lua_State *L, uint64_t instructions) {
     rw_lua_abort(L, message);
 }
 
+/* Lua collects before it gives up on an allocation, but not for the buffers in which its library
+ * builds strings. So garbage is never left to fill more than half of the free memory. */
+static void collect(rw_lua *lua) {
+    lua_gc(lua->L, LUA_GCCOLLECT);
+    size_t free_bytes = lua->def.memory_bytes - lua->used_bytes;
+    lua->collect_at_bytes = lua->used_bytes + RW_MAX(free_bytes / 2, lua->def.memory_bytes / 16);
+}
+
 static void count(lua_State *L, lua_Debug *frame) {
-    size_t weight = 1 + rw_lua_of(L)->longest_bytes / COMPARED_BYTES_PER_INSTRUCTION;
+    rw_lua *lua = rw_lua_of(L);
+    if (lua->used_bytes > lua->collect_at_bytes) {
+        collect(lua);
+        rw_lua_charge(L, lua->used_bytes / COLLECTED_BYTES_PER_INSTRUCTION);
+    }
+    size_t weight = 1 + lua->longest_bytes / COMPARED_BYTES_PER_INSTRUCTION;
+    for (int n = COPIED_ARGUMENTS_PER_INSTRUCTION; lua_getlocal(L, frame, -n - 1); n *= 2) {
+        lua_pop(L, 1);
+        if (n >= RW_LUA_ARGUMENTS_MAX)
+            rw_lua_abort(L, "a function was called with more than 4096 arguments");
+        weight += (size_t)n / COPIED_ARGUMENTS_PER_INSTRUCTION;
+    }
     rw_lua_charge(L, COUNT_PERIOD * weight);
-    /* `...` copies them all in one instruction. */
-    if (lua_getlocal(L, frame, -RW_LUA_ARGUMENTS_MAX - 1))
-        rw_lua_abort(L, "a function was called with more than 4096 arguments");
 }
 
 typedef struct {
@@ -207,7 +226,7 @@ bool rw_lua_run(rw_lua *lua, void (*body)(lua_State *L, void *argument), void *a
         snprintf(error->message, sizeof error->message, "stack overflow");
     /* What a runaway hook made would otherwise stay until the room's next hooks made as much. */
     if (lua->used_bytes > lua->def.memory_bytes / 2)
-        lua_gc(L, LUA_GCCOLLECT);
+        collect(lua);
     return false;
 }
 
@@ -231,6 +250,7 @@ static void open_all(lua_State *L, void *unused) {
 rw_lua *rw_lua_create(const rw_lua_def *def) {
     rw_lua *lua = RW_NEW(rw_lua);
     lua->def = *def;
+    lua->collect_at_bytes = def->memory_bytes / 2;
     lua->L = lua_newstate(allocate, lua);
     rw_lua_error error;
     if (lua->L)

@@ -5,7 +5,7 @@
 struct rw_lua {
     lua_State *L;
     rw_lua_def def;
-    size_t used_bytes;
+    size_t used_bytes, collect_at_bytes;
     bool sealed;
     size_t longest_loaded_bytes; /* of the strings that were made before sealing */
     rw_buffer dump;              /* inspect.c's; here, so that an error cannot leak it */

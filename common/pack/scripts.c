@@ -105,6 +105,10 @@ static const char *find_word(const char *from, const char *end, const char *word
     return NULL;
 }
 
+static bool ends_line(const char *at) {
+    return *at == '\n' || (*at == '\r' && at[1] != '\n');
+}
+
 /* Lua knows only lines. The column is that of `word` on the line, or else of the line's first text.
  * With a line of 0, the word is looked for in the whole file. */
 static rw_yaml place(const checker *c, const rw_lua_module *module, int line, const char *word) {
@@ -113,8 +117,8 @@ static rw_yaml place(const checker *c, const rw_lua_module *module, int line, co
     text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     const char *from = text;
     for (int i = 1; i < line && from < end; from++)
-        i += *from == '\n';
-    const char *found = find_word(from, line ? from + strcspn(from, "\n") : end, word);
+        i += ends_line(from);
+    const char *found = find_word(from, line ? from + strcspn(from, "\r\n") : end, word);
     if (!found)
         found = from + strspn(from, " \t");
     rw_yaml at = {.file = rw_pack_path(c->loader->folder, module->file, c->loader->arena),
@@ -122,8 +126,8 @@ static rw_yaml place(const checker *c, const rw_lua_module *module, int line, co
                   .column = 1,
                   .text = word};
     for (; text < found; text++) {
-        at.line += *text == '\n';
-        at.column = *text == '\n' ? 1 : at.column + ((*text & 0xc0) != 0x80);
+        at.line += ends_line(text);
+        at.column = ends_line(text) ? 1 : at.column + ((*text & 0xc0) != 0x80);
     }
     return at;
 }
@@ -144,12 +148,14 @@ static const char *quoted(const char *message, rw_arena *arena) {
     return end ? rw_arena_copy(arena, start + 1, (size_t)(end - start - 1)) : "";
 }
 
-/* An error with no place of its own is reported at the start of `module`. */
+/* An error with no place of its own is reported at the start of `module`. The pack's budget is for
+ * its own code, and not for what we do with it. */
 static bool run(checker *c, void (*body)(lua_State *, void *), const void *argument,
                 const rw_lua_module *module) {
     rw_lua_error error;
-    if (rw_lua_run(c->lua, body, (void *)argument, rw_scripts_once_instructions(c->scripts),
-                   &error))
+    int64_t budget =
+        body == require_module ? rw_scripts_once_instructions(c->scripts) : INSTRUCTIONS_MAX;
+    if (rw_lua_run(c->lua, body, (void *)argument, budget, &error))
         return true;
     if (!error.module) {
         error.module = module;
@@ -204,13 +210,31 @@ static uint32_t push_field(lua_State *L, const use *u, int table, lua_Integer i,
     return index;
 }
 
+/* Only a table's own keys count, so what it inherits would silently never run. */
+static void refuse_inheritance(lua_State *L, const use *u, const char *word) {
+    if (luaL_getmetafield(L, -1, "__index") == LUA_TNIL)
+        return;
+    lua_pop(L, 1);
+    rw_yaml at = place(u->checker, u->module, 0, word);
+    rw_problem_at(u->checker->loader->problems, &at,
+                  "hooks are not inherited through a metatable; copy them into the table");
+}
+
+/* Of the field whose key and value are at the top. */
 static bool expect(lua_State *L, const use *u, int type) {
-    if (lua_type(L, -1) == type)
-        return true;
     const char *name = lua_tostring(L, -2);
+    bool typed = lua_type(L, -1) == type;
+    const char *parameter = u->kind ? lua_getlocal(L, NULL, 1) : NULL;
+    if (typed && (!parameter || strcmp(parameter, "self") != 0))
+        return true;
+    rw_problems *problems = u->checker->loader->problems;
     rw_yaml at = place_field(L, u, name);
-    rw_problem_at(u->checker->loader->problems, &at, "%s must be a %s, not %s", name,
-                  lua_typename(L, type), rw_lua_describe(L, -1));
+    if (typed)
+        rw_problem_at(problems, &at, "a room's hook gets no self; define %s with \".\", not \":\"",
+                      name);
+    else
+        rw_problem_at(problems, &at, "%s must be a %s, not %s", name, lua_typename(L, type),
+                      rw_lua_describe(L, -1));
     return false;
 }
 
@@ -220,6 +244,7 @@ static bool listening(const use *u) {
 
 static void check_handlers(lua_State *L, const use *u, choices declared) {
     int table = lua_gettop(L);
+    refuse_inheritance(L, u, lua_tostring(L, -2));
     lua_Integer count = rw_lua_push_keys(L, table);
     for (lua_Integer i = 1; i <= count && listening(u); i++, lua_settop(L, table + 1))
         if (push_field(L, u, table, i, declared) != RW_NO_INDEX)
@@ -244,6 +269,7 @@ static void check_hooks(lua_State *L, void *argument) {
     rw_lua_require(L, u->module->name);
     if (!lua_istable(L, 1))
         rw_lua_fail(L, "the script must end by returning its table of hooks");
+    refuse_inheritance(L, u, "setmetatable");
     rw_hook first = u->kind ? RW_HOOK_START : RW_HOOK_TICK;
     rw_hook end = u->kind ? RW_HOOK_ACTIVATE : RW_HOOK_COUNT;
     choices hooks = {u->kind ? "room hook" : "prefab hook", rw_hook_names + first, end - first,
@@ -339,12 +365,20 @@ static void copy_modules(rw_loader *loader, rw_pack_scripts *scripts) {
     for (size_t i = 0; i < bundle->n_files; i++) {
         const RwStore__PackFile *file = bundle->files[i];
         const char *name = module_name(file->path, arena);
-        if (name)
-            modules[scripts->modules.count++] = (rw_lua_module){
-                name,
-                rw_arena_format(arena, "%s", file->path),
-                {rw_arena_copy(arena, file->content.data, file->content.len), file->content.len},
-            };
+        if (!name)
+            continue;
+        uint32_t twin = RW_INDEX_OF(scripts->modules, name);
+        if (twin != RW_NO_INDEX) {
+            rw_yaml at = {
+                .file = rw_pack_path(loader->folder, file->path, arena), .line = 1, .column = 1};
+            rw_problem_at(loader->problems, &at, "%s is the module \"%s\" too; rename one of them",
+                          modules[twin].file, name);
+        }
+        modules[scripts->modules.count++] = (rw_lua_module){
+            name,
+            rw_arena_format(arena, "%s", file->path),
+            {rw_arena_copy(arena, file->content.data, file->content.len), file->content.len},
+        };
     }
 }
 
