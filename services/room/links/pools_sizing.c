@@ -169,6 +169,8 @@ static void tend(rw_scene *scene, const rw_prefab *prefab, rw_pool *pool, bool p
     pool->period_peak = RW_MAX(pool->period_peak, RW_MAX(pool->surge, rw_pool_demand(pool)));
     if (pool->asking)
         return;
+    /* A new version of the pack may have a quota below the grant. */
+    shrink(scene, prefab, pool, rw_pool_limit(prefab));
     if (period_over)
         end_period(scene, prefab, pool);
     if (pool->capped && scene->time_ms - pool->asked_ms < CAPPED_RETRY_MS)

@@ -1,5 +1,6 @@
 #include "games.h"
 
+#include "pack/fixture.h"
 #include "rules/rules.h"
 #include "wire/wire.h"
 
@@ -269,6 +270,30 @@ TEST(an_idle_room_gives_up_its_prewarm_while_others_are_short) {
     rig.scarce = false;
     pass_quiet_periods(1);
     ck_assert_uint_eq(pool_of("box")->granted, 50);
+    rig_stop();
+}
+
+#define BOXES_UP_TO(quota)                                                                         \
+    "{format: 1, name: test, rooms: {r: {}}, prefabs: {box: {pool: {room_quota: " #quota "}}}}"
+
+TEST(a_lowered_room_quota_gives_slots_back_as_soon_as_they_are_free) {
+    rig_start(BOXES_UP_TO(40), NULL);
+    client *c = client_join("ann");
+    uint64_t ids[12];
+    for (int i = 0; i < 12; i++)
+        ids[i] = spawn("box", i, 0)->id;
+    rig_flush(3);
+    rig_publish(bundle_of(BOXES_UP_TO(3), NULL), false);
+    rig_run(55);
+    client_rejoin(c);
+    rig_flush(3);
+    ck_assert_uint_eq(c->state->entity_count, 12);
+    ck_assert_uint_eq(pool_of("box")->granted, 12);
+    ck_assert_ptr_null(spawn("box", 0, 0));
+    for (int i = 0; i < 12; i++)
+        rw_pools_release(rig_scene(), rw_world_find(&rig_scene()->world, ids[i]));
+    rig_flush(1);
+    ck_assert_uint_eq(pool_of("box")->granted, 3);
     rig_stop();
 }
 
