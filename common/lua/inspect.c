@@ -27,6 +27,7 @@ enum {
     OP_TEST = 66,
     OP_FORLOOP = 73,
     OP_TFORLOOP = 77,
+    OP_EXTRAARG = 82,
     JUMP_BIAS = (1 << 24) - 1,
     TRACED_INSTRUCTIONS_MAX = 64,
     ABSOLUTE_LINE = -128,
@@ -159,7 +160,7 @@ static void check_write(const reader *r, const prototype *p, instruction write, 
 
 /* An instruction changes no register below its first operand, and these change none. */
 static bool spares(instruction i, unsigned place) {
-    return i.a > place || (i.op >= OP_SETTABUP && i.op <= OP_SETFIELD) ||
+    return i.a > place || i.op == OP_EXTRAARG || (i.op >= OP_SETTABUP && i.op <= OP_SETFIELD) ||
            (i.op >= OP_MMBIN && i.op <= OP_MMBINK) || (i.op >= OP_JMP && i.op <= OP_TEST);
 }
 
