@@ -3,18 +3,12 @@
 #include "admin/json.h"
 #include "admin/record.h"
 #include "base/assert.h"
+#include "store/checkpoint.h"
 #include "wire/wire.h"
 
-#define TIME_MS_MAX (INT64_C(1) << 50) /* sums of such times cannot overflow */
-
 enum {
-    FORMAT = 1,
     PLAYERS_MAX = 5000, /* with seats; the rest are left out */
 };
-
-static bool is_time(int64_t ms) {
-    return ms >= 0 && ms <= TIME_MS_MAX;
-}
 
 static const char *check_entity(const RwStore__World *world, const RwStore__Entity *entity) {
     if (!entity->id || entity->layout >= world->n_layouts)
@@ -29,19 +23,16 @@ static const char *check_entity(const RwStore__World *world, const RwStore__Enti
 
 /* Only what showing it relies on. Whether it would run is for a room process to say. */
 static const char *check(const RwStore__Checkpoint *saved, rw_arena *arena) {
-    if (saved && saved->format > FORMAT)
-        return rw_arena_format(arena, "it is in format %u, and this version reads up to %d",
-                               saved->format, FORMAT);
-    if (!saved || !saved->world || !saved->players || !saved->jobs)
-        return "it cannot be decoded";
-    if (!is_time(saved->time_ms) || !is_time(saved->utc_ms))
+    const char *problem = rw_checkpoint_unreadable(saved, arena);
+    if (problem)
+        return problem;
+    if (!rw_time_ms_valid(saved->time_ms) || !rw_time_ms_valid(saved->utc_ms))
         return "its time is out of range";
     for (size_t i = 0; i < saved->jobs->n_jobs; i++) {
         const RwStore__Job *job = saved->jobs->jobs[i];
-        if (!job->id || !is_time(job->due_ms) || !is_time(job->period_ms))
+        if (!job->id || !rw_time_ms_valid(job->due_ms) || !rw_time_ms_valid(job->period_ms))
             return "a job's id or time is out of range";
     }
-    const char *problem = NULL;
     for (size_t i = 0; i < saved->world->n_entities && !problem; i++)
         problem = check_entity(saved->world, saved->world->entities[i]);
     return problem;

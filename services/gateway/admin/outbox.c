@@ -21,14 +21,14 @@ static json_t *entry_json(const RwStore__OutboxEntry *entry, int64_t now_ms) {
 json_t *rw_checkpoint_outbox(const rw_checkpoint *checkpoint, size_t limit) {
     const RwStore__Outbox *outbox = checkpoint->saved->outbox;
     json_t *array = json_array();
-    for (size_t i = 0; outbox && i < RW_MIN(outbox->n_entries, limit); i++)
+    for (size_t i = 0; i < RW_MIN(outbox->n_entries, limit); i++)
         json_array_append_new(array, entry_json(outbox->entries[i], checkpoint->now_utc_ms));
     return array;
 }
 
 json_t *rw_checkpoint_count_outbox(const rw_checkpoint *checkpoint, json_t *summary) {
     const RwStore__Outbox *outbox = checkpoint->saved->outbox;
-    size_t count = outbox ? outbox->n_entries : 0;
+    size_t count = outbox->n_entries;
     json_object_set_new(summary, "outbox", json_integer((json_int_t)count));
     json_object_set_new(
         summary, "outbox_oldest_ms",

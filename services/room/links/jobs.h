@@ -3,6 +3,7 @@
 #pragma once
 #include "base/dict.h"
 #include "call/call.h"
+#include "store/checkpoint.h"
 #include "world/world.h"
 
 enum {
@@ -11,8 +12,6 @@ enum {
     RW_JOBS_BYTES_MAX = 32 << 20,
 };
 
-/* No stored time may be later, so none overflows once it is in microseconds. */
-#define RW_TIME_MS_MAX (INT64_C(1) << 50)
 /* No stored tick or id may be higher, so none wraps round to 0, which means none. */
 #define RW_SERIAL_MAX (UINT64_C(1) << 62)
 

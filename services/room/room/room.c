@@ -110,13 +110,9 @@ static const char *load_time(rw_scene *scene, const RwStore__Checkpoint *checkpo
 
 static const char *load(rw_room *room, const RwStore__Checkpoint *checkpoint, rw_arena *arena) {
     rw_scene *scene = &room->scene;
-    if (checkpoint && checkpoint->format > RW_CHECKPOINT_FORMAT)
-        return rw_arena_format(arena, "it is in format %u, and this version reads up to %d",
-                               checkpoint->format, RW_CHECKPOINT_FORMAT);
-    if (!checkpoint || !checkpoint->world || !checkpoint->players || !checkpoint->jobs ||
-        !checkpoint->wiring)
-        return "it cannot be decoded";
-    const char *problem = load_time(scene, checkpoint);
+    const char *problem = rw_checkpoint_unreadable(checkpoint, arena);
+    if (!problem)
+        problem = load_time(scene, checkpoint);
     if (!problem)
         problem = rw_world_load(&scene->world, checkpoint->world, arena);
     if (!problem)

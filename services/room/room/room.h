@@ -3,10 +3,6 @@
 #include "players/players.h"
 #include "sync/sync.h"
 
-enum {
-    RW_CHECKPOINT_FORMAT = 1
-};
-
 typedef struct {
     rw_env *env;
     const char *id; /* this, the spec, the invite code and the pack outlive the room */

@@ -101,6 +101,9 @@ static rw_bytes sample_checkpoint(bool hibernating, const char *pack) {
         .world = &(RwStore__World){BASE(rw_store__world), .n_layouts = 1, .layouts = &layout,
                                    .n_entities = 1, .entities = &entity},
         .players = &(RwStore__Players){BASE(rw_store__players)},
+        .wiring = &(RwStore__Wiring){BASE(rw_store__wiring)},
+        .outbox = &(RwStore__Outbox){BASE(rw_store__outbox)},
+        .ledger = &(RwStore__Ledger){BASE(rw_store__ledger)},
         .jobs = &(RwStore__Jobs){BASE(rw_store__jobs), .n_jobs = RW_COUNT_OF(jobs), .jobs = jobs}};
     return rw_wire_encode(&checkpoint.base, &fake->arena);
 }
