@@ -28,7 +28,8 @@ local function outdated()
 end
 
 local function judge()
-  if expected ~= '' and expected ~= (running or 'none') then return 'conflict' end
+  local replaces = running or 'none'
+  if expected ~= '' and expected ~= replaces and running ~= hash then return 'conflict' end
   if bytes == '' and redis.call('EXISTS', pack_key(hash)) == 0 then return 'no_pack' end
   if running == hash and not new.forced then return 'unchanged' end
   if running and source == 'folder' and outdated() then return 'outdated' end
@@ -37,7 +38,6 @@ end
 
 local function publish()
   if bytes ~= '' then redis.call('SET', pack_key(hash), bytes, 'NX') end
-  redis.call('PERSIST', pack_key(hash))
   redis.call('HSET', GAMES, game, hash)
   new.serial, new.bytes = current.serial + 1, redis.call('STRLEN', pack_key(hash))
   redis.call('DEL', versions_key(game))
@@ -63,6 +63,8 @@ end
 if verdict == 'published' then publish() end
 if verdict ~= 'published' and verdict ~= 'unchanged' then return { verdict, game, running or '' } end
 
+-- An upload expires, also one that has put back a current pack that Redis had lost.
+redis.call('PERSIST', pack_key(hash))
 for i = 8, #args, 2 do
   local room = game .. '/' .. args[i]
   if redis.call('EXISTS', room_key(room)) == 0 then

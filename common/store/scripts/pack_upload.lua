@@ -5,7 +5,10 @@
 local KEPT_MS = 60000
 local hash, size, offset = args[1], tonumber(args[2]), tonumber(args[3])
 local upload = 'rw:upload:' .. hash
-if redis.call('EXISTS', pack_key(hash)) == 1 then return size end
+if redis.call('EXISTS', pack_key(hash)) == 1 then
+  redis.call('PEXPIRE', pack_key(hash), KEPT_MS, 'XX')
+  return size
+end
 
 local length = redis.call('STRLEN', upload)
 if length ~= offset then return length end

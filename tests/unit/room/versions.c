@@ -85,6 +85,23 @@ TEST(an_upload_becomes_a_pack_only_when_whole_and_lasts_only_if_published) {
     test_redis_stop();
 }
 
+TEST(an_upload_puts_back_a_current_pack_that_redis_has_lost) {
+    start();
+    REDIS("DEL rw:pack:a");
+    ck_assert_str_eq(test_redis_run(&rw_script_pack_upload, "a 5 0 bytes"), "5");
+    ck_assert_str_eq(PUBLISH("g a  1 deploy  none"), "[unchanged g a]");
+    ck_assert_str_eq(test_redis_run(&rw_script_pack_upload, "a 5 0 bytes"), "5");
+    ck_assert_str_eq(REDIS("TTL rw:pack:a"), "-1");
+    test_redis_stop();
+}
+
+TEST(two_deploys_of_one_pack_do_not_conflict) {
+    start();
+    ck_assert_str_eq(PUBLISH("g b bytes 1 deploy  a"), "[published g b]");
+    ck_assert_str_eq(PUBLISH("g b bytes 1 deploy  a"), "[unchanged g b]");
+    test_redis_stop();
+}
+
 TEST(the_history_names_each_pack_once_and_counts_its_rooms) {
     start();
     CLAIM("g/x");
