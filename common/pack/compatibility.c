@@ -1,6 +1,7 @@
 #include "pack/compatibility.h"
 
 #include "pack/scripts.h"
+#include "pack/webhooks.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -99,6 +100,14 @@ static void compare_kind(const report *r, const rw_room_kind *old, const rw_room
         lose(r, "%s is no longer persistent, so its empty rooms would end", kind->name);
 }
 
+static void compare_webhooks(const report *r, const rw_pack *old, const rw_pack *next) {
+    if (!old->webhooks)
+        return;
+    RW_EACH (webhook, *old->webhooks)
+        if (!rw_pack_webhook(next, webhook->name))
+            lose(r, "the webhook %s is gone", webhook->name);
+}
+
 void rw_pack_losses(const rw_pack *old, const rw_pack *next, const char *kind, rw_losses *losses,
                     rw_arena *arena) {
     const report r = {losses, arena};
@@ -111,6 +120,7 @@ void rw_pack_losses(const rw_pack *old, const rw_pack *next, const char *kind, r
     } else if (!rw_kind_has_hook(next, &next->kinds.items[is], RW_HOOK_MIGRATE)) {
         RW_EACH (prefab, old->prefabs)
             compare_prefab(&r, prefab, next);
+        compare_webhooks(&r, old, next);
         compare_kind(&r, &old->kinds.items[was], &next->kinds.items[is]);
     }
 }

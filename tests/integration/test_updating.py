@@ -3,11 +3,12 @@
 import asyncio
 import http.client
 import json
+import random
 
 import pytest
 
 from harness.programs import Program, roomwire
-from harness.store import hibernation
+from harness.store import checkpoint_where, hibernation
 from harness.system import BIN, eventually, free_port
 from roomwire_client import Client
 
@@ -21,6 +22,8 @@ rooms:
   vault:
     persistent: true
     objects: [{{name: bank, prefab: bank}}]
+    start: [schedule: {{job: audit, name: audit, every: 1h}}]
+    jobs: {{audit: {{do: []}}}}
     commands:
       earn: {{durable: true, do: [add: {{bank.gold: {wage}}}, reply: $bank.gold]}}
 """
@@ -72,10 +75,11 @@ async def test_a_player_stays_through_a_deploy_bad_packs_and_a_rollback(
 
     write(tmp_path, "mint", wage=10)
     (tmp_path / "assets").mkdir()
-    (tmp_path / "assets/large").write_bytes(bytes(3 << 20))
+    (tmp_path / "assets/large").write_bytes(random.Random(1).randbytes(3 << 20))
     second = await deploy(spare_stack, tmp_path)
     await runs(client, second)
     assert await client.durable("earn") == 11
+    assert await spare_stack.redis("TTL", f"rw:pack:{second}") == -1
 
     write(tmp_path, "mint", properties="gold: nonsense")
     assert "game.yaml:6:" in (await cli(spare_stack, "deploy", tmp_path, status=1)).stderr
@@ -90,6 +94,21 @@ async def test_a_player_stays_through_a_deploy_bad_packs_and_a_rollback(
     assert await client.durable("earn") == 21
     listed = await cli(spare_stack, "deploy", "--list", "--game", "mint")
     assert [line.split()[1] for line in listed.stdout.splitlines()[1:]] == [second, third, first]
+
+
+async def test_a_named_job_that_is_declared_again_stays_one_job_with_its_deadline(
+    spare_stack, connect, tmp_path
+):
+    async def jobs_under(pack):
+        saved = await checkpoint_where(spare_stack, client.room, lambda each: each.pack == pack)
+        return [(job.name, job.due_ms, job.period_ms) for job in saved.jobs.jobs]
+
+    write(tmp_path, "tally")
+    first = await deploy(spare_stack, tmp_path)
+    client = await first_player(spare_stack, connect, "tally")
+    (job,) = await jobs_under(first)
+    write(tmp_path, "tally", wage=2)
+    assert await jobs_under(await deploy(spare_stack, tmp_path)) == [job]
 
 
 async def test_a_sleeping_room_migrates_when_it_wakes(spare_stack, connect, tmp_path):

@@ -42,8 +42,8 @@ void rw_hosted_drop(rw_hosted *hosted) {
     rw_call_cancel(host->env.calls, &hosted->flush_call);
     rw_room_destroy(&hosted->room);
     rw_reload_end(hosted);
-    if (hosted->pack)
-        rw_packs_release(host->packs, &hosted->pack);
+    rw_packs_release(host->packs, &hosted->webhook_pack);
+    rw_packs_release(host->packs, &hosted->pack);
     hosted->phase = RW_DROPPED;
     rw_hosted_dispatch_parked(hosted);
     if (!hosted->storing)

@@ -69,6 +69,8 @@ typedef struct {
     const rw_pack *next_pack; /* held from when a reload is due until it is over */
     bool reloading;           /* it is paused for that */
     const char *reload_error; /* "SERIAL:why it did not migrate", or NULL */
+    /* A finished room does not migrate, but takes its webhooks' URLs from this. Or NULL. */
+    const rw_pack *webhook_pack;
 
     rw_room *room;
     rw_call flush_call;

@@ -81,8 +81,10 @@ bool rw_reload_after_flush(rw_hosted *hosted) {
     version *current = rw_dict_get(&host->versions, hosted->pack->name);
     if (current)
         current->played = true;
-    if (!current || current->serial <= hosted->target.serial || hosted->room->players.finished ||
-        strcmp(current->pack, hosted->pack->hash) == 0)
+    bool spent = hosted->room->players.finished && !hosted->room->scene.outbox.count;
+    if (!current || current->serial <= hosted->target.serial || spent ||
+        strcmp(current->pack, (hosted->webhook_pack ? hosted->webhook_pack : hosted->pack)->hash) ==
+            0)
         return false;
     /* The pack is read first, so that the room does not stand still for that. */
     if (host->reloading >= RW_RELOADING_MAX || hosted->write_failing ||
@@ -133,8 +135,13 @@ static const char *migrate(rw_hosted *hosted) {
 
 void rw_reload_migrate(rw_hosted *hosted) {
     rw_room_counts *counts = &hosted->host->env.counts;
-    if (!*hosted->target.pack || hosted->room->players.finished)
+    if (!*hosted->target.pack)
         return;
+    if (hosted->room->players.finished) {
+        hosted->room->scene.outbox.newer_pack = hosted->webhook_pack = hosted->next_pack;
+        hosted->next_pack = NULL;
+        return;
+    }
     const char *problem = migrate(hosted);
     rw_scene *scene = &hosted->room->scene;
     scene->urgent = true;

@@ -75,18 +75,23 @@ static void put_sender(rw_ledger *ledger, uint64_t origin, uint64_t sequence, in
     rw_dict_put(&ledger->senders, text, sender);
 }
 
-rw_letter_state rw_ledger_note_letter(rw_scene *scene, uint64_t origin, uint64_t sequence,
-                                      int64_t created_ms) {
+bool rw_ledger_has_letter(const rw_scene *scene, uint64_t origin, uint64_t sequence) {
+    char text[ORIGIN_TEXT_BYTES];
+    const RwStore__LedgerSender *known =
+        rw_dict_get(&scene->ledger.senders, origin_text(origin, text));
+    return known && sequence <= known->sequence;
+}
+
+bool rw_ledger_note_letter(rw_scene *scene, uint64_t origin, uint64_t sequence,
+                           int64_t created_ms) {
     rw_ledger *ledger = &scene->ledger;
     char text[ORIGIN_TEXT_BYTES];
-    const RwStore__LedgerSender *known = rw_dict_get(&ledger->senders, origin_text(origin, text));
-    if (known && sequence <= known->sequence)
-        return RW_LETTER_REPEATED;
+    bool known = rw_dict_get(&ledger->senders, origin_text(origin, text)) != NULL;
     /* It is not recorded, since its sender's later messages must meet the same test. */
     if (!known && ledger->forgotten_ms && created_ms <= ledger->forgotten_ms)
-        return RW_LETTER_TOO_OLD;
+        return false;
     put_sender(ledger, origin, sequence, created_ms, scene->utc_ms);
-    return RW_LETTER_NEW;
+    return true;
 }
 
 static RwStore__LedgerResult *describe_result(const result *kept, rw_arena *arena) {
@@ -158,6 +163,14 @@ void rw_ledger_hold(rw_scene *scene, rw_peer peer, uint64_t key, const ProtobufC
     scene->urgent = true;
 }
 
+/* Puts off the room's end, which would lose the ledger, for long enough that a caller who has lost
+ * its answer or its process can ask again. */
+static void linger(rw_scene *scene) {
+    rw_ledger *ledger = &scene->ledger;
+    if (rw_dict_count(&ledger->senders) || rw_dict_count(&ledger->results))
+        ledger->linger_until_ms = scene->time_ms + LINGER_MS;
+}
+
 void rw_ledger_saved(rw_scene *scene) {
     size_t sent = 0;
     RW_EACH (held, scene->ledger.held) {
@@ -169,10 +182,8 @@ void rw_ledger_saved(rw_scene *scene) {
         sent++;
     }
     RW_ERASE(scene->ledger.held, 0, sent);
-}
-
-void rw_ledger_linger(rw_scene *scene) {
-    scene->ledger.linger_until_ms = scene->time_ms + LINGER_MS;
+    if (sent)
+        linger(scene);
 }
 
 bool rw_ledger_keeps_awake(const rw_scene *scene, bool ending) {
@@ -194,25 +205,19 @@ RwStore__Ledger *rw_ledger_save(const rw_scene *scene, rw_arena *arena) {
     return saved;
 }
 
-static bool time_valid(int64_t utc_ms) {
-    return utc_ms >= 0 && utc_ms <= RW_TIME_MS_MAX;
-}
-
 const char *rw_ledger_load(rw_scene *scene, const RwStore__Ledger *saved) {
     rw_ledger *ledger = &scene->ledger;
-    if (!saved)
-        return NULL;
     ledger->forgotten_ms = saved->forgotten_ms;
     for (size_t i = 0; i < saved->n_senders; i++) {
         const RwStore__LedgerSender *sender = saved->senders[i];
-        if (senders_full(ledger) || !time_valid(sender->applied_ms))
+        if (senders_full(ledger) || !rw_time_ms_valid(sender->applied_ms))
             return "a sender in its ledger is damaged";
         put_sender(ledger, sender->origin, sender->sequence, sender->created_ms,
                    sender->applied_ms);
     }
     for (size_t i = 0; i < saved->n_results; i++) {
         const RwStore__LedgerResult *stored = saved->results[i];
-        if (results_full(ledger) || !time_valid(stored->applied_ms) ||
+        if (results_full(ledger) || !rw_time_ms_valid(stored->applied_ms) ||
             stored->reply.len > RW_LEDGER_REPLY_BYTES_MAX ||
             rw_dict_get(&ledger->results, stored->key))
             return "a result in its ledger is damaged";
@@ -220,8 +225,7 @@ const char *rw_ledger_load(rw_scene *scene, const RwStore__Ledger *saved) {
                    rw_wire_bytes(stored->reply));
     }
     /* Its callers may have been down for as long as it was. */
-    if (saved->n_senders || saved->n_results)
-        rw_ledger_linger(scene);
+    linger(scene);
     return NULL;
 }
 

@@ -34,17 +34,13 @@ typedef struct {
     RW_VEC(rw_ledger_held) held;
 } rw_ledger;
 
-typedef enum {
-    RW_LETTER_NEW,
-    RW_LETTER_REPEATED,
-    RW_LETTER_TOO_OLD, /* to tell, since its sender may have been forgotten */
-} rw_letter_state;
-
 /* False if the sender is new and must wait. */
 bool rw_ledger_admit_sender(rw_scene *scene, uint64_t origin);
-/* Says what a message of an admitted sender is, and from then on takes it for a repeat. */
-rw_letter_state rw_ledger_note_letter(rw_scene *scene, uint64_t origin, uint64_t sequence,
-                                      int64_t created_ms);
+/* Whether this message is a repeat. */
+bool rw_ledger_has_letter(const rw_scene *scene, uint64_t origin, uint64_t sequence);
+/* For a message of an admitted sender that is not. From then on it is taken for one. False if it
+ * is too old to tell, since its sender may have been forgotten. */
+bool rw_ledger_note_letter(rw_scene *scene, uint64_t origin, uint64_t sequence, int64_t created_ms);
 
 /* NULL if the key is new. The result lives in the scratch arena. */
 const RwStore__LedgerResult *rw_ledger_result(rw_scene *scene, const char *key);
@@ -58,17 +54,14 @@ void rw_ledger_note_result(rw_scene *scene, const char *key, uint64_t content,
 bool rw_ledger_can_hold(const rw_scene *scene, rw_peer peer, uint64_t key);
 /* Keeps a copy of the answer until the next checkpoint is saved, and hurries that. */
 void rw_ledger_hold(rw_scene *scene, rw_peer peer, uint64_t key, const ProtobufCMessage *answer);
-/* Sends the answers whose checkpoint has been saved. */
+/* Sends the answers whose checkpoint has been saved. The room then stays for their repeats. */
 void rw_ledger_saved(rw_scene *scene);
 
-/* Puts off the room's end, which would lose the ledger, for long enough that a caller who has lost
- * its answer or its process can ask again. */
-void rw_ledger_linger(rw_scene *scene);
 /* Whether the room must run on, rather than sleep or, if it is `ending`, end. */
 bool rw_ledger_keeps_awake(const rw_scene *scene, bool ending);
 
 /* The message borrows from the ledger. */
 RwStore__Ledger *rw_ledger_save(const rw_scene *scene, rw_arena *arena);
-/* Returns NULL, or else what is wrong with the message, which may be NULL. */
+/* Returns NULL, or else what is wrong with the message. */
 const char *rw_ledger_load(rw_scene *scene, const RwStore__Ledger *saved);
 void rw_ledger_free(rw_scene *scene);

@@ -195,13 +195,10 @@ RwStore__Outbox *rw_outbox_save(rw_scene *scene, rw_arena *arena) {
 static bool entry_valid(const RwStore__OutboxEntry *entry) {
     bool key_valid = !entry->key[strspn(entry->key, KEY_PREFIX "0123456789abcdef")];
     return key_valid && (*entry->key || rw_outbox_room_name_valid(entry->target)) &&
-           entry->created_ms >= 0 && entry->created_ms <= RW_TIME_MS_MAX && entry->next_ms >= 0 &&
-           entry->next_ms <= RW_TIME_MS_MAX;
+           rw_time_ms_valid(entry->created_ms) && rw_time_ms_valid(entry->next_ms);
 }
 
 const char *rw_outbox_load(rw_scene *scene, const RwStore__Outbox *saved) {
-    if (!saved)
-        return NULL;
     if (saved->last_sequence > INT64_MAX || (saved->last_sequence && !saved->origin))
         return "its outbox is damaged";
     scene->outbox.origin = saved->origin;
@@ -223,4 +220,8 @@ void rw_outbox_free(rw_scene *scene) {
         rw_outbox_remove(outbox->oldest);
     rw_map_free(&outbox->by_sequence);
     rw_dict_free(&outbox->newest_by_room);
+    rw_dict cursor = outbox->posts_by_name;
+    for (uint32_t *count; (count = rw_dict_next(&cursor));)
+        free(count);
+    rw_dict_free(&outbox->posts_by_name);
 }

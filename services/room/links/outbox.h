@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "call/call.h"
 #include "links/queue.h"
+#include "pack/pack.h"
 #include "roomwire/store/v1/outbox.pb-c.h"
 #include "value/value.h"
 
@@ -33,7 +34,10 @@ typedef struct {
     size_t count, bytes;
     rw_map by_sequence;
     rw_dict newest_by_room;
-    uint32_t posts, calls; /* in flight */
+    rw_dict posts_by_name; /* how many are in flight */
+    uint32_t calls;        /* in flight */
+    /* Optional, and outlives the room. Its webhooks come before those of the room's own pack. */
+    const rw_pack *newer_pack;
 } rw_outbox;
 
 /* Both copy what they are given. They return NULL, or else why not, in the scratch arena. */
@@ -60,7 +64,7 @@ int64_t rw_outbox_age_ms(const rw_scene *scene);
 
 /* For the checkpoint that is about to be counted in `checkpoints_taken`. The message borrows. */
 RwStore__Outbox *rw_outbox_save(rw_scene *scene, rw_arena *arena);
-/* Returns NULL, or else what is wrong with the message, which may be NULL. The entries wait for
- * one more checkpoint, since this one may not have come from Redis. */
+/* Returns NULL, or else what is wrong with the message. The entries wait for one more checkpoint,
+ * since this one may not have come from Redis. */
 const char *rw_outbox_load(rw_scene *scene, const RwStore__Outbox *saved);
 void rw_outbox_free(rw_scene *scene);

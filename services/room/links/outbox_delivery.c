@@ -21,7 +21,7 @@
 
 enum {
     /* In flight from one room; the rest wait their turn. */
-    POSTS_MAX = 8,
+    POSTS_MAX = 8, /* for each name, so that a receiver that hangs holds up no other */
     CALLS_MAX = 64,
     /* In one call. */
     BATCH_MESSAGES_MAX = 256,
@@ -84,11 +84,27 @@ static void on_posted(void *user, unsigned status, const char *failure) {
                                                      status, rw_bytes_of_text(failure)});
 }
 
-/* The URL is looked up each time, so that a new version of the pack can correct it. */
+/* It is looked up each time, so that a new version of the pack can correct the URL. */
+static const rw_webhook_def *webhook_of(const rw_outbox_entry *entry) {
+    const rw_scene *scene = entry->scene;
+    const rw_pack *newer = scene->outbox.newer_pack;
+    const rw_webhook_def *def = newer ? rw_pack_webhook(newer, entry->stored.target) : NULL;
+    return def ? def : rw_pack_webhook(scene->pack, entry->stored.target);
+}
+
+/* How many of the room's webhooks of this entry's name are in flight. */
+static uint32_t *posts_of(const rw_outbox_entry *entry) {
+    rw_dict *posts = &entry->scene->outbox.posts_by_name;
+    uint32_t *count = rw_dict_get(posts, entry->stored.target);
+    if (!count)
+        rw_dict_put(posts, entry->stored.target, count = RW_NEW(uint32_t));
+    return count;
+}
+
 static void post_webhook(rw_outbox_entry *entry) {
     rw_scene *scene = entry->scene;
     rw_port *port = scene->env->port;
-    const rw_webhook_def *def = rw_pack_webhook(scene->pack, entry->stored.target);
+    const rw_webhook_def *def = webhook_of(entry);
     if (!def) {
         abandon_webhook(entry, "the pack no longer names it");
         return;
@@ -97,7 +113,7 @@ static void post_webhook(rw_outbox_entry *entry) {
         port->post(port, &(rw_post_def){def->url, entry->stored.key,
                                         rw_wire_bytes(entry->stored.body), on_posted, entry});
     entry->in_flight = entry->post != 0;
-    scene->outbox.posts += entry->in_flight;
+    *posts_of(entry) += entry->in_flight;
 }
 
 void rw_outbox_posted(rw_scene *scene, const rw_arrival *arrival) {
@@ -105,7 +121,7 @@ void rw_outbox_posted(rw_scene *scene, const rw_arrival *arrival) {
     if (!entry)
         return;
     entry->in_flight = 0;
-    scene->outbox.posts--;
+    --*posts_of(entry);
     if (arrival->b / 100 == 2) {
         RW_LOG_INFO("webhook_delivered", WEBHOOK_FIELDS(entry));
         scene->env->counts.webhooks_delivered++;
@@ -118,7 +134,7 @@ void rw_outbox_posted(rw_scene *scene, const rw_arrival *arrival) {
             rw_arena_format(&scene->env->scratch, "the receiver answered %" PRIu64 "%s", arrival->b,
                             arrival->b / 100 == 3 ? ", and redirects are not followed" : "");
     scene->env->counts.webhooks_failed++;
-    int64_t give_up_ms = rw_pack_webhook(scene->pack, entry->stored.target)->give_up_ms;
+    int64_t give_up_ms = webhook_of(entry)->give_up_ms;
     if (back_off(entry, WEBHOOK_PAUSE_MS_MIN, give_up_ms, reason))
         RW_LOG_WARN("webhook_failed", WEBHOOK_FIELDS(entry), RW_TEXT("reason", reason),
                     RW_INT("retry_ms", entry->stored.next_ms - scene->utc_ms));
@@ -136,12 +152,14 @@ static void on_receipt(void *user, uint64_t tag, rw_peer from, rw_bytes payload)
 
 static const rw_call_type mail_call = {RW_SERVICE_ROOM, RW_ROUTE_HASH, .answered = on_receipt};
 
+/* After a failure the first goes alone, so that it does not answer for those behind it. */
 static void fill_mail(const rw_outbox_entry *first, RwBus__Mail *mail, rw_arena *arena) {
+    size_t count_max = first->stored.failures ? 1 : BATCH_MESSAGES_MAX;
     size_t bytes = 0;
-    mail->letters = RW_ARENA_NEW(arena, RwBus__Letter *, BATCH_MESSAGES_MAX);
+    mail->letters = RW_ARENA_NEW(arena, RwBus__Letter *, count_max);
     for (const rw_outbox_entry *entry = first; entry && is_saved(entry); entry = entry->follower) {
         bytes += entry->stored.body.len;
-        if (mail->n_letters == BATCH_MESSAGES_MAX || bytes > BATCH_BYTES_MAX ||
+        if (mail->n_letters == count_max || bytes > BATCH_BYTES_MAX ||
             strcmp(entry->stored.kind, first->stored.kind) != 0)
             return;
         RwBus__Letter *letter = rw_wire_new(&rw_bus__letter__descriptor, arena);
@@ -159,6 +177,7 @@ static void send_messages(rw_outbox_entry *first) {
     RwBus__Mail mail = RW_BUS__MAIL__INIT;
     mail.from = strchr(scene->id, '/') + 1;
     mail.origin = scene->outbox.origin;
+    mail.pack = scene->pack->hash;
     fill_mail(first, &mail, &env->scratch);
     RwStore__RoomSpec spec = RW_STORE__ROOM_SPEC__INIT;
     spec.kind = first->stored.kind;
@@ -227,7 +246,7 @@ void rw_outbox_deliver(rw_scene *scene) {
         next = entry->next;
         if (entry->follows || entry->in_flight || entry->stored.next_ms > scene->utc_ms)
             continue;
-        if (rw_outbox_is_webhook(entry) && outbox->posts < POSTS_MAX)
+        if (rw_outbox_is_webhook(entry) && *posts_of(entry) < POSTS_MAX)
             post_webhook(entry);
         else if (!rw_outbox_is_webhook(entry) && outbox->calls < CALLS_MAX)
             send_messages(entry);

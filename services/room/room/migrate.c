@@ -2,6 +2,7 @@
 #include "room/migrate.h"
 
 #include "pack/compatibility.h"
+#include "pack/webhooks.h"
 #include "wire/wire.h"
 
 /* What becomes of the entities of one layout. */
@@ -211,6 +212,15 @@ static void migrate_wiring(const migration *m, RwStore__Wiring *wiring) {
         wiring->state.len = 0;
 }
 
+/* The entries stay, to be logged as abandoned when they are next due. */
+static void check_outbox(migration *m, const RwStore__Outbox *outbox) {
+    for (size_t i = 0; i < outbox->n_entries; i++) {
+        const RwStore__OutboxEntry *entry = outbox->entries[i];
+        if (*entry->key && !rw_pack_webhook(m->to.pack, entry->target))
+            LOSE(m, "a pending webhook %s", entry->target);
+    }
+}
+
 static void return_slots(migration *m, RwStore__World *world) {
     for (size_t i = 0; i < world->n_free_slots; i++)
         RW_PUSH(m->free_slots, world->free_slots[i]);
@@ -230,6 +240,7 @@ const char *rw_migrate_checkpoint(RwStore__Checkpoint *checkpoint, rw_rules_vers
     migrate_pools(&m, checkpoint);
     migrate_jobs(&m, checkpoint->jobs);
     migrate_wiring(&m, checkpoint->wiring);
+    check_outbox(&m, checkpoint->outbox);
     return_slots(&m, checkpoint->world);
     rw_map_free(&m.kept);
     rw_map_free(&m.replaced);

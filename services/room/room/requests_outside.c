@@ -12,49 +12,58 @@ static rw_result run(rw_players *players, const rw_bound_command *command, const
     rw_result result = rw_rules_run(players, command->def, NULL, from, command->arguments);
     counts->commands++;
     counts->commands_rejected += result.outcome != RW_CLIENT__OUTCOME__OUTCOME_DONE;
-    rw_ledger_linger(players->scene);
     return result;
 }
 
-/* Returns NULL, or else why the message had no effect. */
-static const char *apply_letter(rw_players *players, const char *from,
-                                const RwBus__Letter *letter) {
-    rw_arena *arena = &players->scene->env->scratch;
-    if (players->finished)
-        return FINISHED;
+/* Returns NULL, or else why the message does not fit the room's pack. */
+static const char *bind_letter(const rw_scene *scene, const RwBus__Letter *letter,
+                               rw_bound_command *command) {
+    rw_arena *arena = &scene->env->scratch;
     const RwStore__Arguments *named =
         rw_wire_decode(&rw_store__arguments__descriptor, rw_wire_bytes(letter->arguments), arena);
-    if (!named)
-        return "its arguments cannot be decoded";
-    rw_bound_command command;
-    const char *problem =
-        rw_outbox_bind(players->scene->kind, letter->command, named, arena, &command);
-    if (problem)
-        return problem;
-    rw_result result = run(players, &command, from);
+    return named ? rw_outbox_bind(scene->kind, letter->command, named, arena, command)
+                 : "its arguments cannot be decoded";
+}
+
+/* Returns NULL, or else why the message had no effect. */
+static const char *run_letter(rw_players *players, const rw_bound_command *command,
+                              const char *from) {
+    rw_result result = run(players, command, from);
     if (result.outcome == RW_CLIENT__OUTCOME__OUTCOME_DONE)
         return NULL;
     return result.message ? result.message : "the command rejected it";
 }
 
-static rw_refusal take_mail(rw_players *players, const RwBus__Mail *mail) {
+/* Rooms do not all move to a new version at once, so a message from another version that does not
+ * fit is left with its sender: it may fit later. */
+static rw_refusal take_letter(rw_players *players, const RwBus__Mail *mail,
+                              const RwBus__Letter *letter) {
     rw_scene *scene = players->scene;
-    if (!rw_ledger_admit_sender(scene, mail->origin))
-        return REFUSAL(UNAVAILABLE, "too many other rooms have sent to it of late");
-    for (size_t i = 0; i < mail->n_letters; i++) {
-        const RwBus__Letter *letter = mail->letters[i];
-        rw_letter_state state =
-            rw_ledger_note_letter(scene, mail->origin, letter->sequence, letter->created_ms);
-        if (state == RW_LETTER_REPEATED)
-            continue;
-        const char *problem = state == RW_LETTER_NEW
-                                  ? apply_letter(players, mail->from, letter)
-                                  : "it is too old to tell whether it has been applied";
-        if (problem)
-            RW_LOG_WARN("message_rejected", RW_ROOM_FIELDS(scene), RW_TEXT("from", mail->from),
-                        RW_TEXT("command", letter->command), RW_TEXT("reason", problem));
-    }
+    if (rw_ledger_has_letter(scene, mail->origin, letter->sequence))
+        return (rw_refusal){0};
+    rw_bound_command command;
+    const char *problem = players->finished ? FINISHED : bind_letter(scene, letter, &command);
+    if (problem && !players->finished && strcmp(mail->pack, scene->pack->hash) != 0)
+        return REFUSAL(UNAVAILABLE,
+                       rw_arena_format(&scene->env->scratch,
+                                       "the receiver runs another version, in which %s", problem));
+    if (!rw_ledger_note_letter(scene, mail->origin, letter->sequence, letter->created_ms))
+        problem = "it is too old to tell whether it has been applied";
+    if (!problem)
+        problem = run_letter(players, &command, mail->from);
+    if (problem)
+        RW_LOG_WARN("message_rejected", RW_ROOM_FIELDS(scene), RW_TEXT("from", mail->from),
+                    RW_TEXT("command", letter->command), RW_TEXT("reason", problem));
     return (rw_refusal){0};
+}
+
+static rw_refusal take_mail(rw_players *players, const RwBus__Mail *mail) {
+    if (!rw_ledger_admit_sender(players->scene, mail->origin))
+        return REFUSAL(UNAVAILABLE, "too many other rooms have sent to it of late");
+    rw_refusal refusal = {0};
+    for (size_t i = 0; i < mail->n_letters && !refusal.code; i++)
+        refusal = take_letter(players, mail, mail->letters[i]);
+    return refusal;
 }
 
 static rw_refusal apply_command(rw_players *players, const RwBus__BackendCommand *asked,

@@ -42,6 +42,8 @@ TEST(each_loss_is_named_once) {
         {GAME("", "objects: [{name: o, prefab: p}]"), GAME("", ""),
          "the object o of r is gone, or is no longer a p;"},
         {GAME("", "player: p"), GAME("", ""), "a player of r is no longer a p;"},
+        {HEAD "webhooks: {w: 'http://backend.test'}\nrooms: {r: {}}", HEAD "rooms: {r: {}}",
+         "the webhook w is gone;"},
         {GAME("", "persistent: true"), GAME("", ""),
          "r is no longer persistent, so its empty rooms would end;"},
     };

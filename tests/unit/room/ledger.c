@@ -33,6 +33,7 @@ static RwBus__RoomRequest letter(uint64_t origin, uint64_t sequence, int64_t cre
     body.arguments = (ProtobufCBinaryData){protobuf_c_message_pack(&named.base, encoded), encoded};
     mail.from = "b";
     mail.origin = origin;
+    mail.pack = rig.pack->hash;
     mail.letters = letters;
     mail.n_letters = 1;
     RwBus__RoomRequest request = RW_BUS__ROOM_REQUEST__INIT;
@@ -83,8 +84,35 @@ TEST(a_room_that_would_end_stays_to_answer_repeats) {
     rig_run(10000);
     mail_call(letter(9, 1, 1, 5));
     ck_assert_int_eq(pushed(), 5);
-    rig_run(6000);
+    rig_run(14000);
+    ck_assert(rig.redis.exists);
+    rig_run(2000);
     ck_assert(!rig.redis.exists);
+    mail_stop();
+}
+
+TEST(the_stay_for_repeats_counts_from_the_answer) {
+    mail_start("");
+    rig.held = &rw_script_room_checkpoint;
+    mail_post(letter(9, 1, 1, 5));
+    rig_run(20000);
+    rig.held = NULL;
+    rig_run(10000);
+    ck_assert(rig.redis.exists);
+    mail_call(letter(9, 1, 1, 5));
+    ck_assert_int_eq(pushed(), 5);
+    mail_stop();
+}
+
+TEST(a_message_that_fits_only_another_version_waits) {
+    mail_start("persistent: true");
+    RwBus__RoomRequest request = letter(9, 1, 1, 12);
+    request.mail->pack = "another";
+    ck_assert_int_eq(error_of(request), ERROR_CODE(UNAVAILABLE));
+    request = letter(9, 1, 1, 5);
+    request.mail->pack = "another";
+    ck_assert_int_eq(error_of(request), 0);
+    ck_assert_int_eq(pushed(), 5);
     mail_stop();
 }
 

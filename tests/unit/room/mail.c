@@ -7,6 +7,7 @@ static const char game[] =
     "name: test\n"
     "webhooks:\n"
     "  results: {url: 'https://backend.test/results', give_up: 1h}\n"
+    "  stats: 'https://backend.test/stats'\n"
     "prefabs:\n"
     "  board: {properties: {digits: int, tint: color, spot: vec3, who: entity}}\n"
     "rooms:\n"

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "pack/fixture.h"
 #include "wire/wire.h"
 
 #define BODY "{\"winner\":\"red\"}"
@@ -147,6 +148,55 @@ TEST(a_room_sleeps_through_long_pauses_until_it_gives_up) {
     mail_stop();
 }
 
+TEST(a_receiver_that_hangs_holds_up_no_other) {
+    mail_start("");
+    for (int i = 0; i < 20; i++)
+        ck_assert_ptr_null(rw_outbox_webhook(rig_scene(), "stats", rw_bytes_of_text(BODY)));
+    write_webhook();
+    rig_run(200);
+    ck_assert_uint_eq(POSTS.count, 9);
+    ck_assert_str_eq(POSTS.items[8].def.url, "https://backend.test/results");
+    mail_stop();
+}
+
+static const char *url_of_next_try(void) {
+    fail_posts();
+    size_t count = POSTS.count;
+    while (POSTS.count == count)
+        rig_run(100);
+    return POSTS.items[count].def.url;
+}
+
+TEST(a_new_version_corrects_the_url_of_a_finished_room) {
+    mail_start("");
+    write_webhook();
+    rw_players_finish(&rig_hosted()->room->players, RW_INT_VALUE(1));
+    rig_run(200);
+    rig_publish(bundle_of(HEAD "webhooks: {results: 'https://new.test/'}\nrooms: {s: {}}\n", NULL),
+                false);
+    ck_assert_str_eq(url_of_next_try(), "https://new.test/");
+    ck_assert_str_eq(POSTS.items[1].def.key, POSTS.items[0].def.key);
+    rig_publish(bundle_of(HEAD "rooms: {s: {}}\n", NULL), false);
+    ck_assert_str_eq(url_of_next_try(), "https://backend.test/results");
+    mail_stop();
+}
+
+TEST(a_pending_webhook_whose_name_is_gone_is_a_loss) {
+    mail_start("");
+    write_webhook();
+    rig_run(200);
+    rw_bytes next = bundle_of(
+        HEAD "prefabs: {board: {}}\nrooms: {r: {objects: [{name: board, prefab: board}]}}\n", NULL);
+    rig_publish(next, false);
+    rig_run(300);
+    ck_assert_ptr_nonnull(strstr(rig.redis.reload_error, "a pending webhook results"));
+    ck_assert_uint_eq(rig_scene()->outbox.count, 1);
+    rig_publish(next, true);
+    rig_run(300);
+    ck_assert_uint_eq(rig.host->env.counts.webhooks_abandoned, 1);
+    mail_stop();
+}
+
 TEST(a_full_outbox_refuses_and_says_why) {
     mail_start("");
     rw_scene *scene = rig_scene();
@@ -207,8 +257,11 @@ TEST(messages_for_one_room_wait_for_those_before_them_and_hold_up_no_other) {
     mail_answer(0, 0);
     rig_run(200);
     ck_assert_uint_eq(mail_asked()->mail->letters[0]->sequence, 1);
-    mail_answer(ERROR_CODE(NO_ROOM), 0);
-    rig_run(100);
+    ck_assert_uint_eq(mail_asked()->mail->n_letters, 1);
+    for (int i = 0; i < 2; i++) {
+        mail_answer(ERROR_CODE(NO_ROOM), 0);
+        rig_run(100);
+    }
     ck_assert_uint_eq(rig.host->env.counts.messages_dropped, 2);
     ck_assert_uint_eq(mail_asked()->mail->letters[0]->sequence, 3);
     ck_assert_str_eq(mail_asked()->create->kind, "r");
