@@ -128,6 +128,31 @@ async def test_a_sleeping_room_migrates_when_it_wakes(spare_stack, connect, tmp_
     assert (bank["gems"], bank["gold"]) == (3, 5.0)
 
 
+async def test_a_room_that_slept_through_a_forced_version_moves_to_a_later_one(
+    spare_stack, connect, tmp_path
+):
+    write(tmp_path, "relic")
+    await deploy(spare_stack, tmp_path)
+    client = await first_player(spare_stack, connect, "relic")
+    room = client.room
+    await client.durable("earn")
+    await client.leave()
+    await hibernation(spare_stack, room)
+
+    def write_without_gold(wage):
+        write(tmp_path, "relic", wage=wage)
+        game = tmp_path / "game.yaml"
+        game.write_text(game.read_text().replace("gold", "coins"))
+
+    write_without_gold(2)
+    await deploy(spare_stack, tmp_path, "--force")
+    write_without_gold(3)
+    pack = await deploy(spare_stack, tmp_path)
+    await client.join("relic", "a")
+    assert client.room.schema.pack == pack
+    assert await client.durable("earn") == 3
+
+
 async def test_the_gateway_checks_an_upload_and_its_sender(spare_stack):
     def post(token, size, body=b""):
         connection = http.client.HTTPConnection("127.0.0.1", spare_stack.port, timeout=20)

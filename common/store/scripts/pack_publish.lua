@@ -1,12 +1,14 @@
 #!lua
 -- Stores a pack, and makes it its game's current version. Each autostart room that does not exist
 -- is recorded as asleep and overdue, so that a timer wakes it.
--- (game, hash, the pack's bytes or "" if they are stored, its `version`, source, "force" or "",
+-- (game, hash, the pack's bytes or "" if they are stored, its `version`, source,
+--  "" or else "force" and a further line for each loss that it accepts,
 --  the hash that it must replace or "none" or "" for any, then for each autostart kind: its name,
 --  its RoomSpec)
 --   -> {"published" | "unchanged" | "outdated" | "conflict" | "no_pack", game, the current hash}
 -- The source is "folder" for a gateway that starts, or else "watch", "deploy" or "rollback".
 local VERSIONS_MAX, VERSIONS_MIN, VERSIONS_BYTES_MAX, FOLDERS_MAX = 10, 2, 256 * 2 ^ 20, 256
+local LOSSES_MAX = 1024
 local game, hash, bytes, source, expected = args[1], args[2], args[3], args[5], args[7]
 local folders = 'rw:folders:' .. game
 local new = { pack = hash, version = args[4], source = source, forced = args[6] ~= '',
@@ -40,6 +42,10 @@ local function publish()
   if bytes ~= '' then redis.call('SET', pack_key(hash), bytes, 'NX') end
   redis.call('HSET', GAMES, game, hash)
   new.serial, new.bytes = current.serial + 1, redis.call('STRLEN', pack_key(hash))
+  for loss in string.gmatch(args[6], '\n([^\n]+)') do
+    redis.call('ZADD', losses_key(game), new.serial, loss)
+  end
+  redis.call('ZREMRANGEBYRANK', losses_key(game), 0, -LOSSES_MAX - 1)
   redis.call('DEL', versions_key(game))
   redis.call('RPUSH', versions_key(game), cjson.encode(new))
   local count, total = 1, new.bytes

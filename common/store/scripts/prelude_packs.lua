@@ -19,6 +19,17 @@ local function current_version(game)
   return text and cjson.decode(text) or { serial = 0 }
 end
 
+-- The losses that forced versions of a game have accepted, each with the latest such serial.
+local function losses_key(game) return 'rw:losses:' .. game end
+
+-- Of a pack's latest publication, or 0 if the history has forgotten it.
+local function serial_of(game, hash)
+  for _, version in ipairs(versions_of(game)) do
+    if version.pack == hash then return version.serial end
+  end
+  return 0
+end
+
 -- Removes a pack, unless a checkpoint or its game's history names it.
 local function collect_pack(game, hash)
   if redis.call('HEXISTS', PACK_ROOMS, hash) == 1 or redis.call('HGET', GAMES, game) == hash then

@@ -6,6 +6,7 @@
 -- `then` is "run", "sleep" (hibernate) or "hand_over". Sending the same write again is harmless.
 local room, epoch, number, after = args[1], args[2], tonumber(args[3]), args[4]
 local key = room_key(room)
+local game, name = split_room(room)
 
 local old = redis.call('HMGET', key, 'epoch', 'number', 'pack')
 if old[1] ~= epoch then return 'fenced' end
@@ -13,12 +14,12 @@ if tonumber(old[2]) > number then return 'stale' end
 
 if old[3] ~= args[5] then
   move_pack_count(room, args[5])
+  redis.call('HSET', key, 'pack_serial', serial_of(game, args[5]))
   redis.call('HDEL', key, 'reload_serial', 'reload_error')
 end
 local serial, reason = string.match(args[11] or '', '^(%d+):(.*)$')
 if serial then redis.call('HSET', key, 'reload_serial', serial, 'reload_error', reason) end
 
-local game, name = split_room(room)
 redis.call('HSET', key, 'number', args[3], 'pack', args[5], 'checkpoint', args[6],
   'saved_ms', digits(now_ms()))
 redis.call('HSET', rooms_key(game), name, args[7])

@@ -1,7 +1,8 @@
 -- Makes a process the owner of a room, unless a living one is.
 -- (room, instance, spec or "", invite code for a new room, "alone" or "")
 --   -> {"claimed", epoch, spec, invite, pack, checkpoint, failed adoptions,
---       and if it has one, its game's current version: the pack to migrate to or "", serial, forced}
+--       and if it has one, its game's current version: the pack to migrate to or "", serial, forced,
+--       and if it is to migrate, the losses that have been accepted since its own version}
 --    | {"owned", owner} | {"absent"} | {"no_game"} | {"quarantined", reason} | {"suspect"}
 --    | {"no_lease"} | {"invite_taken"}
 --
@@ -51,5 +52,11 @@ local current = current_version(game)
 if current.pack then
   reply[8] = (current.pack == pack or reload_error(room)) and '' or current.pack
   reply[9], reply[10] = current.serial, current.forced and 1 or 0
+  if reply[8] ~= '' then
+    local since = redis.call('HGET', key, 'pack_serial') or 0
+    for _, loss in ipairs(redis.call('ZRANGE', losses_key(game), '(' .. since, '+inf', 'BYSCORE')) do
+      reply[#reply + 1] = loss
+    end
+  end
 end
 return reply

@@ -102,8 +102,11 @@ static void judge(rw_task *task) {
     RW_EACH (kind, task->pack->kinds)
         if (json_object_get(task->draft, kind->name))
             rw_pack_losses(task->pack, self->publish.pack, kind->name, &losses, &task->arena);
-    RW_EACH (loss, losses)
+    self->publish.losses = "";
+    RW_EACH (loss, losses) {
         json_array_append_new(self->losses, rw_json_text(*loss));
+        self->publish.losses = rw_arena_format(&task->arena, "%s\n%s", self->publish.losses, *loss);
+    }
     RW_FREE(losses);
     if (!json_array_size(self->losses) || self->publish.force)
         upload_from(task, 0);

@@ -79,7 +79,8 @@ const rw_bytes *rw_catalog_arguments(const rw_publish_def *def, size_t *count, r
         def->bundle,
         rw_bytes_of_text(rw_arena_format(arena, "%" PRId64, pack->version)),
         rw_bytes_of_text(def->source),
-        rw_bytes_of_text(def->force ? "force" : ""),
+        rw_bytes_of_text(
+            def->force ? rw_arena_format(arena, "force%s", def->losses ? def->losses : "") : ""),
         rw_bytes_of_text(def->replaces),
     };
     *count = RW_COUNT_OF(fixed);

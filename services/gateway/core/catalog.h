@@ -54,6 +54,7 @@ typedef struct {
     const char *source;
     bool force;
     const char *replaces;
+    const char *losses; /* that `force` accepts, each after a line break; or NULL */
 } rw_publish_def;
 
 /* The script's arguments, in the arena. They borrow the bundle. */

@@ -115,6 +115,8 @@ static void take(rw_hosted *hosted, const rw_reply *reply) {
     hosted->target.pack = rw_arena_format(arena, "%s", rw_reply_text(rw_reply_at(reply, 7)));
     hosted->target.serial = rw_reply_at(reply, 8)->integer;
     hosted->target.forced = rw_reply_at(reply, 9)->integer != 0;
+    for (size_t i = 10; i < reply->count; i++)
+        rw_dict_put(&hosted->target.accepted, rw_reply_text(&reply->items[i]), hosted);
     rw_buffer_append(&hosted->checkpoint, checkpoint.data, checkpoint.length);
     if (host->on_trial == hosted && rw_reply_at(reply, 6)->integer < SUSPECT_FAILURES)
         host->on_trial = NULL;

@@ -24,6 +24,7 @@ static void unlist(rw_hosted_list *list, const rw_hosted *hosted) {
 static void release(rw_hosted *hosted) {
     rw_buffer_free(&hosted->create);
     rw_buffer_free(&hosted->checkpoint);
+    rw_dict_free(&hosted->target.accepted);
     rw_arena_free(&hosted->arena);
     free(hosted->id);
     free(hosted);

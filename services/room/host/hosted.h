@@ -64,6 +64,7 @@ typedef struct {
         const char *pack;
         int64_t serial;
         bool forced;
+        rw_dict accepted; /* a set: the losses of forced versions since the room's own */
     } target;
 
     const rw_pack *next_pack; /* held from when a reload is due until it is over */

@@ -5,6 +5,7 @@
 #include "host/hosted.h"
 
 #include "base/memory.h"
+#include "pack/compatibility.h"
 #include "store/scripts.h"
 
 #include <inttypes.h>
@@ -110,6 +111,18 @@ bool rw_reload_ready(rw_hosted *hosted) {
     return !*hosted->target.pack || fetch(hosted, hosted->target.pack);
 }
 
+/* A room that has slept through a forced version may lose what that one accepted, and no more. */
+static bool may_lose(const rw_hosted *hosted) {
+    rw_losses losses = {0};
+    rw_pack_losses(hosted->pack, hosted->next_pack, hosted->spec->kind, &losses,
+                   &hosted->host->env.scratch);
+    bool accepted = losses.count > 0;
+    RW_EACH (loss, losses)
+        accepted &= rw_dict_get(&hosted->target.accepted, *loss) != NULL;
+    RW_FREE(losses);
+    return accepted || hosted->target.forced;
+}
+
 /* Returns NULL, or else why the room is as it was. */
 static const char *migrate(rw_hosted *hosted) {
     rw_env *env = &hosted->host->env;
@@ -122,7 +135,7 @@ static const char *migrate(rw_hosted *hosted) {
                                hosted->spec->kind);
     rw_room_def def = rw_hosted_room_def(hosted, pack, &pack->kinds.items[index]);
     const char *problem = NULL;
-    rw_room *room = rw_room_migrate(hosted->room, &def, hosted->target.forced, &problem);
+    rw_room *room = rw_room_migrate(hosted->room, &def, may_lose(hosted), &problem);
     if (!room)
         return problem;
     rw_room_destroy(&hosted->room);

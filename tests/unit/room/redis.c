@@ -63,11 +63,12 @@ static void claim(const fake_stored *request, rig_record *room) {
         room->epoch++;
         const char *pack = *room->pack ? room->pack : rig.pack->hash;
         bool stays = strcmp(pack, rig.pack->hash) == 0 || room->reload_serial == serial();
-        reply(request, FAKE_ARRAY(FAKE_TEXT("claimed"), FAKE_INT(room->epoch),
-                                  FAKE_BYTES(rw_buffer_bytes(&room->spec)), FAKE_TEXT("INVITE23"),
-                                  FAKE_TEXT(pack), FAKE_BYTES(rw_buffer_bytes(&room->checkpoint)),
-                                  FAKE_INT(0), FAKE_TEXT(stays ? "" : rig.pack->hash),
-                                  FAKE_INT(serial()), FAKE_INT(rig.forced)));
+        reply(request,
+              FAKE_ARRAY(FAKE_TEXT("claimed"), FAKE_INT(room->epoch),
+                         FAKE_BYTES(rw_buffer_bytes(&room->spec)), FAKE_TEXT("INVITE23"),
+                         FAKE_TEXT(pack), FAKE_BYTES(rw_buffer_bytes(&room->checkpoint)),
+                         FAKE_INT(0), FAKE_TEXT(stays ? "" : rig.pack->hash), FAKE_INT(serial()),
+                         FAKE_INT(rig.forced), FAKE_TEXT(rig.accepted ? rig.accepted : "")));
     }
 }
 

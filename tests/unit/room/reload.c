@@ -117,6 +117,18 @@ TEST(a_room_that_would_lose_data_stays_whole_and_tries_once_for_each_version) {
     restart_and_stop();
 }
 
+TEST(a_room_may_lose_what_an_earlier_version_accepted_and_no_more) {
+    client *c = start_with(PACK("", BANK("gold: int, gems: int"), THE_BANK));
+    set_property(rig_object("bank"), "gold", RW_INT_VALUE(7));
+    set_property(rig_object("bank"), "gems", RW_INT_VALUE(2));
+    rig.accepted = "the property bank.gold is gone";
+    reload_to(c, bundle_of(PACK("", BANK(""), THE_BANK), NULL), false);
+    ck_assert_int_eq(bank("gold").integer, 7);
+    reload(c, PACK("", BANK("gems: int"), THE_BANK), false);
+    ck_assert_int_eq(bank("gems").integer, 2);
+    restart_and_stop();
+}
+
 TEST(a_room_whose_kind_is_gone_runs_on) {
     client *c = start_with(PACK("", BANK(""), THE_BANK));
     reload_to(c, bundle_of(HEAD "rooms: {other: {}}\n", NULL), true);

@@ -39,6 +39,7 @@ typedef struct {
     rw_bytes bundle;
     const rw_pack *pack; /* the current version */
     bool forced;
+    const char *accepted; /* a loss that an earlier version was forced with, or NULL */
     RW_VEC(rig_version) earlier;
     rig_record redis;
     RW_VEC(rig_call) calls;

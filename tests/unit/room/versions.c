@@ -154,3 +154,16 @@ TEST(a_claim_offers_each_version_until_the_room_has_failed_at_it) {
     ck_assert_str_eq(REDIS("HEXISTS rw:room:g/x reload_error"), "0");
     test_redis_stop();
 }
+
+TEST(a_claim_lists_the_losses_accepted_since_the_version_of_its_room) {
+    start();
+    CLAIM("g/x");
+    save("g/x", "a", "");
+    PUBLISH("g b bytes 1 deploy force\ngold\ngems a");
+    publish("c", "deploy");
+    ck_assert_str_eq(CLAIM("g/x"), "[claimed 2 spec g/x a state 0 c 3 0 gems gold]");
+    save("g/x", "c", "");
+    publish("d", "deploy");
+    ck_assert_str_eq(CLAIM("g/x"), "[claimed 3 spec g/x c state 0 d 4 0]");
+    test_redis_stop();
+}
