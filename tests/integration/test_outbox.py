@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 
 import pytest
 
-from harness.programs import roomwire
 from harness.receiver import Receiver
 from harness.system import eventually
 
@@ -48,18 +47,8 @@ return match
 """
 
 
-async def token_of(stack):
-    return await stack.redis("HGET", "rw:secrets", "admin_token")
-
-
-async def cli(stack, *arguments, status=0):
-    result = await roomwire(*arguments, "--url", stack.url, "--token", await token_of(stack))
-    assert result.returncode == status, result.stderr
-    return result
-
-
 async def command(stack, key, body, **query):
-    headers = {"Authorization": f"Bearer {await token_of(stack)}"}
+    headers = {"Authorization": f"Bearer {await stack.admin_token()}"}
     headers |= {"Idempotency-Key": key} if key else {}
 
     def exchange():
@@ -81,18 +70,18 @@ async def backend(stack, room_name, tmp_path):
         (tmp_path / "game.yaml").write_text(GAME.format(name=room_name, url=receiver.url("won")))
         (tmp_path / "scripts").mkdir()
         (tmp_path / "scripts/match.lua").write_text(MATCH)
-        await cli(stack, "deploy", tmp_path)
+        await stack.cli("deploy", tmp_path)
         yield receiver
 
 
 async def test_a_result_is_retried_unchanged_and_winnings_arrive_once(stack, backend, room_name):
     match, base = f"{room_name}/final", f"{room_name}/base"
     backend.status = 503
-    await cli(stack, "room", match, "--command", "win", "--kind", "match", "--args", '{"gold": 7}')
+    await stack.cli("room", match, "--command", "win", "--kind", "match", "--args", '{"gold": 7}')
     await backend.wait(status=503)
 
     async def failure_shown():
-        return "the receiver answered 503" in (await cli(stack, "room", match)).stdout
+        return "the receiver answered 503" in (await stack.cli("room", match)).stdout
 
     await eventually(failure_shown, "the entry in `roomwire room`")
     backend.status = 200
@@ -102,11 +91,11 @@ async def test_a_result_is_retried_unchanged_and_winnings_arrive_once(stack, bac
     assert len(backend.distinct()) == 1
 
     async def emptied():
-        shown = json.loads((await cli(stack, "room", match, "--json")).stdout)
+        shown = json.loads((await stack.cli("room", match, "--json")).stdout)
         return not shown["outbox"]
 
     await eventually(emptied, "an empty outbox")
-    done = await cli(stack, "room", base, "--command", "deposit", "--args", '{"gold": 0}')
+    done = await stack.cli("room", base, "--command", "deposit", "--args", '{"gold": 0}')
     assert done.stdout == "Done: 7\n"
     secret = await stack.redis("HGET", "rw:secrets", "webhook_secret")
     assert not any(secret.removeprefix("whsec_") in line for line in stack.logs.lines)

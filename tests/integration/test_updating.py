@@ -7,7 +7,8 @@ import random
 
 import pytest
 
-from harness.programs import Program, roomwire
+from harness.clients import game_is_served
+from harness.programs import Program
 from harness.store import checkpoint_where, hibernation
 from harness.system import BIN, eventually, free_port
 from roomwire_client import Client
@@ -36,27 +37,13 @@ def write(folder, name, wage=1, properties="gold: int"):
     (folder / "game.tmp").rename(folder / "game.yaml")
 
 
-async def token_of(stack):
-    return await stack.redis("HGET", "rw:secrets", "admin_token")
-
-
-async def cli(stack, *arguments, status=0):
-    result = await roomwire(*arguments, "--url", stack.url, "--token", await token_of(stack))
-    assert result.returncode == status, result.stderr
-    return result
-
-
 async def deploy(stack, *arguments):
-    return json.loads((await cli(stack, "deploy", "--json", *arguments)).stdout)["pack"]
+    return json.loads((await stack.cli("deploy", "--json", *arguments)).stdout)["pack"]
 
 
 async def first_player(stack, connect, game):
     client = await connect(stack)
-
-    async def listed():
-        return game in [each.name for each in await client.games()]
-
-    await eventually(listed, "the new game")
+    await game_is_served(client, game)
     await client.join(game, "a")
     return client
 
@@ -82,17 +69,17 @@ async def test_a_player_stays_through_a_deploy_bad_packs_and_a_rollback(
     assert await spare_stack.redis("TTL", f"rw:pack:{second}") == -1
 
     write(tmp_path, "mint", properties="gold: nonsense")
-    assert "game.yaml:6:" in (await cli(spare_stack, "deploy", tmp_path, status=1)).stderr
+    assert "game.yaml:6:" in (await spare_stack.cli("deploy", tmp_path, status=1)).stderr
     write(tmp_path, "mint", properties="gold: int, gems: int")
     await runs(client, third := await deploy(spare_stack, tmp_path))
-    refused = await cli(spare_stack, "deploy", "--rollback", "--game", "mint", status=1)
+    refused = await spare_stack.cli("deploy", "--rollback", "--game", "mint", status=1)
     assert "the property bank.gems is gone" in refused.stderr
     assert await spare_stack.redis("HGET", "rw:games", "mint") == third
 
     assert await deploy(spare_stack, "--rollback", second[:8], "--force") == second
     await runs(client, second)
     assert await client.durable("earn") == 21
-    listed = await cli(spare_stack, "deploy", "--list", "--game", "mint")
+    listed = await spare_stack.cli("deploy", "--list", "--game", "mint")
     assert [line.split()[1] for line in listed.stdout.splitlines()[1:]] == [second, third, first]
 
 
@@ -163,7 +150,7 @@ async def test_the_gateway_checks_an_upload_and_its_sender(spare_stack):
         finally:
             connection.close()
 
-    token = await token_of(spare_stack)
+    token = await spare_stack.admin_token()
     assert await asyncio.to_thread(post, "a-wrong-token", 2 << 20) == "unauthorized"
     assert await asyncio.to_thread(post, token, 100 << 20) == "too_large"
     assert await asyncio.to_thread(post, token, 7, b"no pack") == "broken"

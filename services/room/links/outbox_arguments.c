@@ -1,6 +1,6 @@
 #include "links/outbox_arguments.h"
 
-#include "rules/arguments.h"
+#include "links/arguments.h"
 #include "wire/wire.h"
 
 #include <jansson.h>

@@ -1,7 +1,7 @@
 /* What a player may ask of a room: the commands of its kind, and the built-in spawn and release. */
 #include "rules/rules.h"
 
-#include "rules/arguments.h"
+#include "links/arguments.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "rules/arguments.h"
+#include "links/arguments.h"
 
 /* Returns NULL, or else what is wrong with the argument. */
 static const char *read_argument(const rw_argument_def *def, const RwClient__Value *wire,
