@@ -198,10 +198,10 @@ static void summary(void *core) {
         COUNT(chunks_sent), RW_INT("chunks_pending", rw_chunks_pending(host->env.chunks)),
         HISTOGRAM(chunk_latency_us), COUNT(snapshots), COUNT(output_bytes), COUNT(outputs_lost),
         COUNT(checkpoints), COUNT(checkpoint_bytes), COUNT(checkpoints_failed), COUNT(reloads),
-        COUNT(reloads_failed), HISTOGRAM(checkpoint_latency_us), RW_INT("outbox_pending", outbox),
-        RW_INT("outbox_oldest_ms", outbox_age_ms), COUNT(webhooks_delivered),
-        COUNT(webhooks_failed), COUNT(webhooks_abandoned), COUNT(messages_sent),
-        COUNT(messages_dropped), RW_INT("calls_pending", calls.pending),
+        COUNT(reloads_failed), COUNT(script_errors), HISTOGRAM(checkpoint_latency_us),
+        RW_INT("outbox_pending", outbox), RW_INT("outbox_oldest_ms", outbox_age_ms),
+        COUNT(webhooks_delivered), COUNT(webhooks_failed), COUNT(webhooks_abandoned),
+        COUNT(messages_sent), COUNT(messages_dropped), RW_INT("calls_pending", calls.pending),
         RW_INT("calls_resent", calls.resent));
     *counts = (rw_room_counts){0};
 }

@@ -252,12 +252,16 @@ static void advance(const rw_scene *scene, rw_job *job) {
         job->def.due_ms += job->def.period_ms;
 }
 
-static void run_job(rw_scene *scene, rw_due_job due, void (*run)(void *, const rw_job_def *),
-                    void *user) {
+static void run_job(rw_scene *scene, rw_due_job due, bool (*admit)(rw_scene *),
+                    void (*run)(void *, const rw_job_def *), void *user) {
     rw_jobs *jobs = &scene->jobs;
     for (rw_job *job; (job = rw_map_get(&jobs->by_id, due.id)) && job->order == due.order;) {
         if (job->def.due_ms > clock_ms(scene, job)) {
             arm(scene, job);
+            return;
+        }
+        if (job->def.kind == RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED && !admit(scene)) {
+            rw_queue_push(&scene->queue, (rw_arrival){RW_ARRIVAL_JOB, .a = due.id, .b = due.order});
             return;
         }
         jobs->running = job;
@@ -273,7 +277,8 @@ static void run_job(rw_scene *scene, rw_due_job due, void (*run)(void *, const r
     }
 }
 
-void rw_jobs_run(rw_scene *scene, void (*run)(void *user, const rw_job_def *job), void *user) {
+void rw_jobs_run(rw_scene *scene, bool (*admit)(rw_scene *scene),
+                 void (*run)(void *user, const rw_job_def *job), void *user) {
     rw_jobs *jobs = &scene->jobs;
     if (jobs->unarmed)
         rw_jobs_rearm(scene);
@@ -285,7 +290,7 @@ void rw_jobs_run(rw_scene *scene, void (*run)(void *user, const rw_job_def *job)
     scene->time_ms += ahead_ms;
     scene->utc_ms += ahead_ms;
     RW_EACH (due, jobs->due)
-        run_job(scene, *due, run, user);
+        run_job(scene, *due, admit, run, user);
     jobs->due.count = 0;
 }
 

@@ -74,8 +74,10 @@ int64_t rw_jobs_earliest_utc_ms(const rw_scene *scene);
 
 /* Takes an RW_ARRIVAL_JOB. */
 void rw_jobs_arrived(rw_scene *scene, uint64_t id, uint64_t order);
-/* Hands the jobs that have arrived to `run`, earliest first. It may schedule, move and cancel. */
-void rw_jobs_run(rw_scene *scene, void (*run)(void *user, const rw_job_def *job), void *user);
+/* Hands the jobs that have arrived to `run`, earliest first. It may schedule, move and cancel.
+ * One of the pack's own that `admit` refuses waits for the next flush. */
+void rw_jobs_run(rw_scene *scene, bool (*admit)(rw_scene *scene),
+                 void (*run)(void *user, const rw_job_def *job), void *user);
 /* Tells the timer every deadline again, after a clock has stepped or jobs were restored. */
 void rw_jobs_rearm(rw_scene *scene);
 

@@ -17,7 +17,7 @@ typedef enum {
     RW_NEWS_EXITED,    /* it is a zone, and `other` went out or was released */
     RW_NEWS_ARRIVED,   /* at the end of its path, or where it was going */
     RW_NEWS_SPAWNED,   /* it is a spawner or a turret, and made `other` */
-    RW_NEWS_COUNT,
+    RW_NEWS_KICKED,    /* of no entity: a script has kicked the player whose number is `other` */
 } rw_news_kind;
 
 /* Either entity may have been released by the time that this is read. */

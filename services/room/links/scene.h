@@ -13,6 +13,8 @@
 #include "links/wiring.h"
 #include "world/world.h"
 
+typedef struct rw_scripting rw_scripting;
+
 struct rw_scene {
     rw_env *env;
     const char *id; /* "game/name" */
@@ -41,6 +43,7 @@ struct rw_scene {
     rw_ledger ledger;
     rw_news_queue news;
     rw_rosters rosters;
+    rw_scripting *scripting; /* NULL until a hook runs */
 };
 
 /* The fields that every log record about a room starts with. */

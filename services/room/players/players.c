@@ -14,6 +14,21 @@ rw_player *rw_players_add(rw_players *players, uint32_t number, const char *acco
     return player;
 }
 
+bool rw_players_can_add(const rw_players *players) {
+    return players->by_number.count < RW_PLAYERS_MAX && players->last_number < INT32_MAX;
+}
+
+const rw_player *rw_players_remember(rw_players *players, const char *account) {
+    rw_player *player = rw_dict_get(&players->by_account, account);
+    if (player || !rw_players_can_add(players))
+        return player;
+    player = rw_players_add(players, ++players->last_number, account);
+    player->name = rw_strdup("");
+    RW_PUSH(players->departed, player->number);
+    players->scene->dirty = true;
+    return player;
+}
+
 static void free_mail(rw_mail *mail) {
     rw_buffer_free(&mail->reliable);
     RW_FREE(mail->answered);
@@ -47,6 +62,15 @@ void rw_player_keep_result(rw_player *player, rw_result result) {
     RW_PUSH(player->results, result);
 }
 
+static void forget_unneeded(rw_players *players, const rw_slots *numbers) {
+    RW_EACH (number, *numbers) {
+        rw_player *player = rw_map_get(&players->by_number, *number);
+        if (player && !player->seat.id && !player->last_durable &&
+            !rw_world_owns_any(&players->scene->world, *number))
+            forget(players, player);
+    }
+}
+
 void rw_players_end_flush(rw_players *players) {
     size_t kept = 0;
     RW_EACH (mail, players->farewells) {
@@ -56,11 +80,8 @@ void rw_players_end_flush(rw_players *players) {
             free_mail(mail);
     }
     players->farewells.count = kept;
-    RW_EACH (number, players->departed) {
-        rw_player *player = rw_map_get(&players->by_number, *number);
-        if (player && !player->seat.id && !player->last_durable)
-            forget(players, player);
-    }
+    forget_unneeded(players, &players->departed);
+    forget_unneeded(players, &players->scene->world.bereft);
     players->departed.count = 0;
     players->roster.length = players->events.length = 0;
     players->status_changed = false;
@@ -105,6 +126,21 @@ void rw_players_farewell(rw_players *players, rw_mail *mail, RwClient__LeftReaso
     frame.left = &left;
     rw_wire_append(&taken.reliable, &frame.base);
     RW_PUSH(players->farewells, taken);
+}
+
+void rw_players_event(rw_players *players, rw_player *to, uint32_t event, rw_value value,
+                      uint64_t entity) {
+    if (to && to->seat.away)
+        return;
+    RwClient__Event wire = RW_CLIENT__EVENT__INIT;
+    wire.type = event;
+    wire.value = rw_value_to_wire(value, &players->scene->env->scratch);
+    wire.entity = entity;
+    wire.tick = players->scene->tick;
+    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
+    frame.events = (RwClient__Event *[]){&wire};
+    frame.n_events = 1;
+    rw_wire_append(to ? &to->seat.mail.reliable : &players->events, &frame.base);
 }
 
 void rw_players_lock(rw_players *players, bool locked) {

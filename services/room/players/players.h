@@ -2,7 +2,8 @@
  *
  * A player is an account that the room remembers. A player may have a seat, and a seat may be bound
  * to a session on a gateway. A seat outlives its session by the grace period, and a player who has
- * sent durable commands outlives the seat. */
+ * sent durable commands outlives the seat. In a pack with scripts, so does one who owns an entity.
+ */
 #pragma once
 #include "links/scene.h"
 #include "roomwire/bus/v1/session.pb-c.h"
@@ -39,6 +40,7 @@ typedef struct {
     uint64_t id;   /* 0 is no seat */
     uint32_t team; /* counts from 1; 0 is none */
     bool spectator, away;
+    bool leaving; /* while the game hears that it is being given up */
     uint64_t entity, grace_job;
     int64_t stamp_us;
     uint64_t last_command;
@@ -56,10 +58,22 @@ typedef struct {
     RW_VEC(rw_result) results; /* owned; of the durable commands up to `last_durable` */
 } rw_player;
 
+typedef struct rw_players rw_players;
+
+/* The game's say in who sits down, and how it hears of them. */
 typedef struct {
+    /* Returns NULL, or else why the newcomer is refused. It may choose the team. */
+    const char *(*admit)(rw_players *players, const RwBus__Attach *attach, uint32_t *team);
+    /* These two are not for spectators. */
+    void (*joined)(rw_players *players, const rw_player *player);
+    void (*leaving)(rw_players *players, const rw_player *player, RwClient__LeftReason reason);
+} rw_seat_rules;
+
+struct rw_players {
     rw_scene *scene;
     const RwStore__RoomSpec *spec;
     const char *invite;
+    const rw_seat_rules *rules;
     rw_dict by_account;
     rw_map by_number, by_session;
     RW_VEC(rw_player *) seated; /* in the order that they sat down */
@@ -74,7 +88,7 @@ typedef struct {
     bool status_changed;
     RW_VEC(rw_mail) farewells;
     rw_slots departed; /* numbers of players who may now be forgotten */
-} rw_players;
+};
 
 /* The code is 0 if nothing was refused. The message may be in the scratch arena. */
 typedef struct {
@@ -95,6 +109,11 @@ void rw_players_gateway_left(rw_players *players, rw_peer gateway);
 /* Something may have been lost, so the gateway's sessions start again from a Joined. */
 void rw_players_gateway_gap(rw_players *players, rw_peer gateway);
 
+/* The account's player, who is added with no seat if need be. NULL if the room knows too many. */
+const rw_player *rw_players_remember(rw_players *players, const char *account);
+/* To one seated player, or with NULL to everyone. `event` is an index into the pack's. */
+void rw_players_event(rw_players *players, rw_player *to, uint32_t event, rw_value value,
+                      uint64_t entity);
 void rw_players_lock(rw_players *players, bool locked);
 /* False if no such player has a seat. */
 bool rw_players_kick(rw_players *players, int64_t number);

@@ -3,6 +3,7 @@
 #include "players/players.h"
 
 rw_player *rw_players_add(rw_players *players, uint32_t number, const char *account);
+bool rw_players_can_add(const rw_players *players);
 /* Starts the seat's job, in place of any that it has. */
 void rw_players_wait_for(rw_players *players, rw_player *player, int64_t delay_ms);
 /* Takes over the mail, ends it with a Left, and queues it. */

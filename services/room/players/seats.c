@@ -31,7 +31,8 @@ static rw_refusal check_room(const rw_players *players, const RwBus__Attach *att
     return (rw_refusal){0};
 }
 
-static rw_refusal check_newcomer(const rw_players *players, const RwBus__Attach *attach) {
+static rw_refusal check_newcomer(const rw_players *players, const RwBus__Attach *attach,
+                                 bool locked) {
     const rw_room_kind *kind = players->scene->kind;
     bool welcome = attach->again || attach->session == players->spec->creator;
     bool invited = strcmp(attach->invite, players->invite) == 0;
@@ -42,13 +43,12 @@ static rw_refusal check_newcomer(const rw_players *players, const RwBus__Attach 
         return REFUSE(NO_ROOM, "no room has that invite code");
     if (!welcome && players->spec->invite_only && !invited)
         return REFUSE(FORBIDDEN, "that room admits players only by its invite code");
-    if (!welcome && players->locked)
+    if (!welcome && locked)
         return REFUSE(ROOM_LOCKED, "that room is locked");
     if (rw_players_count(players, attach->spectator) >= limit)
         return REFUSE(ROOM_FULL, "that room is full: it has %u %s", limit,
                       attach->spectator ? "places for spectators" : "seats");
-    if ((players->by_number.count >= RW_PLAYERS_MAX || players->last_number == INT32_MAX) &&
-        !rw_dict_get(&players->by_account, attach->account))
+    if (!rw_players_can_add(players) && !rw_dict_get(&players->by_account, attach->account))
         return REFUSE(ROOM_FULL, "that room cannot remember another account");
     return (rw_refusal){0};
 }
@@ -79,21 +79,39 @@ static rw_refusal choose_team(const rw_players *players, const char *wanted, uin
     return (rw_refusal){0};
 }
 
+/* The game's rules may do anything to the room, so it is checked again after them. A lock
+ * that they set is for those who come later. */
+static rw_refusal admit(rw_players *players, const RwBus__Attach *attach, uint32_t *team) {
+    bool locked = players->locked;
+    rw_refusal refusal = check_newcomer(players, attach, locked);
+    if (refusal.code)
+        return refusal;
+    uint32_t chosen = 0;
+    const char *message = players->rules->admit(players, attach, &chosen);
+    if (message)
+        return REFUSE(FORBIDDEN, "%s", message);
+    refusal = check_newcomer(players, attach, locked);
+    if (refusal.code || attach->spectator)
+        return refusal;
+    *team = chosen;
+    return chosen ? refusal : choose_team(players, attach->team, team);
+}
+
 static rw_refusal take_seat(rw_players *players, const RwBus__Attach *attach, rw_player **seated) {
     rw_scene *scene = players->scene;
     rw_seat seat = {.spectator = attach->spectator};
-    rw_refusal refusal = check_newcomer(players, attach);
-    if (!refusal.code && !seat.spectator)
-        refusal = choose_team(players, attach->team, &seat.team);
+    rw_refusal refusal = admit(players, attach, &seat.team);
     if (refusal.code)
         return refusal;
-    rw_player *player = *seated;
+    rw_player *player = *seated = rw_dict_get(&players->by_account, attach->account);
     if (scene->kind->player && !seat.spectator) {
         uint32_t number = player ? player->number : players->last_number + 1;
         const rw_entity *entity = rw_pools_place(scene, scene->kind->player, number, 0);
         if (!entity)
             return REFUSE(ROOM_FULL, "a quota leaves no room for another player's entity");
         seat.entity = entity->id;
+        if (seat.team)
+            rw_world_assign(&scene->world, entity, number, seat.team);
     }
     if (!player)
         player = *seated = rw_players_add(players, ++players->last_number, attach->account);
@@ -145,24 +163,31 @@ rw_refusal rw_players_attach(rw_players *players, rw_peer gateway, const RwBus__
     bind_session(players, player, gateway, attach);
     if (news)
         announce(players, player, seat ? "player_resumed" : "player_joined");
+    if (!seat && !player->seat.spectator)
+        players->rules->joined(players, player);
     return refusal;
 }
 
 void rw_players_unseat(rw_players *players, rw_player *player, RwClient__LeftReason reason) {
     rw_scene *scene = players->scene;
     rw_seat *seat = &player->seat;
+    size_t at = 0;
+    while (players->seated.items[at] != player)
+        at++;
+    RW_ERASE(players->seated, at, 1);
+    seat->leaving = true;
+    if (!seat->spectator)
+        players->rules->leaving(players, player, reason);
     const rw_entity *entity = rw_world_find(&scene->world, seat->entity);
-    if (entity)
+    if (entity && scene->pack->scripts)
+        rw_news_retire(scene, entity);
+    else if (entity)
         rw_pools_release(scene, entity);
     rw_jobs_cancel(scene, seat->grace_job);
     rw_map_remove(&players->by_session, seat->mail.session);
     rw_players_farewell(players, &seat->mail, reason);
     RW_FREE(seat->held);
     *seat = (rw_seat){0};
-    size_t at = 0;
-    while (players->seated.items[at] != player)
-        at++;
-    RW_ERASE(players->seated, at, 1);
     RW_PUSH(players->departed, player->number);
     players->status_changed = scene->urgent = true;
     announce(players, player, "player_left");

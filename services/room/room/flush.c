@@ -5,6 +5,7 @@
 #include "players/traffic.h"
 #include "room/requests.h"
 #include "rules/rules.h"
+#include "script/hooks.h"
 
 static void take_traffic(rw_room *room, const rw_arrival *arrival) {
     rw_traffic_apply(&room->players, arrival->peer, arrival->payload, rw_rules_command);
@@ -64,8 +65,10 @@ static void set_time(rw_scene *scene, int64_t at_us) {
 }
 
 static void drain(rw_room *room) {
-    RW_EACH (arrival, room->scene.queue.arrivals)
+    RW_EACH (arrival, room->scene.queue.arrivals) {
         takers[arrival->kind](room, arrival);
+        rw_rules_settle_scripts(&room->players);
+    }
     rw_queue_clear(&room->scene.queue);
 }
 
@@ -83,8 +86,9 @@ static void simulate(rw_room *room) {
 void rw_room_flush(rw_room *room, int64_t at_us) {
     rw_scene *scene = &room->scene;
     set_time(scene, at_us);
+    rw_hooks_begin_flush(scene);
     drain(room);
-    rw_jobs_run(scene, rw_rules_job, &room->players);
+    rw_jobs_run(scene, rw_hooks_admit_job, rw_rules_job, &room->players);
     rw_players_dismiss(&room->players);
     simulate(room);
     rw_pools_ask(scene);

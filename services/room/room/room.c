@@ -4,9 +4,9 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "pack/scripts.h"
 #include "room/migrate.h"
 #include "rules/rules.h"
+#include "script/hooks.h"
 #include "wire/wire.h"
 
 static rw_room *create_empty(const rw_room_def *def) {
@@ -25,7 +25,7 @@ static rw_room *create_empty(const rw_room_def *def) {
     rw_world_init(&scene->world, def->pack, def->kind, def->epoch,
                   scene->affinity ^ rw_mix(def->epoch));
     rw_pools_init(scene);
-    room->players = (rw_players){scene, def->spec, def->invite};
+    room->players = (rw_players){scene, def->spec, def->invite, &rw_rules_for_seats};
     return room;
 }
 
@@ -37,9 +37,7 @@ rw_room *rw_room_create(const rw_room_def *def) {
         for (uint32_t placed = 0; placed < placement->count; placed++)
             rw_pools_place(scene, placement, 0, placement->name ? i + 1 : 0);
     }
-    rw_rules_settle(&room->players);
     rw_rules_start(&room->players);
-    rw_rules_settle(&room->players);
     rw_pools_ask(scene);
     scene->urgent = true;
     return room;
@@ -50,6 +48,7 @@ void rw_room_destroy(rw_room **destroyed) {
     if (!room)
         return;
     rw_scene *scene = &room->scene;
+    rw_hooks_free(scene);
     rw_sync_free(&room->sync, scene);
     rw_players_free(&room->players);
     rw_outbox_free(scene);

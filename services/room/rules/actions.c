@@ -1,7 +1,6 @@
 #include "rules/actions.h"
 
 #include "base/assert.h"
-#include "wire/wire.h"
 
 typedef struct {
     const rw_context *context;
@@ -95,18 +94,9 @@ static void emit(run *r, const rw_action *action) {
 static void send_event(run *r, const rw_action *action) {
     rw_players *players = r->context->players;
     rw_player *owner = rw_players_seated(players, r->context->player);
-    if (action->event.to_owner && (!owner || owner->seat.away))
-        return;
-    RwClient__Event event = RW_CLIENT__EVENT__INIT;
-    event.type = action->event.event;
-    event.value = rw_value_to_wire(value_of(r, action->event.value), &r->scene->env->scratch);
-    event.entity = r->context->self;
-    event.tick = r->scene->tick;
-    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
-    frame.events = (RwClient__Event *[]){&event};
-    frame.n_events = 1;
-    rw_wire_append(action->event.to_owner ? &owner->seat.mail.reliable : &players->events,
-                   &frame.base);
+    if (owner || !action->event.to_owner)
+        rw_players_event(players, action->event.to_owner ? owner : NULL, action->event.event,
+                         value_of(r, action->event.value), r->context->self);
 }
 
 /* The value is copied, since a later action may change the property that it came from. */
@@ -198,7 +188,6 @@ static void (*const effects[])(run *r, const rw_action *action) = {
 };
 _Static_assert(RW_COUNT_OF(effects) == RW_ACTION_COUNT, "one row for each action");
 
-/* Returns NULL, or else why none of the list may run. */
 static const char *check(const run *r, rw_actions actions) {
     size_t jobs = 0;
     size_t bytes = 0;
@@ -215,13 +204,14 @@ static const char *check(const run *r, rw_actions actions) {
     return rw_jobs_refusal(r->scene, jobs, bytes);
 }
 
-rw_result rw_actions_run(const rw_context *context, rw_actions actions) {
+const char *rw_actions_refusal(const rw_context *context, rw_actions actions) {
+    return check(&(run){context, context->players->scene}, actions);
+}
+
+rw_value rw_actions_apply(const rw_context *context, rw_actions actions) {
     run r = {context, context->players->scene};
-    const char *problem = check(&r, actions);
-    if (problem)
-        return (rw_result){RW_CLIENT__OUTCOME__OUTCOME_REJECTED, problem};
     RW_EACH (action, actions)
         if (effects[action->kind])
             effects[action->kind](&r, action);
-    return (rw_result){RW_CLIENT__OUTCOME__OUTCOME_DONE, .value = r.reply};
+    return r.reply;
 }

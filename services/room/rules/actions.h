@@ -9,6 +9,7 @@ typedef struct {
     const rw_value *arguments;
 } rw_context;
 
-/* DONE, with the reply if there is one, or REJECTED with nothing changed.
- * The result lives in the scratch arena. */
-rw_result rw_actions_run(const rw_context *context, rw_actions actions);
+/* Returns NULL, or else why none of the list may run. It changes nothing. */
+const char *rw_actions_refusal(const rw_context *context, rw_actions actions);
+/* Returns the reply, in the scratch arena, or none. */
+rw_value rw_actions_apply(const rw_context *context, rw_actions actions);

@@ -1,7 +1,9 @@
-/* A game's own rules: what its pack says to do for a command, a job, an input, and a room's start.
- */
+/* A game's own rules: what its pack's actions and scripts do for a command, a job, an input, a
+ * seat, a tick, and a room's start. */
 #pragma once
 #include "players/players.h"
+
+extern const rw_seat_rules rw_rules_for_seats;
 
 void rw_rules_start(rw_players *players);
 /* For a room that has just been restored under another pack: runs the `migrate` hook, the named
@@ -11,6 +13,8 @@ const char *rw_rules_reloaded(rw_players *players, const RwStore__Checkpoint *ol
                               const rw_pack *old_pack);
 /* Starts the entities that have become active and hands on the news, until neither is left. */
 void rw_rules_settle(rw_players *players);
+/* The same in a pack with scripts, so that a hook sees all that earlier ones caused. */
+void rw_rules_settle_scripts(rw_players *players);
 /* Advances the game by one tick, and settles it. */
 void rw_rules_tick(rw_players *players);
 /* Runs a command whose arguments have been checked. One `by: server` has no sender, and is `from`

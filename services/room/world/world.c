@@ -36,6 +36,7 @@ void rw_world_free(rw_world *world) {
     RW_FREE(world->unreserved);
     RW_FREE(world->changed);
     RW_FREE(world->near);
+    RW_FREE(world->bereft);
     rw_map_free(&world->by_id);
     rw_map_free(&world->owned);
     rw_grid_free(&world->grid);
@@ -98,15 +99,26 @@ uint32_t rw_world_owned(const rw_world *world, uint32_t owner, const rw_prefab *
     return (uint32_t)(uintptr_t)rw_map_get(&world->owned, owned_key(owner, prefab));
 }
 
-static void count_owned(rw_world *world, const rw_entity *entity, int change) {
-    if (!entity->prefab->client_spawn || !entity->owner || entity->retiring)
-        return;
-    uint64_t key = owned_key(entity->owner, entity->prefab);
-    uintptr_t count = (uintptr_t)rw_map_get(&world->owned, key) + (uintptr_t)change;
+bool rw_world_owns_any(const rw_world *world, uint32_t owner) {
+    return rw_map_get(&world->owned, owner) != NULL;
+}
+
+static uintptr_t add_to_count(rw_map *counts, uint64_t key, int change) {
+    uintptr_t count = (uintptr_t)rw_map_get(counts, key) + (uintptr_t)change;
     if (count)
-        rw_map_put(&world->owned, key, (void *)count); // NOLINT(performance-no-int-to-ptr)
+        rw_map_put(counts, key, (void *)count); // NOLINT(performance-no-int-to-ptr)
     else
-        rw_map_remove(&world->owned, key);
+        rw_map_remove(counts, key);
+    return count;
+}
+
+static void count_owned(rw_world *world, const rw_entity *entity, int change) {
+    if (!entity->owner || entity->retiring)
+        return;
+    if (entity->prefab->client_spawn)
+        add_to_count(&world->owned, owned_key(entity->owner, entity->prefab), change);
+    if (world->pack->scripts && !add_to_count(&world->owned, entity->owner, change))
+        RW_PUSH(world->bereft, entity->owner);
 }
 
 const rw_entity *rw_world_occupy(rw_world *world, uint32_t slot, uint64_t id, uint32_t owner,
@@ -242,7 +254,7 @@ void rw_world_clear_changes(rw_world *world) {
             memset(entity->written, 0, entity->prefab->properties.count);
         entity->marks = 0;
     }
-    world->changed.count = 0;
+    world->changed.count = world->bereft.count = 0;
 }
 
 const rw_entity *rw_world_find(const rw_world *world, uint64_t id) {

@@ -47,7 +47,8 @@ typedef struct {
     RW_VEC(rw_entity *) slots;
     rw_slots unreserved;
     rw_map by_id;
-    rw_map owned;      /* for rw_world_owned: counts, by owner and prefab */
+    rw_map owned;      /* counts, by owner and prefab, and by owner alone */
+    rw_slots bereft;   /* owners whose last entity has gone, since the change log was cleared */
     uint64_t *objects; /* ids, by object number */
     rw_grid grid;      /* of active entities */
     rw_slots changed;  /* the change log: each slot that has marks, once */
@@ -99,6 +100,8 @@ const rw_entity *rw_world_find(const rw_world *world, uint64_t id);
 const rw_entity *rw_world_object(const rw_world *world, uint32_t object);
 /* How many of a prefab that has `client_spawn` a player owns, less those that are retiring. */
 uint32_t rw_world_owned(const rw_world *world, uint32_t owner, const rw_prefab *prefab);
+/* Whether the player owns any entity. It is counted only in a pack with scripts. */
+bool rw_world_owns_any(const rw_world *world, uint32_t owner);
 /* The number of the placed object with this name, or 0. */
 uint32_t rw_world_object_named(const rw_world *world, const char *name);
 /* The slots of the active entities within a radius on the ground plane, in no useful order.
