@@ -73,7 +73,7 @@ static void load_game(rw_loader *loader, const rw_yaml *root) {
         return;
     rw_yaml_keys(root,
                  RW_KEYS("format", "name", "version", "terrain", "events", "prefabs", "rooms",
-                         "bots", "webhooks"),
+                         "bots", "webhooks", "lua"),
                  problems);
     pack->name = rw_load_name(loader, rw_yaml_require(root, "name", problems));
     pack->version = 1;
@@ -84,6 +84,7 @@ static void load_game(rw_loader *loader, const rw_yaml *root) {
     rw_load_prefabs(loader, rw_yaml_get(root, "prefabs"));
     const rw_yaml *rooms = rw_yaml_require(root, "rooms", problems);
     rw_load_kinds(loader, rooms);
+    rw_load_scripts(loader, rw_yaml_get(root, "lua"));
     RwClient__BotPlan *bots = rw_load_bots(loader, rw_yaml_get(root, "bots"));
     if (!problems->count)
         rw_load_schemas(loader, rooms, bots);
@@ -97,6 +98,7 @@ static void load_bundle(rw_loader *loader, const RwStore__Pack *bundle) {
             game = bundle->files[i];
     }
     if (game) {
+        loader->bundle = bundle;
         load_game(loader, parse(loader, game));
         return;
     }

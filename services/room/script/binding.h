@@ -130,7 +130,8 @@ lua_Integer rw_bind_list_length(lua_State *L, int index);
 
 /* entities.c: gives handles their fields and methods. */
 void rw_bind_open_handles(lua_State *L);
-/* methods.c: those of entities. It ends with a NULL name. */
+/* The names of fields, and methods.c's methods of entities. Each ends with a NULL name. */
+extern const char *const rw_bind_entity_fields[], *const rw_bind_player_fields[];
 extern const luaL_Reg rw_bind_methods[];
 /* players.c: the __index of a player. */
 int rw_bind_index_player(lua_State *L);

@@ -24,7 +24,7 @@ typedef enum {
     FIELD_COUNT,
 } field;
 
-static const char *const field_names[FIELD_COUNT] = {
+const char *const rw_bind_entity_fields[FIELD_COUNT + 1] = {
     "position", "yaw",    "pitch", "owner", "team",   "target",
     "id",       "prefab", "name",  "alive", "active", "parent",
 };
@@ -61,7 +61,7 @@ static _Noreturn void fail_unknown(lua_State *L, const rw_prefab *prefab, int ke
     RW_EACH (property, prefab->properties)
         names[count++] = property->name;
     for (size_t i = 0; i < FIELD_COUNT; i++)
-        names[count++] = field_names[i];
+        names[count++] = rw_bind_entity_fields[i];
     for (size_t i = 0; i < methods; i++)
         names[count++] = rw_bind_methods[i].name;
     rw_lua_fail(L, "%s: %s", prefab->name,
@@ -136,7 +136,7 @@ typedef struct {
 } change;
 
 static rw_value read_field(lua_State *L, field which, int index) {
-    const char *name = field_names[which];
+    const char *name = rw_bind_entity_fields[which];
     switch (which) {
     case FIELD_POSITION:
         return RW_VEC3_VALUE(rw_bind_vector(L, index, name));
@@ -223,7 +223,7 @@ void rw_bind_open_handles(lua_State *L) {
     luaL_setfuncs(L, rw_bind_methods, 0);
     for (lua_Integer i = 0; i < FIELD_COUNT; i++) {
         lua_pushinteger(L, i);
-        lua_setfield(L, -2, field_names[i]);
+        lua_setfield(L, -2, rw_bind_entity_fields[i]);
     }
     lua_rawsetp(L, LUA_REGISTRYINDEX, &members_key);
     /* All light userdata share one metatable. */

@@ -20,7 +20,7 @@ typedef enum {
     FIELD_COUNT,
 } field;
 
-static const char *const field_names[FIELD_COUNT] = {
+const char *const rw_bind_player_fields[FIELD_COUNT + 1] = {
     "number", "account", "name", "team", "entity", "seated", "connected", "host",
 };
 
@@ -29,7 +29,8 @@ int rw_bind_index_player(lua_State *L) {
     /* No handle outlives its hook, and nobody is forgotten during one. */
     const rw_player *player = rw_map_get(&players->by_number, rw_lua_handle(L, 1));
     bool seated = player->seat.id && !player->seat.leaving;
-    switch (rw_bind_choice(L, 2, "player field", field_names, FIELD_COUNT, sizeof *field_names)) {
+    switch (rw_bind_choice(L, 2, "player field", rw_bind_player_fields, FIELD_COUNT,
+                           sizeof *rw_bind_player_fields)) {
     case FIELD_NUMBER:
         lua_pushinteger(L, player->number);
         break;
