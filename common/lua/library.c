@@ -188,7 +188,8 @@ int rw_lua_random(lua_State *L) {
         rw_lua_fail(L, "there is no number from %lld to %lld to draw", low, high);
     uint64_t choices = (uint64_t)high - (uint64_t)low + 1; /* 0 is all 2^64 */
     uint64_t drawn = rw_random(state);
-    lua_pushinteger(L, (lua_Integer)((uint64_t)low + (choices ? drawn % choices : drawn)));
+    drawn = (uint64_t)low + (choices ? drawn % choices : drawn);
+    lua_pushinteger(L, (lua_Integer)drawn);
     return 1;
 }
 
