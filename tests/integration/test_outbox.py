@@ -101,6 +101,18 @@ async def test_a_result_is_retried_unchanged_and_winnings_arrive_once(stack, bac
     assert not any(secret.removeprefix("whsec_") in line for line in stack.logs.lines)
 
 
+async def test_a_deploy_corrects_the_url_of_a_finished_match(stack, backend, room_name, tmp_path):
+    backend.status = 404
+    query = {"room": f"{room_name}/final", "command": "win", "kind": "match"}
+    await command(stack, "a", '{"gold": 7}', **query)
+    await backend.wait(status=404)
+    async with Receiver(stack) as moved:
+        (tmp_path / "game.yaml").write_text(GAME.format(name=room_name, url=moved.url("won")))
+        await stack.cli("deploy", tmp_path)
+        await moved.wait()
+        assert moved.distinct() == backend.distinct()
+
+
 async def test_a_backend_command_takes_effect_once_for_each_key(stack, backend, room_name):
     async def deposit(key, body, **query):
         query = {"room": f"{room_name}/base", "command": "deposit"} | query
