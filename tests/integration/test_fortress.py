@@ -1,4 +1,4 @@
-"""examples/fortress from the first join to the upgrade, with a quicker match and its own webhook."""
+"""examples/fortress from the first join to the upgrade, on a small field with its own webhook."""
 
 import asyncio
 from types import SimpleNamespace
