@@ -129,5 +129,5 @@ async def test_only_its_owner_sees_or_spends_a_bases_gold(stack, ada, connect, r
     assert "gold" not in seen.by_name("vault").properties
     assert await rejection(visitor.command("upgrade"))
     base = await ada.join(game, name, kind="base")
-    assert await rejection(ada.command("deposit", gold=1000))
+    assert [each.name for each in base.schema.commands] == ["upgrade"]
     assert base.by_name("vault")["gold"] == 150
