@@ -28,8 +28,12 @@ static void kill_process(void) {
 }
 
 void rig_start(const char *game, const char *graph) {
+    rig_start_bundle(bundle_of(game, graph));
+}
+
+void rig_start_bundle(rw_bytes bundle) {
     const char *report = NULL;
-    rig = (rig_state){.bundle = bundle_of(game, graph)};
+    rig = (rig_state){.bundle = bundle};
     rig.pack = try_load(rig.bundle, &report);
     ck_assert_msg(rig.pack, "%s", report);
     start_process(1000 * RW_SECOND, 1800000000 * RW_SECOND, 0);

@@ -62,6 +62,7 @@ extern rig_state rig;
 /* The game is named "test". The router sends each signal to the input `in` of the tag `listener`.
  */
 void rig_start(const char *game, const char *graph);
+void rig_start_bundle(rw_bytes bundle);
 void rig_stop(void);
 /* Kills the process, and starts another `gap_ms` later, whose own clock is unrelated. */
 void rig_restart(int64_t gap_ms);

@@ -1,0 +1,1 @@
+return { tick = function(self, dt) self.age = self.age + dt end }

@@ -1,0 +1,6 @@
+return {
+  activate = function(self)
+    room.spawn("weed")
+    self:release()
+  end,
+}
