@@ -178,7 +178,7 @@ function room.spawn(prefab, fields) end
 ---@return Entity
 function room.object(name) end
 
----@param id integer
+---@param id integer|string
 ---@return Entity?
 function room.entity(id) end
 

@@ -44,6 +44,9 @@ struct rw_scene {
     rw_news_queue news;
     rw_rosters rosters;
     rw_scripting *scripting; /* NULL until a hook runs */
+    /* Hooks that have run past their budget, and are not called until this room time. */
+    rw_ids resting_hooks;
+    int64_t rest_until_ms;
 };
 
 /* The fields that every log record about a room starts with. */

@@ -2,10 +2,12 @@
 
 #include "links/outbox_arguments.h"
 #include "rules/rules.h"
+#include "script/hooks.h"
 #include "wire/wire.h"
 
 #define REFUSAL(name, message) ((rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_##name, message})
 #define FINISHED "the room is finished"
+#define BUSY "its scripts have spent this flush's budget"
 
 static rw_result run(rw_players *players, const rw_bound_command *command, const char *from) {
     rw_room_counts *counts = &players->scene->env->counts;
@@ -41,6 +43,8 @@ static rw_refusal take_letter(rw_players *players, const RwBus__Mail *mail,
     rw_scene *scene = players->scene;
     if (rw_ledger_has_letter(scene, mail->origin, letter->sequence))
         return (rw_refusal){0};
+    if (rw_hooks_busy(scene))
+        return REFUSAL(UNAVAILABLE, BUSY);
     rw_bound_command command;
     const char *problem = players->finished ? FINISHED : bind_letter(scene, letter, &command);
     if (problem && !players->finished && strcmp(mail->pack, scene->pack->hash) != 0)
@@ -77,6 +81,8 @@ static rw_refusal apply_command(rw_players *players, const RwBus__BackendCommand
         rw_outbox_bind_json(scene->kind, asked->command, asked->arguments, arena, &command);
     if (problem)
         return REFUSAL(INVALID, problem);
+    if (rw_hooks_busy(scene))
+        return REFUSAL(UNAVAILABLE, BUSY);
     if (!rw_ledger_admit_result(scene))
         return REFUSAL(UNAVAILABLE, "it has had too many commands of late");
     rw_result result = run(players, &command, NULL);

@@ -88,6 +88,7 @@ rw_bytes rw_room_save(rw_room *room, bool hibernating) {
     checkpoint.wiring = rw_wiring_save(scene, arena);
     checkpoint.outbox = rw_outbox_save(scene, arena);
     checkpoint.ledger = rw_ledger_save(scene, arena);
+    rw_hooks_save(scene, &checkpoint);
     rw_pools_save(scene, &checkpoint, arena);
     scene->dirty = scene->urgent = false;
     scene->checkpoints_taken++;
@@ -124,6 +125,8 @@ static const char *load(rw_room *room, const RwStore__Checkpoint *checkpoint, rw
         problem = rw_outbox_load(scene, checkpoint->outbox);
     if (!problem)
         problem = rw_ledger_load(scene, checkpoint->ledger);
+    if (!problem)
+        rw_hooks_load(scene, checkpoint);
     return problem ? problem : rw_players_load(&room->players, checkpoint->players, arena);
 }
 

@@ -78,6 +78,7 @@ typedef struct rw_invocation {
     void (*push)(lua_State *L, void *user);
     void (*take)(lua_State *L, void *user);
     void *user;
+    bool repeats; /* it is a repeating job */
 } rw_invocation;
 
 /* All NULL if the hook ran to its end, or if there is none. The text is in the scratch arena. */

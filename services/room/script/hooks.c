@@ -23,6 +23,8 @@ static void push_migration(lua_State *L, void *user) {
 
 const char *rw_hooks_migrate(rw_players *players, const RwStore__Checkpoint *old,
                              const rw_pack *old_pack) {
+    /* The new version numbers its hooks anew, and may have mended them. */
+    players->scene->resting_hooks.count = 0;
     migration m = {old, old_pack};
     rw_invocation call = {RW_HOOK_MIGRATE, .push = push_migration, .user = &m};
     return rw_bind_call(players, &call).problem;
@@ -205,7 +207,13 @@ static void push_job(lua_State *L, void *user) {
 
 rw_result rw_hooks_job(rw_players *players, const rw_job_def *job) {
     const char *name = players->scene->kind->jobs.items[job->handler].name;
-    rw_invocation call = {RW_HOOK_JOBS, NULL, name, job->handler, push_job, .user = (void *)job};
+    rw_invocation call = {RW_HOOK_JOBS,
+                          NULL,
+                          name,
+                          job->handler,
+                          push_job,
+                          .user = (void *)job,
+                          .repeats = job->period_ms != 0};
     return result_of(rw_bind_call(players, &call), (rw_value){0});
 }
 

@@ -10,7 +10,13 @@
 void rw_hooks_begin_flush(rw_scene *scene);
 /* Whether the budget lets one more of the pack's jobs run in this flush. */
 bool rw_hooks_admit_job(rw_scene *scene);
+/* This flush's budget is spent, so a command would be rejected. */
+bool rw_hooks_busy(const rw_scene *scene);
 void rw_hooks_free(rw_scene *scene);
+
+/* Only which hooks rest is stored. The checkpoint borrows from the scene. */
+void rw_hooks_save(const rw_scene *scene, RwStore__Checkpoint *checkpoint);
+void rw_hooks_load(rw_scene *scene, const RwStore__Checkpoint *checkpoint);
 
 /* These return NULL, or else what went wrong and where, in the scratch arena. */
 const char *rw_hooks_start(rw_players *players);

@@ -11,19 +11,19 @@ enum {
     DEPTH_MAX = 32 /* of tables; more are an error */
 };
 
-static void put_bytes(lua_State *L, const char *bytes, size_t length) {
-    rw_buffer *json = &rw_scripting_of(L)->json;
-    if (json->length + length > RW_OUTBOX_BODY_BYTES_MAX)
+static void make_room(lua_State *L, size_t length) {
+    if (rw_scripting_of(L)->json.length + length > RW_OUTBOX_BODY_BYTES_MAX)
         rw_lua_fail(L, "the JSON would take more than %d bytes", RW_OUTBOX_BODY_BYTES_MAX);
     rw_lua_charge(L, length);
-    rw_buffer_append(json, bytes, length);
 }
 
 static void put(lua_State *L, const char *text) {
-    put_bytes(L, text, strlen(text));
+    make_room(L, strlen(text));
+    rw_buffer_append(&rw_scripting_of(L)->json, text, strlen(text));
 }
 
 static void put_string(lua_State *L, const char *text, size_t length) {
+    make_room(L, length);
     if (!rw_text_valid((rw_bytes){(const uint8_t *)text, length}))
         rw_lua_fail(L, "a string in JSON must be UTF-8 with no NUL");
     put(L, "\"");

@@ -20,8 +20,20 @@ static int give_nil(lua_State *L) {
     return 1;
 }
 
+static bool has_seat(const rw_players *players, const rw_entity *entity) {
+    const rw_placement *placement = players->scene->kind->player;
+    if (!placement || placement->prefab != entity->prefab)
+        return false;
+    RW_EACH (player, players->seated)
+        if ((*player)->seat.entity == entity->id)
+            return true;
+    return false;
+}
+
 static int release(lua_State *L) {
     const rw_entity *self = self_of(L);
+    if (self && has_seat(rw_scripting_of(L)->players, self))
+        rw_lua_fail(L, "a player's entity goes only with their seat; see room.kick");
     if (self && !self->retiring)
         rw_news_retire(rw_scene_to_change(L, RW_COST_ITEM), self);
     return give_nil(L);

@@ -157,6 +157,9 @@ int rw_lua_room_object(lua_State *L) {
 }
 
 int rw_lua_room_entity(lua_State *L) {
-    rw_bind_push_entity(L, (uint64_t)rw_bind_value(L, 1, RW_TYPE_INT, "the id").integer);
+    /* JSON has ids as text, and lua_tointeger reads that too. */
+    if (!lua_isstring(L, 1))
+        rw_bind_mismatch(L, 1, "the id", "an integer or a string");
+    rw_bind_push_entity(L, (uint64_t)lua_tointeger(L, 1));
     return 1;
 }

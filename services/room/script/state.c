@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 enum {
+    REST_MS = 1000,
     LOG_WINDOW_MS = 10000,
     LOG_RECORDS_MAX = 20, /* of each event in one window; the rest are dropped */
 };
@@ -97,6 +98,7 @@ static rw_scripting *open_state(rw_players *players) {
 
 void rw_hooks_free(rw_scene *scene) {
     rw_scripting *s = scene->scripting;
+    RW_FREE(scene->resting_hooks);
     if (!s)
         return;
     rw_lua_destroy(&s->lua);
@@ -108,8 +110,22 @@ void rw_hooks_free(rw_scene *scene) {
     scene->scripting = NULL;
 }
 
+void rw_hooks_save(const rw_scene *scene, RwStore__Checkpoint *checkpoint) {
+    checkpoint->resting_hooks = scene->resting_hooks.items;
+    checkpoint->n_resting_hooks = scene->resting_hooks.count;
+    checkpoint->rest_until_ms = scene->resting_hooks.count ? scene->rest_until_ms : 0;
+}
+
+void rw_hooks_load(rw_scene *scene, const RwStore__Checkpoint *checkpoint) {
+    for (size_t i = 0; i < checkpoint->n_resting_hooks; i++)
+        RW_PUSH(scene->resting_hooks, checkpoint->resting_hooks[i]);
+    scene->rest_until_ms = RW_MIN(checkpoint->rest_until_ms, scene->time_ms + REST_MS);
+}
+
 void rw_hooks_begin_flush(rw_scene *scene) {
     rw_scripting *s = scene->scripting;
+    if (scene->time_ms >= scene->rest_until_ms)
+        scene->resting_hooks.count = 0;
     if (!s)
         return;
     s->spent = 0;
@@ -124,6 +140,10 @@ bool rw_hooks_admit_job(rw_scene *scene) {
         return true;
     int64_t budget = scene->pack->scripts->flush_instructions;
     return s->spent < (s->ran_job ? budget / 2 : budget);
+}
+
+bool rw_hooks_busy(const rw_scene *scene) {
+    return scene->scripting && scene->scripting->spent >= scene->pack->scripts->flush_instructions;
 }
 
 bool rw_bind_may_log(const rw_scene *scene, rw_log_window *window) {
@@ -186,7 +206,7 @@ static void complain_of_budget(lua_State *L, void *call) {
     push_function(L, call);
     rw_lua_fail(L,
                 "this flush has spent its %" PRId64
-                " instructions (lua.flush_instructions), so this hook and later ones were skipped",
+                " instructions (lua.flush_instructions), so hooks were skipped",
                 rw_scene_of(L)->pack->scripts->flush_instructions);
 }
 
@@ -196,6 +216,38 @@ static rw_ending skip(rw_scripting *s, const rw_invocation *call) {
         fail(s, call, &error);
     s->skipped = true;
     return (rw_ending){"the room is too busy; try again", "the flush's budget is spent"};
+}
+
+/* What can be tried again, or comes again, gives way first. What happens only once has as much
+ * again to itself, as has the room's own tick, which comes last. */
+static int64_t flush_limit(const rw_pack_scripts *scripts, const rw_invocation *call) {
+    bool gives_way = call->hook == RW_HOOK_COMMANDS || call->hook == RW_HOOK_ADMIT ||
+                     (call->hook == RW_HOOK_TICK && call->prefab);
+    return scripts->flush_instructions * (gives_way ? 1 : 2);
+}
+
+/* A hook that comes again by itself would spend its budget in every flush, at the cost of the
+ * process's other rooms, so it rests. This is its stored number, or 0 for any other hook. */
+static uint64_t rest_key(const rw_invocation *call) {
+    if (call->hook == RW_HOOK_TICK)
+        return call->prefab ? (uint64_t)(call->prefab->index + 1) << 32 : 1;
+    return call->repeats ? (uint64_t)call->index + 2 : 0;
+}
+
+static bool resting(const rw_scene *scene, const rw_invocation *call) {
+    RW_EACH (key, scene->resting_hooks)
+        if (*key == rest_key(call))
+            return true;
+    return false;
+}
+
+static void rest(rw_scene *scene, const rw_invocation *call) {
+    if (!rest_key(call))
+        return;
+    if (!scene->resting_hooks.count)
+        scene->rest_until_ms = scene->time_ms + REST_MS;
+    RW_PUSH(scene->resting_hooks, rest_key(call));
+    scene->dirty = true;
 }
 
 static rw_ending run(rw_scripting *s, const rw_invocation *call, int64_t instructions) {
@@ -231,10 +283,14 @@ rw_ending rw_bind_call(rw_players *players, const rw_invocation *call) {
         return (rw_ending){0};
     if (call->hook == RW_HOOK_START || call->hook == RW_HOOK_SETUP || call->hook == RW_HOOK_MIGRATE)
         return run(s, call, rw_scripts_once_instructions(pack->scripts));
-    if (s->spent >= pack->scripts->flush_instructions)
+    if (resting(scene, call))
+        return (rw_ending){FAILED, "it rests"};
+    if (s->spent >= flush_limit(pack->scripts, call))
         return skip(s, call);
     rw_ending ending = run(s, call, pack->scripts->hook_instructions);
     s->spent += rw_lua_spent(s->lua);
+    if (ending.problem && rw_lua_spent(s->lua) >= pack->scripts->hook_instructions)
+        rest(scene, call);
     s->ran_job |= call->hook == RW_HOOK_JOBS;
     return ending;
 }

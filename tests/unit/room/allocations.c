@@ -1,5 +1,5 @@
 /* The linker sends this program's own calls to the allocator through here. */
-#include "games.h"
+#include "script_rig.h"
 
 #define COUNTED(name, parameters, arguments)                                                       \
     void *real_##name parameters __asm__("__real_" #name);                                         \
@@ -43,15 +43,19 @@ static uint64_t fire(const rw_prefab *prefab) {
     return arrow->id;
 }
 
+static void run_alone(int ms) {
+    for (; ms > 0; ms--) {
+        rig_stall(1);
+        rw_room_core.step(rig.host);
+    }
+}
+
 /* In each round, one arrow is left to its lifetime, and one is released by hand. */
 static void play(const rw_prefab *prefab, int rounds) {
     for (int i = 0; i < rounds; i++) {
         fire(prefab);
         uint64_t id = fire(prefab);
-        for (int ms = 0; ms < 50; ms++) {
-            rig_stall(1);
-            rw_room_core.step(rig.host);
-        }
+        run_alone(50);
         rw_news_retire(rig_scene(), rw_world_find(&rig_scene()->world, id));
     }
 }
@@ -81,6 +85,24 @@ static size_t allocations_once_warm(const char *name) {
 
 TEST(once_warm_an_arrows_whole_life_allocates_nothing_and_waits_for_nobody) {
     ck_assert_uint_eq(allocations_once_warm("pooled"), 0);
+}
+
+TEST(once_warm_a_script_spawns_and_releases_without_allocating) {
+    rig_start_bundle(script_bundle(
+        "  rare:", "  spark: {pool: {prewarm: 8}}\n  forge: {script: forge}\n  rare:"));
+    client_join("ann");
+    spawn("forge", 0, 0);
+    rig_flush(2);
+    rig.fake->port.send = lose_message;
+    rig.fake->port.store_up = false;
+    run_alone(5000);
+    uint64_t spawns = rig.host->env.counts.spawns;
+    allocations = 0;
+    run_alone(5000);
+    size_t counted = allocations;
+    ck_assert_uint_eq(rig.host->env.counts.spawns - spawns, 100);
+    ck_assert_uint_eq(counted, 0);
+    rig_stop();
 }
 
 TEST(an_arrow_without_a_pool_allocates) {

@@ -104,7 +104,8 @@ TEST(a_finish_waits_for_its_hook_and_no_hook_runs_after_it) {
 TEST(a_script_schedules_moves_and_cancels_jobs) {
     script_play(script_start(), "schedule");
     rig_run(700);
-    ASSERT_PRINTED("note 1 hi nil ann; note 2 ho beat nil; note 3 hi far nil; note 2 ho beat nil; ");
+    ASSERT_PRINTED(
+        "note 1 hi nil ann; note 2 ho beat nil; note 3 hi far nil; note 2 ho beat nil; ");
     script_stop();
 }
 

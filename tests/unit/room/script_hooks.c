@@ -139,7 +139,8 @@ static void reload(client *c, rw_bytes bundle) {
 }
 
 TEST(migrate_reads_the_old_room_with_what_did_not_survive_and_runs_before_setup) {
-    client *c = script_start_with(script_bundle("  rare:", "  relic: {properties: {mass: int}}\n  rare:"));
+    client *c =
+        script_start_with(script_bundle("  rare:", "  relic: {properties: {mass: int}}\n  rare:"));
     script_play(c, "relics");
     script_printed();
     reload(c, script_bundle("version: 7", "version: 8"));
@@ -153,6 +154,6 @@ TEST(an_error_in_migrate_keeps_the_old_version_and_names_its_place) {
     script_play(c, "stay");
     reload(c, script_bundle("version: 7", "version: 8"));
     ck_assert_int_eq(rig_scene()->pack->version, 7);
-    ck_assert_ptr_nonnull(strstr(rig_hosted()->reload_error, "scripts/rules.lua:39: not now"));
+    ck_assert_ptr_nonnull(strstr(rig_hosted()->reload_error, "scripts/rules.lua:40: not now"));
     script_stop();
 }

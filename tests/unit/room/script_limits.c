@@ -1,6 +1,8 @@
 /* Errors, rejections and budgets, and that scripts keep a room a function of its checkpoint. */
 #include "script_rig.h"
 
+#include "mail.h"
+
 static void expect_error(client *c, const char *name, const char *part) {
     ck_assert_int_eq(script_try(c, name).outcome, OUTCOME(REJECTED));
     ck_assert_msg(script_logged(part) == 1, "%s did not log: %s", name, part);
@@ -64,6 +66,52 @@ TEST(jobs_past_the_budget_wait_in_order_even_across_a_takeover_and_starve_no_tic
     rig_flush(4);
     ck_assert_int_eq(script_board("count"), 10);
     ck_assert_uint_eq(script_logged("script_error"), 0);
+    script_stop();
+}
+
+TEST(a_message_that_finds_the_budget_spent_is_left_with_its_sender) {
+    client *c = script_start();
+    rig.silent[RW_SERVICE_ROOM] = true;
+    script_play(c, "send");
+    rig_flush(2);
+    RwBus__RoomRequest request = *mail_asked();
+    for (int i = 0; i < 3; i++)
+        SEND(c, "play", TEXT("work"));
+    mail_post(request);
+    rig_flush(3);
+    ASSERT_PRINTED("");
+    mail_post(request);
+    rig_flush(1);
+    ck_assert_uint_eq(script_logged("gift 5"), 1);
+    script_stop();
+}
+
+TEST(what_happens_once_and_the_rooms_tick_outlast_the_budget) {
+    client *ann = script_start(), *bob = client_join("bob");
+    script_play(ann, "crowd");
+    int64_t ticks = script_board("ticks");
+    for (int i = 0; i < 3; i++)
+        SEND(ann, "play", TEXT("work"));
+    client_leave(bob);
+    rig_flush(2);
+    ck_assert_uint_eq(script_logged("lua.flush_instructions"), 3);
+    ck_assert_uint_eq(script_logged("leave bob") + script_logged("hero out bob"), 2);
+    ck_assert_int_eq(script_board("ticks"), ticks + 2);
+    script_stop();
+}
+
+TEST(an_endless_tick_or_repeating_job_rests_for_a_second_even_across_a_takeover) {
+    client *c = script_start();
+    script_play(c, "stuck");
+    rig_run(300);
+    script_restart(c);
+    int64_t ticks = script_board("ticks");
+    rig_flush(4);
+    ck_assert_int_eq(script_board("ticks"), ticks + 4);
+    ck_assert_uint_eq(script_logged("\"script_error\""), 2);
+    rig_run(700);
+    ck_assert_uint_eq(script_logged("\"hook\":\"tick\""), 2);
+    ck_assert_uint_eq(script_logged("\"hook\":\"jobs.spin\""), 2);
     script_stop();
 }
 

@@ -25,8 +25,6 @@ prefabs:
     properties: {mass: int, name: text}
   rare:
     pool: {prewarm: 1, room_quota: 1}
-  spark:
-    pool: {prewarm: 8}
   talker:
     script: talker
     tags: [thing]
@@ -56,6 +54,8 @@ prefabs:
     script: clock
     properties: {age: float}
   weed: {script: weed}
+  stuck: {script: stuck}
+  slow: {script: slow}
 rooms:
   r:
     script: rules
@@ -79,3 +79,4 @@ rooms:
       note: {args: {n: {type: int, max: 99}, word: {type: text, default: hi}}}
       heavy: {args: {n: int}}
       wander: {}
+      spin: {}

@@ -72,6 +72,10 @@ function rules.jobs.heavy(args)
   board.count = args.n
 end
 
+function rules.jobs.spin()
+  while true do end
+end
+
 function rules.jobs.wander()
   local board, weights = room.object("board"), {}
   room.spawn("rock", { mass = math.random(1000), name = "r" .. room.random(1000000) })

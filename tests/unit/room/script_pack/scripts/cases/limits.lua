@@ -1,4 +1,4 @@
-local KEPT = {}
+local KEPT, BLOCK = {}, ("x"):rep(15000)
 local cases = {}
 
 function cases.fail(_, board)
@@ -29,7 +29,7 @@ end
 
 function cases.hoard()
   local hoard = {}
-  for i = 1, 100 do hoard[i] = ("x"):rep(40000) .. i end
+  for i = 1, 200 do hoard[i] = BLOCK .. i end
 end
 
 function cases.work()
@@ -46,10 +46,14 @@ function cases.chatter()
   for i = 1, 30 do print("line", i) end
 end
 
-local SPARK = { position = vec(1, 0, 2) }
+function cases.stuck()
+  room.spawn("clock")
+  for _ = 1, 5 do room.spawn("stuck") end
+  room.schedule("spin", { every = "50ms" })
+end
 
-function cases.sparks()
-  for _ = 1, 4 do room.spawn("spark", SPARK):release() end
+function cases.crowd()
+  for _ = 1, 5 do room.spawn("slow") end
 end
 
 return cases

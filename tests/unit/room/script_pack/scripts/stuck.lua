@@ -1,0 +1,5 @@
+return {
+  tick = function()
+    while true do end
+  end,
+}
