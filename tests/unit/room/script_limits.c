@@ -42,6 +42,14 @@ TEST(each_mistake_ends_its_own_hook_alone) {
     script_stop();
 }
 
+TEST(the_events_of_a_flush_are_limited) {
+    client *c =
+        script_start_with(script_bundle("hook_instructions: 400000", "hook_instructions: 5000000"));
+    expect_error(c, "flood", "at most 1 MiB");
+    ck_assert_uint_eq(c->events.count, 69);
+    script_stop();
+}
+
 TEST(commands_past_a_flushs_budget_are_rejected_and_logged_once) {
     client *c = script_start();
     for (int i = 0; i < 5; i++)

@@ -52,6 +52,10 @@ function cases.stuck()
   room.schedule("spin", { every = "50ms" })
 end
 
+function cases.flood()
+  for _ = 1, 100 do room.event("ping", BLOCK) end
+end
+
 function cases.crowd()
   for _ = 1, 5 do room.spawn("slow") end
 end
