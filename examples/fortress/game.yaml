@@ -18,7 +18,7 @@ prefabs:
       players_needed: {type: int, initial: 2, min: 1, max: 4}
       countdown: {type: float, initial: 10, min: 0}       # seconds
       crumble_after: {type: float, initial: 180, min: 0}  # seconds
-      crumble: {type: int, initial: 20, min: 1}           # damage a second
+      crumble: {type: int, initial: 30, min: 1}           # damage a second
       income: {type: int, initial: 8}                     # supplies a second
       squad_price: {type: int, initial: 30}
       catapult_price: {type: int, initial: 60}
@@ -26,7 +26,7 @@ prefabs:
   castle:
     script: castle
     properties:
-      hp: {type: int, initial: 1000, min: 0, max: 1000}
+      hp: {type: int, initial: 2000, min: 0, max: 2000}
       supplies: {type: int, initial: 60, min: 0, max: 300, visible: owner}
       banner: vec3                    # where its army marches
       power: {type: int, initial: 4}  # the damage of its arrows, and of its soldiers'
@@ -94,7 +94,7 @@ prefabs:
   boulder:
     pool: {prewarm: 8}
     behaviours:
-      projectile: {speed: 12, damage: 60, radius: 0.5, hits: castle}
+      projectile: {speed: 12, damage: 50, radius: 0.5, hits: castle}
       lifetime: {after: 2s}
 
   # All that a player keeps between matches.

@@ -107,8 +107,12 @@ async def test_a_match_survives_kills_and_pays_once_for_an_upgrade(stack, receiv
     await sees(ada, lambda: match.by_name("red")["power"] == match.by_name("blue")["power"] + 1)
 
 
-async def test_a_lone_player_faces_the_computer_and_takes_the_mine(ada, room_name):
-    match = await ada.join(room_name, "alone")
+async def test_a_player_left_alone_faces_the_computer(stack, ada, connect, room_name):
+    match, guest = await ada.join(room_name, "alone"), await connect(stack)
+    await guest.join(room_name, "alone", team="green")
+    await sees(ada, lambda: match.by_name("green").owner)
+    await guest.leave()
+    await sees(ada, lambda: not match.by_name("green").owner)
     await ada.command("begin")
     await ada.command("march", to=(0, 0, 0))
     await ada.command("recruit")

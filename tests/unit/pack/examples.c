@@ -80,8 +80,8 @@ static const char *text_of(const RwStore__PackFile *file) {
 }
 
 TEST(a_mistyped_example_either_loads_or_says_where_it_is_wrong) {
-    const char *folders[] = {EXAMPLE("meadow"), EXAMPLE("arena")};
-    for (size_t i = 0; i < 2; i++) {
+    const char *folders[] = {EXAMPLE("meadow"), EXAMPLE("arena"), EXAMPLE("fortress")};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         RwStore__Pack *stored =
             rw_wire_decode(&rw_store__pack__descriptor, bundle_example(folders[i]), &arena);
         const char *game = text_of(stored->files[0]);
