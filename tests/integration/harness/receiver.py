@@ -1,9 +1,9 @@
 """A team's backend: it takes the webhooks of one stack, and checks their signatures.
 
-    async with Receiver(stack) as receiver:
-        pack = receiver.derive(EXAMPLES / "fortress", tmp_path / "fortress")
-        ...  # publish the pack, and play
-        (delivery,) = await receiver.wait()
+async with Receiver(stack) as receiver:
+    pack = receiver.derive(EXAMPLES / "fortress", tmp_path / "fortress")
+    ...  # publish the pack, and play
+    (delivery,) = await receiver.wait()
 """
 
 import asyncio
