@@ -68,10 +68,10 @@ typedef struct {
     RW_LIST(rw_output_def) outputs;
     RW_LIST(rw_behaviour_def) behaviours; /* they run in this order; at most one of each kind */
     rw_traits traits;
-    const rw_pool_def *pool;              /* NULL if it has none */
-    bool global;                          /* in every player's interest, wherever it is */
-    const rw_client_spawn *client_spawn;  /* NULL if only the server spawns it */
-    const rw_yaml *script;                /* its text names a module; NULL if it has none */
+    const rw_pool_def *pool;             /* NULL if it has none */
+    bool global;                         /* in every player's interest, wherever it is */
+    const rw_client_spawn *client_spawn; /* NULL if only the server spawns it */
+    const rw_yaml *script;               /* its text names a module; NULL if it has none */
 } rw_prefab;
 
 /* Sets a property when an entity is placed: to `value`, or to a random number from `value` to
