@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     double x, y, z; /* in the world, on the triangles */
     double size;    /* what to scale its model by */
-    double yaw;     /* radians about +Y */
+    double yaw;     /* radians: 0 faces +X, and a quarter turn faces +Z */
 } rw_prop_pose;
 
 typedef struct {
