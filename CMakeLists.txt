@@ -23,8 +23,8 @@ if(RW_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-foreach(package hiredis jansson libcurl libprotobuf-c libsodium libutf8proc libuv libwebsockets
-                libxxhash libzmq lua5.4 yaml-0.1 zlib)
+foreach(package hiredis jansson libcurl libpng libprotobuf-c libsodium libutf8proc libuv
+                libwebsockets libxxhash libzmq lua5.4 yaml-0.1 zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 
@@ -86,7 +86,7 @@ rw_service(terrain-gen rw-terrain)
 rw_service(event-router rw-pack)
 rw_service(gateway rw-pack PkgConfig::jansson PkgConfig::libwebsockets)
 rw_program(roomwire cli clients/cli rw-pack rw-replica rw-runtime PkgConfig::jansson
-  PkgConfig::libcurl PkgConfig::libwebsockets)
+  PkgConfig::libcurl PkgConfig::libpng PkgConfig::libwebsockets)
 
 set(template ${PROJECT_SOURCE_DIR}/clients/cli/new/template)
 file(GLOB_RECURSE new_files CONFIGURE_DEPENDS ${template}/* editor/*)
