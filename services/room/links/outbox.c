@@ -216,8 +216,10 @@ const char *rw_outbox_load(rw_scene *scene, const RwStore__Outbox *saved) {
 
 void rw_outbox_free(rw_scene *scene) {
     rw_outbox *outbox = &scene->outbox;
-    while (outbox->oldest)
-        rw_outbox_remove(outbox->oldest);
+    rw_outbox_entry *entry, *next;
+    DL_FOREACH_SAFE(outbox->oldest, entry, next) {
+        rw_outbox_remove(entry);
+    }
     rw_map_free(&outbox->by_sequence);
     rw_dict_free(&outbox->newest_by_room);
     rw_dict cursor = outbox->posts_by_name;
