@@ -1,6 +1,7 @@
 #include "terrain/settings.h"
 
 #include "base/assert.h"
+#include "terrain/heights.h"
 
 #include <stddef.h>
 
@@ -19,9 +20,16 @@ static const setting table[] = {
     {FIELD(cell_size), false, 1, 0.0625, 1024},
     {FIELD(height_scale), false, 32, 0, 65536},
     {FIELD(noise_scale), false, 128, 1, 1048576},
-    {FIELD(octaves), true, 5, 1, RW_OCTAVES_MAX},
+    {FIELD(octaves), true, 5, 1, RW_LAYER_OCTAVES_MAX},
     {FIELD(lacunarity), false, 2, 1, 4},
     {FIELD(gain), false, 0.5, 0, 1},
+    {FIELD(ridges), false, 0, 0, 1},
+    {FIELD(ridge_scale), false, 256, 1, 1048576},
+    {FIELD(ridge_octaves), true, 5, 1, RW_LAYER_OCTAVES_MAX},
+    {FIELD(warp), false, 0, 0, 65536},
+    {FIELD(warp_scale), false, 128, 1, 1048576},
+    {FIELD(erosion), false, 0, 0, 1},
+    {FIELD(erosion_scale), false, 64, 1, 1048576},
 };
 
 static double get(const RwBus__TerrainSettings *settings, const setting *row) {
@@ -46,12 +54,15 @@ RwBus__TerrainSettings rw_terrain_defaults(void) {
 }
 
 static const char *const *all_keys(const char *const *other_keys, rw_arena *arena) {
+    static const char *const untabled[] = {"seed", RW_SURFACE_KEYS};
     size_t count = 0;
     while (other_keys[count])
         count++;
-    const char **keys = RW_ARENA_NEW(arena, const char *, count + RW_COUNT_OF(table) + 2);
+    const char **keys =
+        RW_ARENA_NEW(arena, const char *, count + RW_COUNT_OF(untabled) + RW_COUNT_OF(table) + 1);
     memcpy(keys, other_keys, count * sizeof *keys);
-    keys[count++] = "seed";
+    for (size_t i = 0; i < RW_COUNT_OF(untabled); i++)
+        keys[count++] = untabled[i];
     for (size_t i = 0; i < RW_COUNT_OF(table); i++)
         keys[count++] = table[i].key;
     return keys;
@@ -76,6 +87,8 @@ bool rw_terrain_settings_read(const rw_yaml *map, const char *const *other_keys,
     rw_yaml_int(rw_yaml_get(map, "seed"), INT64_MIN, INT64_MAX, &settings->seed, problems);
     for (size_t i = 0; i < RW_COUNT_OF(table); i++)
         read_setting(rw_yaml_get(map, table[i].key), &table[i], settings, problems);
+    settings->surface =
+        rw_surface_read(map, (settings->grid - 1) * settings->cell_size, arena, problems);
     return problems->count == known;
 }
 

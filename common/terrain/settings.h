@@ -3,8 +3,7 @@
 #include "terrain/terrain.h"
 
 enum {
-    RW_TERRAIN_GENERATOR = 1,
-    RW_OCTAVES_MAX = 16,
+    RW_TERRAIN_GENERATOR = 1
 };
 
 /* Overwrites the settings that the map gives. False after a problem. */

@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "roomwire/bus/v1/terrain.pb-c.h"
 #include "terrain/chunk.h"
+#include "terrain/surface.h"
 #include "yaml/yaml.h"
 
 typedef struct rw_terrain rw_terrain;
@@ -12,7 +13,8 @@ typedef struct rw_terrain rw_terrain;
  * own nor among `other_keys`, which ends with NULL. It lives in the arena. NULL after a problem. */
 const rw_terrain *rw_terrain_read(const rw_yaml *map, const char *const *other_keys,
                                   rw_arena *arena, rw_problems *problems);
-/* The same from a request's settings. Returns NULL, and why in the arena, if they are invalid. */
+/* The same from a request's settings, whose `surface` it borrows. Returns NULL, and why in the
+ * arena, if they are invalid. */
 const rw_terrain *rw_terrain_create(const RwBus__TerrainSettings *settings, rw_arena *arena,
                                     const char **why);
 /* What a pack gets for the keys that it leaves out. */
@@ -20,6 +22,7 @@ RwBus__TerrainSettings rw_terrain_defaults(void);
 
 /* The settings, as a ChunkRequest carries them. Borrowed from the terrain. */
 const RwBus__TerrainSettings *rw_terrain_settings(const rw_terrain *terrain);
+const rw_surface *rw_terrain_surface(const rw_terrain *terrain);
 /* Equal for equal settings. */
 uint64_t rw_terrain_hash(const rw_terrain *terrain);
 /* The side of a chunk. Chunk x covers [x * side, (x + 1) * side). */

@@ -3,7 +3,9 @@
 #include "base/assert.h"
 #include "base/random.h"
 #include "support/test.h"
+#include "terrain/heights.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static rw_arena arena;
@@ -23,6 +25,10 @@ static rw_chunk received(const rw_terrain *terrain, int64_t x, int64_t z) {
     return decoded;
 }
 
+static double sometimes(uint64_t *random, double value) {
+    return rw_random(random) % 2 ? value : 0;
+}
+
 static RwBus__TerrainSettings random_settings(uint64_t *random) {
     RwBus__TerrainSettings settings = rw_terrain_defaults();
     settings.seed = (int64_t)rw_random(random);
@@ -32,6 +38,13 @@ static RwBus__TerrainSettings random_settings(uint64_t *random) {
     settings.octaves = 1 + (uint32_t)(rw_random(random) % 16);
     settings.lacunarity = rw_random_between(random, 1, 4);
     settings.gain = rw_random_between(random, 0, 1);
+    settings.ridges = sometimes(random, rw_random_between(random, 0, 1));
+    settings.ridge_scale = exp2(rw_random_between(random, 0, 12));
+    settings.ridge_octaves = 1 + (uint32_t)(rw_random(random) % 16);
+    settings.warp = sometimes(random, exp2(rw_random_between(random, 0, 16)));
+    settings.warp_scale = exp2(rw_random_between(random, 0, 12));
+    settings.erosion = sometimes(random, rw_random_between(random, 0, 1));
+    settings.erosion_scale = exp2(rw_random_between(random, 0, 12));
     return settings;
 }
 
@@ -146,21 +159,109 @@ TEST(the_land_is_not_level_at_multiples_of_the_noise_scale) {
     ck_assert_double_gt(on, off / 2);
 }
 
-/* If this fails, saved worlds have changed shape: raise RW_TERRAIN_GENERATOR, or undo the change.
- */
-TEST(the_generator_gives_its_pinned_chunks) {
+TEST(every_path_gives_the_scalar_samples_for_a_square_and_for_a_cell) {
+    const rw_heights_path *paths;
+    size_t count = rw_heights_paths(&paths);
+    uint64_t random = 3;
+    for (int round = 0; round < 200; round++) {
+        RwBus__TerrainSettings settings = random_settings(&random);
+        rw_heights heights;
+        rw_heights_init(&heights, &settings);
+        size_t side = settings.grid + 2;
+        int64_t x = (int64_t)rw_random(&random) >> (round % 2 ? 28 : 58);
+        int64_t z = (int64_t)rw_random(&random) >> (round % 2 ? 28 : 58);
+        const uint16_t *expected = paths[0].square(&heights, x, z, side, &arena);
+        for (const rw_heights_path *path = paths; path < paths + count; path++) {
+            const uint16_t *square = path->square(&heights, x, z, side, &arena);
+            int unequal = memcmp(square, expected, side * side * sizeof *square) != 0;
+            for (size_t i = 0; i + 1 < side; i++) {
+                uint16_t cell[4];
+                path->cell(&heights, x + (int64_t)i, z + (int64_t)i, cell);
+                for (size_t k = 0; k < 4; k++)
+                    unequal += cell[k] != expected[(i + k / 2) * side + i + k % 2];
+            }
+            ck_assert_msg(!unequal, "round %d differs on %s", round, path->name);
+        }
+    }
+}
+
+/* The mean square of the bend along (di, dj). */
+static double bend(const rw_chunk *chunk, int di, int dj) {
+    double sum = 0;
+    for (int j = 5; j < (int)chunk->grid - 5; j++)
+        for (int i = 5; i < (int)chunk->grid - 5; i++)
+            sum += pow(rw_chunk_height(chunk, i - di, j - dj) - 2 * rw_chunk_height(chunk, i, j) +
+                           rw_chunk_height(chunk, i + di, j + dj),
+                       2);
+    return sum;
+}
+
+TEST(the_noise_has_no_grain_along_the_axes) {
     RwBus__TerrainSettings settings = rw_terrain_defaults();
-    settings.seed = 42;
-    settings.lacunarity = 2.1;
-    const rw_terrain *terrain = create(settings);
-    rw_chunk near = rw_terrain_chunk(terrain, -1, 2, &arena);
-    rw_chunk far = rw_terrain_chunk(terrain, 33000000, -33000000, &arena);
-    size_t length = sizeof(uint16_t) * 67 * 67;
-    ck_assert_uint_eq(rw_bytes_hash((rw_bytes){(const uint8_t *)near.samples, length}),
-                      0x74b3e3a9f6e3d743U);
-    ck_assert_uint_eq(rw_bytes_hash((rw_bytes){(const uint8_t *)far.samples, length}),
-                      0x35c2dde373bda7d1U);
-    ck_assert_uint_eq(rw_bytes_hash(rw_chunk_encode(&near, &arena)), 0xc7f93f5bc6fe725cU);
+    settings.grid = 513;
+    settings.octaves = 1;
+    settings.noise_scale = 10;
+    rw_chunk chunk = rw_terrain_chunk(create(settings), -1, 0, &arena);
+    /* Every step is five cells long. */
+    const int steps[][2] = {{0, 5}, {3, 4}, {4, -3}};
+    for (size_t i = 0; i < RW_COUNT_OF(steps); i++)
+        ck_assert_double_eq_tol(bend(&chunk, steps[i][0], steps[i][1]) / bend(&chunk, 5, 0), 1,
+                                0.05);
+}
+
+/* A sample beyond the range would wrap, and show as a cliff from the top to the bottom. */
+TEST(the_highest_peaks_and_deepest_gullies_stay_in_range) {
+    RwBus__TerrainSettings settings = rw_terrain_defaults();
+    settings.grid = 513;
+    settings.octaves = settings.ridge_octaves = 1;
+    settings.noise_scale = settings.ridge_scale = settings.erosion_scale = 32;
+    for (int variant = 0; variant < 4; variant++) {
+        settings.ridges = variant & 1;
+        settings.erosion = variant >> 1;
+        rw_chunk chunk = rw_terrain_chunk(create(settings), 0, 0, &arena);
+        double highest = 0;
+        double steepest = 0;
+        for (int j = 0; j < 513; j++) {
+            for (int i = 0; i < 513; i++) {
+                double height = rw_chunk_height(&chunk, i, j);
+                highest = fmax(highest, height);
+                steepest = fmax(steepest, fabs(height - rw_chunk_height(&chunk, i + 1, j)));
+            }
+        }
+        ck_assert_double_gt(highest, settings.height_scale * 0.75);
+        ck_assert_double_lt(steepest, settings.height_scale);
+    }
+}
+
+/* If this fails, saved worlds have changed shape: raise RW_TERRAIN_GENERATOR, or undo it. */
+TEST(every_path_gives_the_pinned_samples) {
+    static const struct {
+        double ridges, warp, erosion;
+        int64_t x, z;
+        uint64_t hash;
+    } pins[] = {
+        {0, 0, 0, -65, 127, 0xeefc57330182e389U},   {0, 0, 0, 2112000000, -2112000000, 0xc40ee0fc44e83442U},
+        {0.6, 0, 0, -65, 127, 0x32b5157b8296c8b8U}, {0, 30, 0, -65, 127, 0x28e5caace5af4b6eU},
+        {0, 0, 0.8, -65, 127, 0xec132869ad660ce7U}, {0.6, 30, 0.8, -2112000000, 2112000000, 0x63f968663e2bd242U},
+    };
+    const rw_heights_path *paths;
+    size_t count = rw_heights_paths(&paths);
+    for (size_t i = 0; i < RW_COUNT_OF(pins); i++) {
+        RwBus__TerrainSettings settings = rw_terrain_defaults();
+        settings.seed = 42;
+        settings.lacunarity = 2.1;
+        settings.ridges = pins[i].ridges;
+        settings.warp = pins[i].warp;
+        settings.erosion = pins[i].erosion;
+        rw_heights heights;
+        rw_heights_init(&heights, &settings);
+        for (const rw_heights_path *path = paths; path < paths + count; path++) {
+            const void *samples = path->square(&heights, pins[i].x, pins[i].z, 67, &arena);
+            uint64_t hash = rw_bytes_hash((rw_bytes){samples, sizeof(uint16_t) * 67 * 67});
+            ck_assert_msg(hash == pins[i].hash, "pin %zu is 0x%016" PRIx64 " on %s", i, hash,
+                          path->name);
+        }
+    }
 }
 
 static const rw_terrain *read_text(const char *text, rw_problems *problems) {
