@@ -15,6 +15,7 @@ static const struct {
     {"check", rw_cmd_check, "Validate a game pack"},
     {"deploy", rw_cmd_deploy, "Publish a version of a game, or roll back"},
     {"bots", rw_cmd_bots, "Play a game with scripted clients"},
+    {"terrain", rw_cmd_terrain, "Export terrain, or draw a map of it"},
     {"rooms", rw_cmd_rooms, "List the rooms"},
     {"room", rw_cmd_room, "Show one room, or give it an order"},
     {"jobs", rw_cmd_jobs, "List the jobs that are pending"},
