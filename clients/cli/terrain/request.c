@@ -79,30 +79,23 @@ static sorted_arguments sort_arguments(const rw_command_line *line, int argc, ch
     return sorted;
 }
 
-/* A copy of `map`, which may be NULL, with the value at a path such as "warp.strength". */
-static rw_yaml with_value(const rw_yaml *map, const char *path, rw_yaml value, rw_arena *arena) {
-    size_t length = strcspn(path, ".");
+static void set_key(rw_yaml *map, const char *name, rw_yaml value, rw_arena *arena) {
     rw_yaml *key = RW_ARENA_NEW(arena, rw_yaml, 1);
-    *key = (rw_yaml){.file = from_flags, .text = rw_arena_copy(arena, path, length)};
-    const rw_yaml *old = rw_yaml_get(map, key->text);
-    if (path[length])
-        value = with_value(old, path + length + 1, value, arena);
+    *key = (rw_yaml){.file = from_flags, .text = name};
     value.key = key;
-
-    size_t count = map && map->kind == RW_YAML_MAP ? map->count : 0;
-    rw_yaml *items = RW_ARENA_NEW(arena, rw_yaml, count + 1);
-    for (size_t i = 0; i < count; i++)
-        items[i] = map->items[i];
-    items[old ? (size_t)(old - map->items) : count++] = value;
-    return (rw_yaml){RW_YAML_MAP, from_flags, .text = "", .items = items, .count = count};
+    rw_yaml *items = RW_ARENA_NEW(arena, rw_yaml, map->count + 1);
+    size_t count = 0;
+    RW_EACH (item, *map)
+        if (strcmp(item->key->text, name) != 0)
+            items[count++] = *item;
+    items[count++] = value;
+    *map = (rw_yaml){RW_YAML_MAP, from_flags, .text = "", .items = items, .count = count};
 }
 
 static bool apply(rw_terrain_request *request, const setting *flag, rw_yaml *map) {
     if (!flag->value || !*flag->value || !strncmp(flag->value, "--", 2))
         return rw_terrain_refuse(request, "--%s is no flag, or a setting that lacks its value",
                                  flag->key);
-    if (strlen(flag->key) > RW_NAME_BYTES_MAX)
-        return rw_terrain_refuse(request, "a flag has at most %d bytes", RW_NAME_BYTES_MAX);
     rw_problems problems = {0};
     const rw_yaml *value =
         rw_yaml_parse(from_flags, rw_bytes_of_text(flag->value), &request->arena, &problems);
@@ -113,7 +106,7 @@ static bool apply(rw_terrain_request *request, const setting *flag, rw_yaml *map
     for (char *dash = flag->key; (dash = strchr(dash, '-'));)
         *dash = '_';
     if (ok)
-        *map = with_value(map, flag->key, *value, &request->arena);
+        set_key(map, flag->key, *value, &request->arena);
     return ok;
 }
 
@@ -230,7 +223,7 @@ bool rw_terrain_request_read(rw_terrain_request *request, const rw_command_line 
     line.summary = rw_arena_format(
         &request->arena,
         "%s\n\nEvery key of a pack's `terrain` is a flag too, takes YAML, and overrides the "
-        "pack:\n  --seed 7 --grid 129 --octaves 6 --cell-size 2 --height-scale 80",
+        "pack:\n  --seed 7 --grid 129 --octaves 6 --cell-size 2 --height-scale 80 --ridges 0.5",
         own->summary);
 
     sorted_arguments arguments = sort_arguments(&line, argc, argv, &request->arena);
