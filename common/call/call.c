@@ -57,7 +57,6 @@ typedef struct {
 
 typedef struct {
     rw_peer peer; /* 0 while free */
-    uint32_t outstanding;
     list backlog;
     int64_t resume_us;
 } channel;
@@ -203,42 +202,13 @@ static void assign(rw_calls *calls, entry *call, rw_peer peer) {
     if (number == call->channel)
         return;
     leave_backlog(calls, call);
-    calls->channels.items[call->channel].outstanding--;
-    calls->channels.items[number].outstanding++;
     call->channel = number;
 }
 
-/* Picks `avoided` only if there is no other. */
-static rw_peer least_busy(const rw_calls *calls, rw_service service, rw_peer avoided) {
-    rw_peer best = 0;
-    uint32_t best_load = 0;
-    for (size_t i = 0; i < calls->port->member_count; i++) {
-        const rw_member *member = &calls->port->members[i];
-        if (member->service != service || member->draining)
-            continue;
-        uint16_t number = find_channel(calls, member->id);
-        uint32_t load = number == NOWHERE ? 0 : calls->channels.items[number].outstanding;
-        if (member->id == avoided)
-            load = UINT32_MAX;
-        if (!best || load < best_load) {
-            best = member->id;
-            best_load = load;
-        }
-    }
-    return best;
-}
-
 /* Where the call should be now, or 0. */
-static rw_peer route(const rw_calls *calls, const entry *call, bool overdue) {
-    rw_peer current = peer_of(calls, call->channel);
-    if (call->pinned)
-        return current;
-    if (call->type->route == RW_ROUTE_HASH)
-        return rw_port_pick(calls->port, call->type->service, call->affinity);
-    const rw_member *member = rw_port_member(calls->port, current);
-    if (member && !member->draining && !overdue)
-        return current;
-    return least_busy(calls, call->type->service, current);
+static rw_peer route(const rw_calls *calls, const entry *call) {
+    return call->pinned ? peer_of(calls, call->channel)
+                        : rw_port_pick(calls->port, call->type->service, call->affinity);
 }
 
 static entry *acquire(rw_calls *calls) {
@@ -256,7 +226,6 @@ static void end(rw_calls *calls, entry *call, rw_peer answerer) {
         send_cancel(calls, peer_of(calls, call->holder), key_of(calls, call));
     leave_backlog(calls, call);
     list_remove(calls, &calls->by_age, BY_AGE, call);
-    calls->channels.items[call->channel].outstanding--;
     rw_deadlines_cancel(calls->deadlines, index_of(calls, call));
     rw_payload_release(&calls->payloads, &call->payload);
     call->type = NULL;
@@ -286,7 +255,7 @@ static void handle_overdue(rw_calls *calls, entry *call) {
         back_off(calls, call);
     else if (calls->port->now_us - call->sent_us < REMINDER_US)
         return;
-    assign(calls, call, route(calls, call, true));
+    assign(calls, call, route(calls, call));
     send_in_turn(calls, call);
 }
 
@@ -330,12 +299,11 @@ rw_call rw_call_start(rw_calls *calls, const rw_call_def *def) {
                     .pinned = def->peer && rw_port_member(calls->port, def->peer)};
     calls->counts.pending++;
     calls->counts.started++;
-    calls->channels.items[NOWHERE].outstanding++;
     list_append(calls, &calls->by_age, BY_AGE, call);
     rw_deadlines_set(calls->deadlines, index_of(calls, call),
                      def->deadline_us ? def->deadline_us
                                       : calls->port->now_us + DEFAULT_DEADLINE_US);
-    assign(calls, call, call->pinned ? def->peer : route(calls, call, false));
+    assign(calls, call, call->pinned ? def->peer : route(calls, call));
     if (def->type->deferred)
         join_backlog(calls, call);
     else
@@ -348,6 +316,15 @@ void rw_call_cancel(rw_calls *calls, rw_call *call) {
     *call = 0;
     if (found)
         end(calls, found, 0);
+}
+
+void rw_call_move(rw_calls *calls, rw_call call, rw_peer peer) {
+    entry *found = find(calls, call);
+    if (!found || !rw_port_member(calls->port, peer))
+        return;
+    found->pinned = true;
+    assign(calls, found, peer);
+    send_in_turn(calls, found);
 }
 
 void rw_call_expect(rw_calls *calls, rw_call call, int64_t deadline_us) {
@@ -395,7 +372,7 @@ void rw_calls_peer(rw_calls *calls, const rw_member *member, rw_peer_event event
             call->holder = NOWHERE;
         if (left && before == affected)
             call->pinned = false;
-        assign(calls, call, route(calls, call, false));
+        assign(calls, call, route(calls, call));
         if (unsent || call->channel != before)
             join_backlog(calls, call);
     }

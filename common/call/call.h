@@ -14,17 +14,9 @@ typedef struct rw_calls rw_calls;
 /* A key. 0 is none, and a key that has ended finds nothing. */
 typedef uint64_t rw_call;
 
-typedef enum {
-    /* To the instance that `affinity` hashes to. */
-    RW_ROUTE_HASH,
-    /* To the instance with the fewest of our calls outstanding, and to another when overdue. */
-    RW_ROUTE_LEAST_BUSY,
-} rw_route;
-
 /* Both functions may start and cancel calls, their own included. */
 typedef struct {
     rw_service service;
-    rw_route route;
     /* The call stays pending after an answer, until it is cancelled. */
     bool repeats;
     /* The payload is only lent. */
@@ -40,8 +32,9 @@ typedef struct {
     const ProtobufCMessage *payload;
     /* When an answer should have come. 0 means a quarter of a second from now. */
     int64_t deadline_us;
+    /* It goes to the instance that this hashes to. */
     uint64_t affinity;
-    /* Not 0: prefer this instance to the route, for as long as it has a lease. */
+    /* Not 0: prefer this instance, for as long as it has a lease. */
     rw_peer peer;
     void *user;
     uint64_t tag;
@@ -59,6 +52,9 @@ void rw_calls_destroy(rw_calls **calls);
 rw_call rw_call_start(rw_calls *calls, const rw_call_def *def);
 /* Tells the peer, and clears *call. Harmless if the call has ended. */
 void rw_call_cancel(rw_calls *calls, rw_call *call);
+/* Sends it to this member, which it then prefers, and cancels it at the one that had it. The first
+ * answer from either counts. */
+void rw_call_move(rw_calls *calls, rw_call call, rw_peer peer);
 /* Moves the deadline, such as after each answer to a call that repeats. */
 void rw_call_expect(rw_calls *calls, rw_call call, int64_t deadline_us);
 

@@ -113,7 +113,6 @@ static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) 
 
 static const rw_call_type control_call = {
     .service = RW_SERVICE_ROOM,
-    .route = RW_ROUTE_HASH,
     .answered = on_answer,
 };
 

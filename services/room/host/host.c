@@ -11,7 +11,8 @@
 
 static void *create(rw_port *port, const void *settings) {
     rw_host *host = RW_NEW(rw_host);
-    host->env = (rw_env){port, rw_calls_create(port), rw_chunks_create(&host->env)};
+    host->env = (rw_env){port, rw_calls_create(port)};
+    host->env.chunks = rw_chunks_create(&host->env);
     host->settings = *(const rw_host_settings *)settings;
     host->packs = rw_packs_create(port);
     host->utc_offset_us = port->utc_offset_us;
@@ -71,6 +72,8 @@ static void take_message(void *core, const rw_sender *from, const RwBus__Message
 
 static void take_peer(void *core, const rw_member *member, rw_peer_event event) {
     rw_host *host = core;
+    if (member->service == RW_SERVICE_TERRAIN_GEN)
+        rw_chunks_members_changed(host->env.chunks);
     rw_calls_peer(host->env.calls, member, event);
     if (member->service == RW_SERVICE_ROOM && event == RW_PEER_LEFT)
         host->next_sweep_us = 0;
@@ -145,7 +148,8 @@ static int64_t step(void *core) {
         rw_host_sweep(host);
     int64_t retry_us = retry_held_up(host);
     int64_t poll_us = rw_reload_poll(host);
-    int64_t call_us = rw_calls_next(host->env.calls);
+    int64_t chunk_us = rw_chunks_step(host->env.chunks);
+    int64_t call_us = RW_MIN(rw_calls_next(host->env.calls), chunk_us);
     int64_t store_us = RW_MIN(poll_us, host->next_sweep_us);
     return RW_MIN(RW_MIN(retry_us, call_us), store_us);
 }
@@ -185,6 +189,8 @@ static void summary(void *core) {
         outbox_age_ms = RW_MAX(outbox_age_ms, rw_outbox_age_ms(&hosted->room->scene));
     }
     rw_room_counts *counts = &host->env.counts;
+    rw_chunk_levels chunks = rw_chunks_levels(host->env.chunks);
+    rw_chunks_summary(host->env.chunks);
     rw_call_counts calls = rw_calls_take_counts(host->env.calls);
     RW_LOG_INFO(
         "summary", RW_INT("rooms", host->running), RW_INT("players", players),
@@ -195,7 +201,7 @@ static void summary(void *core) {
         COUNT(commands), COUNT(commands_rejected), COUNT(inputs), COUNT(traffic_dropped),
         COUNT(spawns), COUNT(spawns_waited), COUNT(spawns_refused), COUNT(signals),
         COUNT(signals_dropped), COUNT(deliveries), COUNT(chunks_asked), COUNT(chunks_shared),
-        COUNT(chunks_sent), RW_INT("chunks_pending", rw_chunks_pending(host->env.chunks)),
+        COUNT(chunks_sent), COUNT(chunks_cancelled), RW_INT("chunks_pending", chunks.pending), RW_INT("chunks_queued", chunks.queued), RW_INT("chunk_cache_bytes", chunks.bytes), RW_INT("workers", chunks.workers),
         HISTOGRAM(chunk_latency_us), COUNT(snapshots), COUNT(output_bytes), COUNT(outputs_lost),
         COUNT(checkpoints), COUNT(checkpoint_bytes), COUNT(checkpoints_failed), COUNT(reloads),
         COUNT(reloads_failed), COUNT(script_errors), HISTOGRAM(checkpoint_latency_us),

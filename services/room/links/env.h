@@ -15,7 +15,7 @@ typedef struct {
     uint64_t signals, signals_dropped, deliveries;
     uint64_t webhooks_delivered, webhooks_failed, webhooks_abandoned;
     uint64_t messages_sent, messages_dropped;
-    uint64_t chunks_asked, chunks_shared, chunks_sent;
+    uint64_t chunks_asked, chunks_shared, chunks_cancelled, chunks_sent;
     uint64_t snapshots, output_bytes, outputs_lost;
     uint64_t checkpoints, checkpoint_bytes, checkpoints_failed;
     uint64_t reloads, reloads_failed;

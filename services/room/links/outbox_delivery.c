@@ -150,7 +150,7 @@ static void on_receipt(void *user, uint64_t tag, rw_peer from, rw_bytes payload)
         (rw_arrival){RW_ARRIVAL_RECEIPT, .a = entry->stored.sequence, .payload = payload});
 }
 
-static const rw_call_type mail_call = {RW_SERVICE_ROOM, RW_ROUTE_HASH, .answered = on_receipt};
+static const rw_call_type mail_call = {RW_SERVICE_ROOM, .answered = on_receipt};
 
 /* After a failure the first goes alone, so that it does not answer for those behind it. */
 static void fill_mail(const rw_outbox_entry *first, RwBus__Mail *mail, rw_arena *arena) {

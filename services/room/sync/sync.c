@@ -18,6 +18,7 @@ typedef struct {
     rw_entities owned;
     rw_view view; /* unless it uses the shared one */
     bool shares;
+    bool groundless; /* at this flush, its client lacks the chunk that it stands on */
     rw_window window;
 } viewer;
 
@@ -208,16 +209,31 @@ static void serve_seat(pass *p, rw_player *player) {
         send_state(p, player, rw_map_get(&p->sync->viewers, player->number));
 }
 
+static bool is_served(const rw_seat *seat) {
+    return seat->mail.gateway && !seat->wants_joined;
+}
+
 static void finish_seat(pass *p, rw_player *player) {
     rw_seat *seat = &player->seat;
-    if (!seat->mail.gateway || seat->wants_joined)
+    if (!is_served(seat))
         return;
     seat->mail.reliable.length = seat->mail.answered.count = 0;
     if (!p->scene->pack->terrain)
         return;
     viewer *v = rw_map_get(&p->sync->viewers, player->number);
     rw_window_follow(&v->window, p->scene, viewpoint(p->scene, seat));
-    rw_window_send(&v->window, p->scene, &seat->mail, &p->chunk_bytes);
+    v->groundless = rw_window_lacks_centre(&v->window);
+}
+
+/* The start moves round, so that no seat is always last in line for the budget. */
+static void send_terrain(pass *p, bool groundless) {
+    size_t count = p->players->seated.count;
+    for (size_t i = 0; i < count; i++) {
+        const rw_player *player = p->players->seated.items[(i + p->scene->tick) % count];
+        viewer *v = rw_map_get(&p->sync->viewers, player->number);
+        if (is_served(&player->seat) && v->groundless == groundless)
+            rw_window_send(&v->window, p->scene, &player->seat.mail, &p->chunk_bytes);
+    }
 }
 
 static rw_bytes compose_broadcast(const pass *p) {
@@ -250,9 +266,12 @@ void rw_sync_flush(rw_sync *sync, rw_players *players, int64_t next_flush_us) {
     RW_EACH (player, players->seated)
         serve_seat(&p, *player);
     rw_output_send(&p.output, players);
-    /* The start moves round, so that no seat is always last in line for the budget. */
-    for (size_t i = 0; i < players->seated.count; i++)
-        finish_seat(&p, players->seated.items[(i + scene->tick) % players->seated.count]);
+    RW_EACH (player, players->seated)
+        finish_seat(&p, *player);
+    if (scene->pack->terrain) {
+        send_terrain(&p, true);
+        send_terrain(&p, false);
+    }
     if (p.shared_ready)
         swap(&sync->shared, &sync->next_shared);
     sync->baseline.tick = scene->tick;

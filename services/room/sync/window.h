@@ -5,19 +5,29 @@
 #include "players/players.h"
 
 typedef struct {
-    int64_t x, z;
+    int32_t x, z;           /* from the window's centre */
     rw_cached_chunk *chunk; /* NULL once the client has it */
 } rw_pane;
+
+/* Where a window is along X or Z. */
+typedef struct {
+    int64_t centre;     /* in chunks */
+    int64_t came_from;  /* the centre before the last step, or else the same */
+    int64_t centred_ms; /* when the player was last in the centre, in room time */
+} rw_window_axis;
 
 /* All zeroes is a window that has not been placed. */
 typedef struct {
     bool placed, announced;
-    int64_t x, z;          /* the chunk at its centre */
+    rw_window_axis x, z;
     RW_VEC(rw_pane) panes; /* nearest first */
 } rw_window;
 
-/* Centres the window on a point. What has left it is dropped, and what is new is asked for. */
+/* Centres the window on a point, though it is slow to step back over the border that it last
+ * crossed. What has left it is dropped, and what is new is asked for. */
 void rw_window_follow(rw_window *window, rw_scene *scene, rw_vec3 position);
+/* Whether the client has yet to get the chunk at the centre. */
+bool rw_window_lacks_centre(const rw_window *window);
 /* Tells the session of a new window, and sends it the nearest chunks that have arrived, up to the
  * pack's number for a flush. They are taken from *budget_bytes. */
 void rw_window_send(rw_window *window, rw_scene *scene, const rw_mail *to, int64_t *budget_bytes);

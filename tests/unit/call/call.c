@@ -31,11 +31,10 @@ static void postpone(void *user, uint64_t tag) {
     rw_call_expect(calls, subject, fake->port.now_us + 50 * RW_MS);
 }
 
-static const rw_call_type once = {RW_SERVICE_TIMER, RW_ROUTE_HASH, false, count_answer,
+static const rw_call_type once = {RW_SERVICE_TIMER, false, count_answer,
                                   count_overdue};
-static const rw_call_type repeating = {RW_SERVICE_TIMER, RW_ROUTE_HASH, true, count_answer,
+static const rw_call_type repeating = {RW_SERVICE_TIMER, true, count_answer,
                                        postpone};
-static const rw_call_type balanced = {RW_SERVICE_TIMER, RW_ROUTE_LEAST_BUSY, false, count_answer};
 
 static void set_up(void) {
     fake = fake_port_create(RW_SERVICE_ROOM);
@@ -196,7 +195,7 @@ TEST(a_pinned_call_stays_while_its_peer_has_a_lease) {
     set_up();
     join(A);
     join(B);
-    rw_call key = rw_call_start(calls, &(rw_call_def){.type = &balanced, .peer = B});
+    rw_call key = rw_call_start(calls, &(rw_call_def){.type = &once, .peer = B});
     drain(B);
     run_for(250 * RW_MS);
     ck_assert(requests(B, key) == 2 && requests(A, key) == 0);
@@ -205,19 +204,16 @@ TEST(a_pinned_call_stays_while_its_peer_has_a_lease) {
     tear_down();
 }
 
-TEST(balanced_calls_go_to_the_least_busy_and_to_another_when_overdue) {
+TEST(a_call_that_is_moved_stays_there_and_takes_the_first_answer) {
     set_up();
     join(A);
     join(B);
-    rw_call first = start(&balanced);
-    rw_call second = start(&balanced);
-    answer(B, second, false);
-    rw_call third = start(&balanced);
-    ck_assert(requests(A, first) && requests(B, second) && requests(B, third));
+    rw_call key = rw_call_start(calls, &(rw_call_def){.type = &once, .peer = A});
+    rw_call_move(calls, key, B);
     run_for(250 * RW_MS);
-    ck_assert(requests(B, first) == 1 && cancels(A, first) == 1);
-    answer(A, first, false); /* slow, but as good as any */
-    ck_assert(answers == 2 && cancels(B, first) == 1);
+    ck_assert(requests(A, key) == 1 && requests(B, key) == 2 && cancels(A, key) == 1);
+    answer(A, key, false); /* slow, but as good as any */
+    ck_assert(answers == 1 && cancels(B, key) == 1);
     tear_down();
 }
 
@@ -271,7 +267,7 @@ static void replace_when_answered(void *user, uint64_t tag, rw_peer from, rw_byt
 }
 
 TEST(handlers_may_cancel_their_own_call_and_start_others) {
-    static const rw_call_type type = {RW_SERVICE_TIMER, RW_ROUTE_HASH, false, replace_when_answered,
+    static const rw_call_type type = {RW_SERVICE_TIMER, false, replace_when_answered,
                                       replace_with_many};
     set_up();
     join(A);

@@ -1,4 +1,5 @@
 #include "games.h"
+#include "links/chunks.h"
 
 #include "base/random.h"
 
@@ -129,6 +130,10 @@ TEST(an_entity_comes_into_view_at_the_radius_and_goes_a_little_beyond) {
     rig_stop();
 }
 
+static size_t chunks_pending(void) {
+    return rw_chunks_levels(rig.host->env.chunks).pending;
+}
+
 static size_t chunks_loaded(const client *c) {
     size_t count = 0;
     for (size_t i = 0; i < c->state->window_count; i++)
@@ -141,7 +146,7 @@ TEST(players_who_want_the_same_pending_chunks_share_one_request) {
     rig.silent[RW_SERVICE_TERRAIN_GEN] = true;
     const client *first = client_join("ann");
     const client *second = client_join("bob");
-    ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TERRAIN_GEN), 9);
+    ck_assert_uint_eq(chunks_pending(), 9);
     rig.silent[RW_SERVICE_TERRAIN_GEN] = false;
     rig_flush(6);
     ck_assert(chunks_loaded(first) == 9 && chunks_loaded(second) == 9);
@@ -156,7 +161,7 @@ TEST(moving_on_or_leaving_drops_queued_chunks_and_near_ones_go_first) {
     client *c = client_join("ann");
     rw_world_move(&rig_scene()->world, client_entity(c), (rw_vec3){-600, 0, 0});
     rig_flush(1);
-    ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TERRAIN_GEN), 9);
+    ck_assert_uint_eq(chunks_pending(), 9);
     rig.silent[RW_SERVICE_TERRAIN_GEN] = false;
     rig_flush(1);
     ck_assert_uint_eq(chunks_loaded(c), 2);
@@ -165,9 +170,65 @@ TEST(moving_on_or_leaving_drops_queued_chunks_and_near_ones_go_first) {
     rig.silent[RW_SERVICE_TERRAIN_GEN] = true;
     rw_world_move(&rig_scene()->world, client_entity(c), (rw_vec3){-570, 0, 0});
     rig_flush(1);
-    ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TERRAIN_GEN), 3);
+    ck_assert_uint_eq(chunks_pending(), 3);
     client_leave(c);
     rig_flush(1);
     ck_assert_uint_eq(rig_calls_to(RW_SERVICE_TERRAIN_GEN), 0);
+    rig_stop();
+}
+
+/* The chunks of this game are 64 m wide. */
+static void stand(const client *c, double x, double z, int flushes) {
+    rw_world_move(&rig_scene()->world, client_entity(c), (rw_vec3){x, 0, z});
+    rig_flush(flushes);
+}
+
+static bool is_centred(const client *c, int64_t x, int64_t z) {
+    const rw_replica_chunk *first = rw_replica_chunk_at(c->replica, 0);
+    return first->x == x && first->z == z && c->state->window_count == 9;
+}
+
+TEST(weaving_along_a_border_sends_each_chunk_once) {
+    start_game("");
+    const client *c = client_join("ann");
+    stand(c, -63, -1, 10);
+    uint64_t sent = rig.host->env.counts.chunks_sent;
+    for (int step = 0; step < 40; step++) {
+        stand(c, step % 2 ? -60 : -68, -1 - 4 * step, 5);
+        ck_assert(is_centred(c, -2, -1 - step / 16));
+    }
+    /* One column, and then two rows. */
+    ck_assert_uint_eq(rig.host->env.counts.chunks_sent - sent, 9);
+    rig_stop();
+}
+
+TEST(the_window_steps_back_for_a_player_who_goes_deep_or_stays) {
+    start_game("");
+    const client *c = client_join("ann");
+    stand(c, -1, 1, 1);
+    ck_assert(is_centred(c, -1, 0));
+    stand(c, 15, 1, 1);
+    ck_assert(is_centred(c, -1, 0));
+    stand(c, 17, 1, 1);
+    ck_assert(is_centred(c, 0, 0));
+    stand(c, -1, 1, 1);
+    rig_run(2800);
+    ck_assert(is_centred(c, 0, 0));
+    rig_run(300);
+    ck_assert(is_centred(c, -1, 0));
+    rig_stop();
+}
+
+TEST(without_a_worker_the_room_flushes_and_terrain_comes_when_one_does) {
+    start_game("");
+    rw_member worker = fake_port_leave(rig.fake, PEER_OF(RW_SERVICE_TERRAIN_GEN));
+    rw_room_core.peer(rig.host, &worker, RW_PEER_LEFT);
+    const client *c = client_join("ann");
+    stand(c, -1000, -1000, 200);
+    ck_assert(is_centred(c, -16, -16) && chunks_loaded(c) == 0 && chunks_pending() == 9);
+    fake_port_join(rig.fake, worker.id, worker.service);
+    rw_room_core.peer(rig.host, &worker, RW_PEER_JOINED);
+    rig_flush(6);
+    ck_assert_uint_eq(chunks_loaded(c), 9);
     rig_stop();
 }

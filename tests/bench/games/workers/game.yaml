@@ -1,0 +1,20 @@
+# One player, and a wide window of chunks that are costly to make.
+format: 1
+name: workers
+
+terrain:
+  seed: 7
+  grid: 513
+  height_scale: 400
+  noise_scale: 2048
+  octaves: 16
+  gain: 0.4
+  window_radius: 6
+  chunks_per_flush: 64
+
+prefabs:
+  player: {}
+
+rooms:
+  workers:
+    player: {prefab: player}
