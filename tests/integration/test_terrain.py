@@ -1,10 +1,11 @@
 """Streamed chunks, and players on them."""
 
+import itertools
 import math
 
 import pytest
 
-from harness.watch import applied_input, room_time_passes, samples
+from harness.watch import applied_input, room_time_passes, samples, sees
 from roomwire_client.entity import UNITS_PER_METRE
 
 
@@ -35,7 +36,7 @@ async def test_the_3x3_window_follows_a_player_over_borders(play):
         received.clear()
         with client.listen(lambda frame: received.extend((c.x, c.z) for c in frame.terrain.chunks)):
             await client.input(move_x=move_x, move_z=move_z)
-            await client.until(lambda start=start: centre(room) != start)
+            await client.until(lambda start=start: room.terrain.window[0] != start)
             await applied_input(client, move_x=0, move_z=0)
             await window_settles(client)
         assert len(received) == len(set(received)) >= 3
@@ -62,17 +63,53 @@ async def test_players_stand_on_the_decoded_triangles(play, game):
     assert max(places)[0] - min(places)[0] > 4 * slack, "the ground is too flat to tell"
 
 
+def assert_seamless(chunks):
+    """The three lines of samples about an edge give both its heights and its normals."""
+    for (x, z), here in chunks.items():
+        last = here.grid - 1
+        east, south = chunks.get((x + 1, z)), chunks.get((x, z + 1))
+        for along, across in itertools.product(range(here.grid), (-1, 0, 1)):
+            if east:
+                assert here.vertex_height(last + across, along) == east.vertex_height(across, along)
+            if south:
+                height = south.vertex_height(along, across)
+                assert here.vertex_height(along, last + across) == height
+
+
+async def test_workers_stall_die_and_join_and_their_chunks_still_meet(own_stack, connect):
+    stack, logs = own_stack, own_stack.logs
+    (first,) = await stack.instances("terrain-gen")
+    client = await connect(stack)
+    await stack.freeze(first)
+    room = await client.join("meadow", "seams")
+    await stack.leases_end(first)
+    await logs.wait("no_workers")
+    await room_time_passes(client, 200)
+    assert len(room.terrain.window) == 9
+    assert not room.terrain.chunks
+    await stack.kill(first)
+    await sees(client, lambda: room.terrain.complete)
+
+    await stack.scale("terrain-gen", 3)
+    await logs.wait("summary", service="room", workers=3, since=logs.mark())
+    stalled, *healthy = await stack.instances("terrain-gen")
+    mark = logs.mark()
+    async with stack.frozen(stalled):
+        other = await connect(stack)
+        terrain = (await other.join("meadow-small-chunks", "seams")).terrain
+        await sees(other, lambda: terrain.complete)
+    for worker in healthy:
+        await logs.wait("worker_load", peer=worker.id, since=mark, where=lambda r: r["chunks"])
+    assert min(terrain.chunks) == (-1, -1)
+    assert_seamless(terrain.chunks)
+
+
 async def test_neighbours_share_their_edges_and_aprons(play):
     client = await play("meadow")
     await window_settles(client)
-    x, z = centre(client.room)
-    here, east, south = (client.room.terrain.chunks[at] for at in ((x, z), (x + 1, z), (x, z + 1)))
-    assert here.side_m == client.room.schema.terrain.chunk_m
-    last = here.grid - 1
-    for along in range(here.grid):
-        for across in (-1, 0, 1):
-            assert here.vertex_height(last + across, along) == east.vertex_height(across, along)
-            assert here.vertex_height(along, last + across) == south.vertex_height(along, across)
+    chunks = client.room.terrain.chunks
+    assert chunks[-1, -1].side_m == client.room.schema.terrain.chunk_m
+    assert_seamless(chunks)
 
 
 async def test_two_rooms_of_a_game_get_the_same_chunks(stack, play, connect, room_name):

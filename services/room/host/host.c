@@ -192,23 +192,25 @@ static void summary(void *core) {
     rw_chunk_levels chunks = rw_chunks_levels(host->env.chunks);
     rw_chunks_summary(host->env.chunks);
     rw_call_counts calls = rw_calls_take_counts(host->env.calls);
-    RW_LOG_INFO(
-        "summary", RW_INT("rooms", host->running), RW_INT("players", players),
-        RW_INT("entities", entities), RW_INT("jobs_pending", jobs),
-        RW_BOOL("degraded", host->env.degraded), COUNT(flushes_from_timer), COUNT(flushes_local),
-        COUNT(flushes_skipped), HISTOGRAM(flush_lateness_us), COUNT(jobs_scheduled),
-        COUNT(jobs_refused), COUNT(jobs_from_timer), COUNT(jobs_local), HISTOGRAM(job_lateness_us),
-        COUNT(commands), COUNT(commands_rejected), COUNT(inputs), COUNT(traffic_dropped),
-        COUNT(spawns), COUNT(spawns_waited), COUNT(spawns_refused), COUNT(signals),
-        COUNT(signals_dropped), COUNT(deliveries), COUNT(chunks_asked), COUNT(chunks_shared),
-        COUNT(chunks_sent), COUNT(chunks_cancelled), RW_INT("chunks_pending", chunks.pending), RW_INT("chunks_queued", chunks.queued), RW_INT("chunk_cache_bytes", chunks.bytes), RW_INT("workers", chunks.workers),
-        HISTOGRAM(chunk_latency_us), COUNT(snapshots), COUNT(output_bytes), COUNT(outputs_lost),
-        COUNT(checkpoints), COUNT(checkpoint_bytes), COUNT(checkpoints_failed), COUNT(reloads),
-        COUNT(reloads_failed), COUNT(script_errors), HISTOGRAM(checkpoint_latency_us),
-        RW_INT("outbox_pending", outbox), RW_INT("outbox_oldest_ms", outbox_age_ms),
-        COUNT(webhooks_delivered), COUNT(webhooks_failed), COUNT(webhooks_abandoned),
-        COUNT(messages_sent), COUNT(messages_dropped), RW_INT("calls_pending", calls.pending),
-        RW_INT("calls_resent", calls.resent));
+    RW_LOG_INFO("summary", RW_INT("rooms", host->running), RW_INT("players", players),
+                RW_INT("entities", entities), RW_INT("jobs_pending", jobs),
+                RW_BOOL("degraded", host->env.degraded), COUNT(flushes_from_timer),
+                COUNT(flushes_local), COUNT(flushes_skipped), HISTOGRAM(flush_lateness_us),
+                COUNT(jobs_scheduled), COUNT(jobs_refused), COUNT(jobs_from_timer),
+                COUNT(jobs_local), HISTOGRAM(job_lateness_us), COUNT(commands),
+                COUNT(commands_rejected), COUNT(inputs), COUNT(traffic_dropped), COUNT(spawns),
+                COUNT(spawns_waited), COUNT(spawns_refused), COUNT(signals), COUNT(signals_dropped),
+                COUNT(deliveries), COUNT(chunks_asked), COUNT(chunks_shared), COUNT(chunks_sent),
+                COUNT(chunks_cancelled), RW_INT("chunks_pending", chunks.pending),
+                RW_INT("chunks_queued", chunks.queued), RW_INT("chunk_cache_bytes", chunks.bytes),
+                RW_INT("workers", chunks.workers), HISTOGRAM(chunk_latency_us), COUNT(snapshots),
+                COUNT(output_bytes), COUNT(outputs_lost), COUNT(checkpoints),
+                COUNT(checkpoint_bytes), COUNT(checkpoints_failed), COUNT(reloads),
+                COUNT(reloads_failed), COUNT(script_errors), HISTOGRAM(checkpoint_latency_us),
+                RW_INT("outbox_pending", outbox), RW_INT("outbox_oldest_ms", outbox_age_ms),
+                COUNT(webhooks_delivered), COUNT(webhooks_failed), COUNT(webhooks_abandoned),
+                COUNT(messages_sent), COUNT(messages_dropped),
+                RW_INT("calls_pending", calls.pending), RW_INT("calls_resent", calls.resent));
     *counts = (rw_room_counts){0};
 }
 

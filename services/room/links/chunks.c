@@ -9,8 +9,8 @@
 
 #include <sys/queue.h>
 
-/* Before a request is repeated to a worker that may have dropped it. */
-#define REMINDER_US (5 * RW_SECOND)
+/* A request that a worker may have dropped is repeated this long after its patience ends. */
+#define REMINDER_US (4 * RW_SECOND)
 /* Before a chunk that was refused is asked for again: during an update, another may make it. */
 #define REFUSED_PAUSE_US (2 * RW_SECOND)
 
@@ -243,15 +243,16 @@ static bool give(rw_chunks *chunks, rw_cached_chunk *chunk) {
     rw_worker *worker = rw_workers_pick(&chunks->workers, chunk->refuser);
     if (!worker)
         return false;
+    int64_t remind_us = now_us + REMINDER_US + rw_worker_patience_us(worker);
     if (chunk->call) {
         rw_call_move(env->calls, chunk->call, worker->peer);
-        rw_call_expect(env->calls, chunk->call, now_us + REMINDER_US);
+        rw_call_expect(env->calls, chunk->call, remind_us);
     } else {
         RwBus__ChunkRequest request = RW_BUS__CHUNK_REQUEST__INIT;
         request.settings = chunk->land->settings;
         request.x = chunk->x;
         request.z = chunk->z;
-        rw_call_def def = {&terrain_call,        &request.base,  now_us + REMINDER_US,
+        rw_call_def def = {&terrain_call,        &request.base,  remind_us,
                            .peer = worker->peer, .user = chunks, .tag = chunk->key};
         chunk->call = rw_call_start(env->calls, &def);
         chunk->first_sent_us = now_us;

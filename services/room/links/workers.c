@@ -5,7 +5,7 @@
 
 /* A worker's limit grows while its answers come sooner than this, and shrinks when they do not. */
 #define PROMPT_US (100 * RW_MS)
-/* The least silence that counts as a stall. Heavy chunks earn more: see stalls_at. */
+/* The least silence that counts as a stall. */
 #define PATIENCE_US (500 * RW_MS)
 /* How long one that has stalled gets nothing new, unless it answers. */
 #define REST_US (3 * RW_SECOND)
@@ -47,10 +47,14 @@ rw_worker *rw_workers_pick(const rw_workers *workers, rw_peer avoided) {
     return best;
 }
 
+int64_t rw_worker_patience_us(const rw_worker *worker) {
+    return RW_MAX(PATIENCE_US, 3 * worker->last_latency_us);
+}
+
 static int64_t stalls_at(const rw_worker *worker) {
     if (!worker->pending || worker->stalled_until_us)
         return RW_NEVER;
-    return worker->silent_since_us + RW_MAX(PATIENCE_US, 3 * worker->last_latency_us);
+    return worker->silent_since_us + rw_worker_patience_us(worker);
 }
 
 /* One that still holds requests has yet to prove itself by answering them. */

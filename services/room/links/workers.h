@@ -37,6 +37,8 @@ int64_t rw_workers_next(const rw_workers *workers);
 /* Logs each worker that has had work since the last time. */
 void rw_workers_summary(rw_workers *workers);
 
+/* How long it may be silent. Heavy chunks earn more. */
+int64_t rw_worker_patience_us(const rw_worker *worker);
 /* The caller takes the request off `pending` again, however it ends. */
 void rw_worker_given(rw_worker *worker, int64_t now_us);
 /* While the request still counts as pending. */

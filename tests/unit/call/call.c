@@ -31,10 +31,8 @@ static void postpone(void *user, uint64_t tag) {
     rw_call_expect(calls, subject, fake->port.now_us + 50 * RW_MS);
 }
 
-static const rw_call_type once = {RW_SERVICE_TIMER, false, count_answer,
-                                  count_overdue};
-static const rw_call_type repeating = {RW_SERVICE_TIMER, true, count_answer,
-                                       postpone};
+static const rw_call_type once = {RW_SERVICE_TIMER, false, count_answer, count_overdue};
+static const rw_call_type repeating = {RW_SERVICE_TIMER, true, count_answer, postpone};
 
 static void set_up(void) {
     fake = fake_port_create(RW_SERVICE_ROOM);

@@ -37,8 +37,10 @@ static size_t chunk_bytes;
 
 static void set_up(void) {
     const char *report;
-    terrain = try_load(bundle_of("format: 1\nname: test\nterrain: {seed: 1}\nrooms: {r: {}}\n", NULL),
-                       &report)->terrain;
+    terrain =
+        try_load(bundle_of("format: 1\nname: test\nterrain: {seed: 1}\nrooms: {r: {}}\n", NULL),
+                 &report)
+            ->terrain;
     fake = fake_port_create(RW_SERVICE_ROOM);
     env = (rw_env){&fake->port, rw_calls_create(&fake->port)};
     env.chunks = rw_chunks_create(&env);
@@ -132,9 +134,9 @@ static void run(int64_t ms) {
         RW_EACH (sent, fake->sent)
             take(&workers[sent->to - FIRST], sent->message);
         fake->sent.count = 0;
+        rw_arena_reset(&fake->arena);
         for (size_t i = 0; i < WORKERS; i++)
             work(i);
-        rw_arena_reset(&fake->arena);
     }
 }
 
@@ -245,10 +247,11 @@ TEST(chunks_that_take_longer_than_any_patience_still_arrive) {
     set_up();
     join(0, 7000);
     join(1, 7000);
-    want_first(8);
-    run(60000);
+    want_first(20);
+    run(100000);
     assert_all_here();
-    ck_assert_uint_le(workers[0].made + workers[1].made, 10);
+    /* Each is reminded of its first two, before its pace is known. */
+    ck_assert_uint_le(workers[0].made + workers[1].made, 24);
     tear_down();
 }
 

@@ -1,4 +1,4 @@
-# One command sends every player but a spare one to land that nobody has seen.
+# One command sends the first `movers` players to land that nobody has seen.
 format: 1
 name: teleport
 

@@ -4,7 +4,7 @@ local teleport = { commands = {} }
 function teleport.commands.scatter(args)
   local players = room.find("player")
   for i = 1, args.movers do
-    players[i].position = vec3((i - args.movers / 2) * APART, 0, -10000 - args.row * APART)
+    players[i].position = vec((i - args.movers / 2) * APART, 0, -10000 - args.row * APART)
   end
 end
 
