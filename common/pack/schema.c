@@ -89,6 +89,31 @@ static void describe_controls(const rw_prefab *player, rw_arena *arena, RwClient
     }
 }
 
+static RwClient__TerrainCover *describe_cover(const char *name, uint32_t color, rw_arena *arena) {
+    RwClient__TerrainCover *cover = rw_wire_new(&rw_client__terrain_cover__descriptor, arena);
+    cover->name = name;
+    cover->color = color;
+    return cover;
+}
+
+static RwClient__TerrainInfo *describe_terrain(rw_pack *pack) {
+    rw_arena *arena = &pack->arena;
+    const RwBus__SurfaceSettings *surface = rw_surface_settings(rw_terrain_surface(pack->terrain));
+    RwClient__TerrainInfo *info = rw_wire_new(&rw_client__terrain_info__descriptor, arena);
+    info->chunk_m = rw_terrain_chunk_m(pack->terrain);
+    info->window_radius = pack->window_radius;
+    info->n_materials = surface->n_materials;
+    info->materials = RW_ARENA_NEW(arena, RwClient__TerrainCover *, info->n_materials);
+    for (size_t i = 0; i < info->n_materials; i++)
+        info->materials[i] =
+            describe_cover(surface->materials[i]->name, surface->materials[i]->color, arena);
+    info->n_props = surface->n_props;
+    info->props = RW_ARENA_NEW(arena, RwClient__TerrainCover *, info->n_props);
+    for (size_t i = 0; i < info->n_props; i++)
+        info->props[i] = describe_cover(surface->props[i]->name, surface->props[i]->color, arena);
+    return info;
+}
+
 static void describe_kind(rw_pack *pack, const rw_room_kind *kind, RwClient__Schema *schema) {
     rw_arena *arena = &pack->arena;
     schema->pack = pack->hash;
@@ -109,11 +134,8 @@ static void describe_kind(rw_pack *pack, const rw_room_kind *kind, RwClient__Sch
     RW_EACH (object, kind->objects)
         if (object->name)
             schema->objects[schema->n_objects++] = object->name;
-    if (pack->terrain) {
-        schema->terrain = rw_wire_new(&rw_client__terrain_info__descriptor, arena);
-        schema->terrain->chunk_m = rw_terrain_chunk_m(pack->terrain);
-        schema->terrain->window_radius = pack->window_radius;
-    }
+    if (pack->terrain)
+        schema->terrain = describe_terrain(pack);
 }
 
 static void check_command_ids(rw_loader *loader, const rw_yaml *commands,

@@ -18,7 +18,7 @@ from .errors import (
     ServerError,
 )
 from .room import Change, Event, Player, Room
-from .terrain import Chunk, Terrain
+from .terrain import Chunk, Prop, Terrain
 from .values import Value, Vec3
 
 __all__ = [
@@ -33,6 +33,7 @@ __all__ = [
     "NotInRoomError",
     "Player",
     "Pong",
+    "Prop",
     "ProtocolError",
     "Room",
     "RoomwireError",
