@@ -10,9 +10,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Stands for a file's name in the nodes that come from flags. */
-static const char from_flags[] = "flags";
-
 bool rw_terrain_refuse(rw_terrain_request *request, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -81,7 +78,7 @@ static sorted_arguments sort_arguments(const rw_command_line *line, int argc, ch
 
 static void set_key(rw_yaml *map, const char *name, rw_yaml value, rw_arena *arena) {
     rw_yaml *key = RW_ARENA_NEW(arena, rw_yaml, 1);
-    *key = (rw_yaml){.file = from_flags, .text = name};
+    *key = (rw_yaml){.file = value.file, .text = name};
     value.key = key;
     rw_yaml *items = RW_ARENA_NEW(arena, rw_yaml, map->count + 1);
     size_t count = 0;
@@ -89,7 +86,14 @@ static void set_key(rw_yaml *map, const char *name, rw_yaml value, rw_arena *are
         if (strcmp(item->key->text, name) != 0)
             items[count++] = *item;
     items[count++] = value;
-    *map = (rw_yaml){RW_YAML_MAP, from_flags, .text = "", .items = items, .count = count};
+    *map = (rw_yaml){RW_YAML_MAP, map->file, .text = "", .items = items, .count = count};
+}
+
+/* In a node that comes from a flag, the flag stands for the file. */
+static void refuse_problems(rw_terrain_request *request, rw_problems *problems) {
+    RW_EACH (problem, *problems)
+        rw_terrain_refuse(request, "%s: %s", problem->file, problem->message);
+    rw_problems_free(problems);
 }
 
 static bool apply(rw_terrain_request *request, const setting *flag, rw_yaml *map) {
@@ -97,12 +101,11 @@ static bool apply(rw_terrain_request *request, const setting *flag, rw_yaml *map
         return rw_terrain_refuse(request, "--%s is no flag, or a setting that lacks its value",
                                  flag->key);
     rw_problems problems = {0};
+    const char *source = rw_arena_format(&request->arena, "--%s", flag->key);
     const rw_yaml *value =
-        rw_yaml_parse(from_flags, rw_bytes_of_text(flag->value), &request->arena, &problems);
+        rw_yaml_parse(source, rw_bytes_of_text(flag->value), &request->arena, &problems);
     bool ok = value && !problems.count;
-    RW_EACH (problem, problems)
-        rw_terrain_refuse(request, "--%s: %s", flag->key, problem->message);
-    rw_problems_free(&problems);
+    refuse_problems(request, &problems);
     for (char *dash = flag->key; (dash = strchr(dash, '-'));)
         *dash = '_';
     if (ok)
@@ -149,7 +152,7 @@ static bool read_game(rw_terrain_request *request, const char *folder, rw_yaml *
 
 static bool read_terrain(rw_terrain_request *request, const char *game,
                          const sorted_arguments *arguments) {
-    rw_yaml map = {RW_YAML_MAP, from_flags, .text = ""};
+    rw_yaml map = {RW_YAML_MAP, "the flags", .text = ""};
     if (game && !read_game(request, game, &map))
         return false;
     /* The pack is valid, so the keys of its own that the generator does not know are harmless. */
@@ -161,9 +164,7 @@ static bool read_terrain(rw_terrain_request *request, const char *game,
             return false;
     rw_problems problems = {0};
     request->terrain = rw_terrain_read(&map, pack_keys, &request->arena, &problems);
-    RW_EACH (problem, problems)
-        rw_terrain_refuse(request, "%s", problem->message);
-    rw_problems_free(&problems);
+    refuse_problems(request, &problems);
     return request->terrain != NULL;
 }
 
