@@ -14,8 +14,8 @@ typedef struct {
     rw_output output;
     size_t width, depth; /* in vertices */
     double cell_m;
-    double mesh_x, mesh_z;       /* where a mesh has its first vertex */
-    double lowest_m, highest_m;  /* of the rows read so far */
+    double mesh_x, mesh_z;      /* where a mesh has its first vertex */
+    double lowest_m, highest_m; /* of the rows read so far */
 } rw_export;
 
 /* Reads a row into the scan. The progress bar runs from `from` to `to` over all the rows.

@@ -65,6 +65,14 @@ double rw_vertex_height(rw_vertex vertex) {
     return rw_chunk_height(vertex.chunk, vertex.i, vertex.j);
 }
 
+double rw_vertex_height_beside(rw_vertex vertex, double u, double v) {
+    int far = u + v > 1;
+    double corner = rw_chunk_height(vertex.chunk, vertex.i + far, vertex.j + far);
+    double east = rw_chunk_height(vertex.chunk, vertex.i + 1, vertex.j);
+    double south = rw_chunk_height(vertex.chunk, vertex.i, vertex.j + 1);
+    return corner + (east - corner) * (far ? 1 - v : u) + (south - corner) * (far ? 1 - u : v);
+}
+
 void rw_vertex_normal(rw_vertex vertex, double normal[3]) {
     const rw_chunk *chunk = vertex.chunk;
     int i = vertex.i;

@@ -34,6 +34,8 @@ void rw_scan_free(rw_scan *scan);
 
 uint16_t rw_vertex_sample(rw_vertex vertex);
 double rw_vertex_height(rw_vertex vertex);
+/* On the triangles, `u` of a cell further along X and `v` along Z. */
+double rw_vertex_height_beside(rw_vertex vertex, double u, double v);
 void rw_vertex_normal(rw_vertex vertex, double normal[3]);
 /* The red, green or blue of 0xRRGGBBAA, for 0, 1 or 2, from 0 to 1. */
 double rw_color_channel(uint32_t color, size_t channel);

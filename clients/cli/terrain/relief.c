@@ -11,10 +11,12 @@
 /* Props come only with whole chunks. Their cost is counted in vertices. */
 #define PROP_WORK_MAX 0x1p27
 #define CHUNK_WORK 256
+/* Up to this, making every chunk is quicker than asking for each pixel's five heights. */
+#define WORK_PER_PIXEL_MAX 40
 
 #define PROP_RADIUS_M 1.5 /* at size 1 */
-#define AMBIENT 0.36
-#define SUNLIGHT 0.9
+#define AMBIENT 0.34
+#define SUNLIGHT 0.76
 
 /* From the top left, 45 degrees up, as maps are lit. */
 static const double sun[3] = {-0.5, M_SQRT1_2, -0.5};
@@ -26,8 +28,24 @@ typedef struct {
     const RwBus__SurfaceSettings *cover;
     const rw_surface *bare; /* the terrain's materials without its props */
     double cell_m, height_step_m;
+    rw_region chunks; /* those in view */
+    bool from_chunks;
+    rw_scan bands[2]; /* the even rows of chunks, and the odd */
     rw_arena scratch;
 } painter;
+
+static double height_at(painter *self, double x, double z) {
+    const rw_region *chunks = &self->chunks;
+    if (!self->from_chunks)
+        return rw_terrain_height(chunks->terrain, x, z);
+    size_t cells = rw_terrain_settings(chunks->terrain)->grid - 1;
+    double column = x / self->cell_m - (double)chunks->x * (double)cells;
+    double row = z / self->cell_m - (double)chunks->z * (double)cells;
+    rw_scan *band = &self->bands[(size_t)row / cells % 2];
+    rw_scan_seek(band, (size_t)row);
+    return rw_vertex_height_beside(rw_scan_vertex(band, (size_t)column), column - floor(column),
+                                   row - floor(row));
+}
 
 /* The heights at a point and on its four sides. */
 typedef struct {
@@ -35,12 +53,10 @@ typedef struct {
 } cross;
 
 /* Between vertices, this gives the blend of their normals that a client's shading has. */
-static cross cross_at(const painter *self, double x, double z, double middle) {
-    const rw_terrain *terrain = self->map->terrain;
-    return (cross){middle, rw_terrain_height(terrain, x - self->cell_m, z),
-                   rw_terrain_height(terrain, x + self->cell_m, z),
-                   rw_terrain_height(terrain, x, z - self->cell_m),
-                   rw_terrain_height(terrain, x, z + self->cell_m)};
+static cross cross_at(painter *self, double x, double z, double middle) {
+    return (cross){middle, height_at(self, x - self->cell_m, z),
+                   height_at(self, x + self->cell_m, z), height_at(self, x, z - self->cell_m),
+                   height_at(self, x, z + self->cell_m)};
 }
 
 static uint16_t sample_of(const painter *self, double height_m) {
@@ -85,10 +101,11 @@ static double middle_of(const rw_relief *map, double corner_m, double pixel) {
 }
 
 /* With one more pixel at each end. */
-static void measure_row(const rw_relief *map, double row, double *heights) {
+static void measure_row(painter *self, double row, double *heights) {
+    const rw_relief *map = self->map;
     for (size_t i = 0; i < map->width + 2; i++)
-        heights[i] = rw_terrain_height(map->terrain, middle_of(map, map->x, (double)i - 1),
-                                       middle_of(map, map->z, row));
+        heights[i] =
+            height_at(self, middle_of(map, map->x, (double)i - 1), middle_of(map, map->z, row));
 }
 
 /* A pixel that is wider than a cell is shaded by its neighbours, or fine slopes would speckle. */
@@ -113,11 +130,11 @@ static void paint_land(painter *self, double done) {
     const rw_relief *map = self->map;
     size_t length = map->width + 2;
     double *rows = rw_alloc(3 * length, sizeof *rows);
-    measure_row(map, -1, rows);
-    measure_row(map, 0, rows + length);
+    measure_row(self, -1, rows);
+    measure_row(self, 0, rows + length);
     for (size_t row = 0; row < map->height; row++) {
         double *below = rows + (row + 2) % 3 * length;
-        measure_row(map, (double)row + 1, below);
+        measure_row(self, (double)row + 1, below);
         paint_row(self, row, rows + row % 3 * length, rows + (row + 1) % 3 * length, below);
         rw_output_progress(self->output, done * (double)row / (double)map->height);
     }
@@ -148,7 +165,8 @@ static void paint_prop(painter *self, rw_prop_pose pose, uint32_t color) {
     }
 }
 
-static void paint_props(painter *self, const rw_region *region, double from, double to) {
+static void paint_props(painter *self, double from, double to) {
+    const rw_region *region = &self->chunks;
     size_t count = region->columns * region->rows;
     for (size_t n = 0; n < count; n++) {
         int64_t x = region->x + (int64_t)(n % region->columns);
@@ -164,10 +182,10 @@ static void paint_props(painter *self, const rw_region *region, double from, dou
     }
 }
 
-/* Those in view, and those whose props may lean into it. */
+/* With those that the shading at the border needs, and those whose props may lean in. */
 static rw_region chunks_in_view(const painter *self) {
     const rw_relief *map = self->map;
-    double margin_m = 0;
+    double margin_m = map->pixel_m + self->cell_m;
     for (size_t i = 0; i < self->cover->n_props; i++)
         margin_m = fmax(margin_m, PROP_RADIUS_M * self->cover->props[i]->max_size);
     double side_m = rw_terrain_chunk_m(map->terrain);
@@ -179,16 +197,31 @@ static rw_region chunks_in_view(const painter *self) {
                        (size_t)(south - north + 1)};
 }
 
+static bool in_the_world(const rw_region *region) {
+    return rw_terrain_has_chunk(region->terrain, region->x, region->z) &&
+           rw_terrain_has_chunk(region->terrain, region->x + (int64_t)region->columns - 1,
+                                region->z + (int64_t)region->rows - 1);
+}
+
 static void paint(painter *self, double done) {
     rw_region region = chunks_in_view(self);
     double side = rw_terrain_settings(region.terrain)->grid + 2;
     double work = (double)region.columns * (double)region.rows * (side * side + CHUNK_WORK);
+    /* A row of pixels must lie within two rows of chunks, or they would be made over and over. */
+    self->from_chunks =
+        work <= WORK_PER_PIXEL_MAX * (double)(self->map->width * self->map->height) &&
+        self->map->pixel_m + 2 * self->cell_m <= rw_terrain_chunk_m(region.terrain) &&
+        in_the_world(&region);
+    self->chunks = region;
+    self->bands[0].region = self->bands[1].region = &self->chunks;
     self->map->props_left_out = self->cover->n_props && work > PROP_WORK_MAX;
     bool props = self->cover->n_props && !self->map->props_left_out;
     double land_done = props ? 0.8 * done : done;
     paint_land(self, land_done);
+    rw_scan_free(&self->bands[0]);
+    rw_scan_free(&self->bands[1]);
     if (props)
-        paint_props(self, &region, land_done, done);
+        paint_props(self, land_done, done);
 }
 
 void rw_relief_draw(rw_relief *map, rw_output *output) {

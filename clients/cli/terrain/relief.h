@@ -14,5 +14,5 @@ typedef struct {
     bool props_left_out; /* the area has too many chunks to make them all */
 } rw_relief;
 
-/* Writes a PNG. The land takes the same time for each pixel, whatever the area. */
+/* Writes a PNG. The land's time for each pixel is bounded, whatever the area. */
 void rw_relief_draw(rw_relief *map, rw_output *output);
