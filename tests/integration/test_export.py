@@ -67,7 +67,7 @@ def region(x, z, columns, rows):
     return f"--region={x},{z},{x + columns - 1},{z + rows - 1}"
 
 
-@pytest.mark.parametrize("x, z", [(-2, -1), (LAST_CHUNK - 2, -LAST_CHUNK - 1)])
+@pytest.mark.parametrize(("x", "z"), [(-2, -1), (LAST_CHUNK - 2, -LAST_CHUNK - 1)])
 async def test_every_format_holds_the_same_land(tmp_path, x, z):
     width, depth = 3 * (GRID - 1) + 1, 2 * (GRID - 1) + 1
     told = {
@@ -83,7 +83,8 @@ async def test_every_format_holds_the_same_land(tmp_path, x, z):
     heights = in_metres(samples, told["r16"])
     assert np.ptp(heights) > 5
     for text in told.values():
-        assert f"{width} x {depth}" in text and f"{CELL_M} m apart" in text
+        assert f"{width} x {depth}" in text
+        assert f"{CELL_M} m apart" in text
         stated = re.search(r"heights  (\S+) to (\S+) m", text).groups()
         assert np.allclose(np.array(stated, float), [heights.min(), heights.max()], atol=1e-3)
 
@@ -116,7 +117,7 @@ async def test_every_format_holds_the_same_land(tmp_path, x, z):
     assert [bounds["min"], bounds["max"]] == glb.bounds.tolist()
 
 
-@pytest.mark.parametrize("x, z", [(-1, -1), (-LAST_CHUNK - 1, LAST_CHUNK - 1)])
+@pytest.mark.parametrize(("x", "z"), [(-1, -1), (-LAST_CHUNK - 1, LAST_CHUNK - 1)])
 async def test_a_region_is_its_chunks_with_their_edges_shared(tmp_path, x, z):
     async def export(where, side):
         for kind in ("r16", "glb"):
@@ -174,11 +175,12 @@ async def test_a_preview_shows_materials_slopes_and_props_where_they_are(tmp_pat
     assert (wooded.argmax(axis=2) == 2).sum() == pytest.approx(count * disc_pixels, rel=0.4)
 
     world, told = await preview("--span", 2**32, "--size", 32, *TREES)
-    assert "left out" in told and set(world.argmax(axis=2).ravel()) == {0, 1}
+    assert "left out" in told
+    assert set(world.argmax(axis=2).ravel()) == {0, 1}
 
 
 @pytest.mark.parametrize(
-    "arguments, status, message",
+    ("arguments", "status", "message"),
     [
         ("export --grid 1026", 2, "grid must be from 2 to 1025, not 1026"),
         ("export --octaves=0", 2, "from 1 to 16"),
@@ -206,7 +208,8 @@ async def test_a_preview_shows_materials_slopes_and_props_where_they_are(tmp_pat
 async def test_a_refusal_names_the_limit_and_writes_nothing(tmp_path, arguments, status, message):
     command, *rest = (word.replace("{folder}", str(tmp_path)) for word in arguments.split())
     result = await roomwire("terrain", command, "-o", tmp_path / "a.png", *rest)
-    assert result.returncode == status and message in result.stderr, result.stderr
+    assert result.returncode == status, result.stderr
+    assert message in result.stderr
     assert not list(tmp_path.iterdir())
 
 
@@ -214,7 +217,8 @@ async def test_a_pack_with_bad_or_no_terrain_is_bad_input(tmp_path):
     for lines, message in (("", "has no terrain"), ("terrain: {grid: 1}", "game.yaml:4:17: grid")):
         (tmp_path / "game.yaml").write_text(f"format: 1\nname: a\nrooms: {{main: {{}}}}\n{lines}")
         result = await roomwire("terrain", "export", "--game", tmp_path, "-o", tmp_path / "a.r16")
-        assert result.returncode == 1 and message in result.stderr, result.stderr
+        assert result.returncode == 1, result.stderr
+        assert message in result.stderr
 
 
 @pytest.fixture
@@ -232,7 +236,8 @@ async def test_a_failed_write_spoils_nothing(old_file, kind):
     command = ("preview", "--size", 128) if kind == "preview" else command
     limited = ("sh", "-c", 'ulimit -f 2 && exec "$@"', "sh", BIN / "roomwire", "terrain")
     result = await run(*limited, *command, "-o", old_file, check=False)
-    assert result.returncode == 1 and "File too large" in result.stderr, result.stderr
+    assert result.returncode == 1, result.stderr
+    assert "File too large" in result.stderr
 
 
 async def test_an_interrupted_run_spoils_nothing(old_file):
@@ -259,7 +264,8 @@ async def test_links_modes_and_pipes_are_respected(tmp_path):
     real.touch(0o600)
     link.symlink_to(real)
     await terrain("export", "-o", link)
-    assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o600
+    assert link.is_symlink()
+    assert real.stat().st_mode & 0o777 == 0o600
     command = [BIN / "roomwire", "terrain", "export", "--format", "png", "-o", "-"]
     piped = subprocess.run(command, capture_output=True, check=True).stdout
     assert piped == real.read_bytes()
