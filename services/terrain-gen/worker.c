@@ -16,6 +16,7 @@ enum {
     STEP_WORK_MAX = 1 << 20,
     REQUEST_WORK = 1 << 14,
     SAMPLE_ENCODING_WORK = 16,
+    SAMPLE_SHAPING_WORK = 32,
 };
 
 typedef struct {
@@ -124,8 +125,12 @@ static size_t serve(worker *self, const rw_held *held) {
         return REQUEST_WORK;
     }
     make_chunk(self, held, terrain, request->x, request->z);
-    size_t side = request->settings->grid + 2;
-    return REQUEST_WORK + side * side * (request->settings->octaves + SAMPLE_ENCODING_WORK);
+    const RwBus__TerrainSettings *settings = request->settings;
+    size_t side = settings->grid + 2;
+    size_t sample_work = settings->octaves + SAMPLE_ENCODING_WORK;
+    if (settings->ridges > 0 || settings->warp > 0 || settings->erosion > 0)
+        sample_work += SAMPLE_SHAPING_WORK;
+    return REQUEST_WORK + side * side * sample_work;
 }
 
 static int64_t worker_step(void *core) {

@@ -7,7 +7,9 @@
 #include "wire/wire.h"
 
 enum {
-    HELD_BYTES_MAX = 4 << 20 /* of bulk for one session; past it, the client is closed */
+    HELD_BYTES_MAX = 4 << 20, /* of bulk for one session; past it, the client is closed */
+    /* Bulk is held while this much waits for the client, so that deltas can overtake it. */
+    BULK_BACKLOG_BYTES = 16 << 10,
 };
 
 /* The parts of a frame, in the order sent. */
@@ -20,30 +22,45 @@ enum {
     PART_COUNT,
 };
 
-static void deliver_bulk(rw_session *session, uint64_t epoch, rw_bytes frame) {
-    if (session->state == RW_SESSION_ATTACHED && session->epoch == epoch) {
-        rw_client_send_parts(session->client, &frame, 1);
-        return;
-    }
-    if (session->held_epoch != epoch)
-        rw_session_forget_held(session);
-    session->held_epoch = epoch;
-    session->held_bytes += frame.length;
-    if (session->held_bytes > HELD_BYTES_MAX) {
-        rw_client_fail(session->client, RW_DISCONNECT_UNAVAILABLE,
-                       "the room sent terrain, but never confirmed the join");
-        return;
-    }
-    rw_buffer copy = {0};
-    rw_buffer_append(&copy, frame.data, frame.length);
-    RW_PUSH(session->held, copy);
+static bool is_current(const rw_session *session, uint64_t epoch) {
+    return session->state == RW_SESSION_ATTACHED && session->epoch == epoch;
+}
+
+static bool takes_bulk(const rw_session *session, uint64_t epoch) {
+    return is_current(session, epoch) &&
+           session->client->socket->backlog_bytes < BULK_BACKLOG_BYTES;
 }
 
 static void release_held(rw_session *session) {
-    if (session->held_epoch == session->epoch)
-        RW_EACH (frame, session->held)
-            rw_client_send_parts(session->client, &(rw_bytes){frame->data, frame->length}, 1);
-    rw_session_forget_held(session);
+    size_t sent = 0;
+    for (; sent < session->held.count && takes_bulk(session, session->held_epoch); sent++) {
+        rw_buffer *frame = &session->held.items[sent];
+        rw_client_send_parts(session->client, &(rw_bytes){frame->data, frame->length}, 1);
+        session->held_bytes -= frame->length;
+        rw_buffer_free(frame);
+    }
+    RW_ERASE(session->held, 0, sent);
+}
+
+static void deliver_bulk(rw_session *session, uint64_t epoch, rw_bytes frame) {
+    if (session->held_epoch != epoch)
+        rw_session_forget_held(session);
+    session->held_epoch = epoch;
+    release_held(session);
+    if (!session->held.count && takes_bulk(session, epoch)) {
+        rw_client_send_parts(session->client, &frame, 1);
+    } else if (session->held_bytes + frame.length <= HELD_BYTES_MAX) {
+        rw_buffer copy = {0};
+        rw_buffer_append(&copy, frame.data, frame.length);
+        RW_PUSH(session->held, copy);
+        session->held_bytes += frame.length;
+    } else if (is_current(session, epoch)) {
+        rw_client_fail(session->client, RW_DISCONNECT_TOO_SLOW,
+                       "too much terrain is waiting for you to read it");
+    } else {
+        rw_client_fail(session->client, RW_DISCONNECT_UNAVAILABLE,
+                       "the room sent terrain, but never confirmed the join");
+    }
 }
 
 /* The Joined is encoded again rather than followed by a second one, because not every decoder
@@ -66,6 +83,8 @@ static void on_joined(rw_session *session, uint64_t epoch, rw_bytes reliable) {
         rw_join_completed(session, reliable);
     session->state = RW_SESSION_ATTACHED;
     session->epoch = epoch;
+    if (session->held_epoch != epoch)
+        rw_session_forget_held(session);
     session->retry_us = RW_NEVER;
     session->redirect = 0;
     session->setbacks = 0;
@@ -118,7 +137,7 @@ static void deliver(rw_session *session, const RwBus__RoomOutput *output,
 
     if (recipient->ended)
         rw_session_free(session);
-    else if (recipient->joined)
+    else
         release_held(session);
 }
 

@@ -56,7 +56,7 @@ struct rw_session {
     bool leaving;
     int64_t leave_after_us;
 
-    /* Bulk output that overtook its Joined. */
+    /* Bulk output that overtook its Joined, or that the client is too busy for. */
     RW_VEC(rw_buffer) held;
     uint64_t held_epoch;
     size_t held_bytes;

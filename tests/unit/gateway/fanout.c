@@ -97,6 +97,36 @@ TEST(bulk_that_overtakes_its_joined_waits_for_it) {
     stop();
 }
 
+TEST(deltas_overtake_the_terrain_of_a_busy_client) {
+    start();
+    fake_socket *socket = player("r");
+    set_backlog(socket, 20000);
+    send_chunk(socket, 1, 1);
+    send_chunk(socket, 1, 2);
+    flush_everything(socket, DELTA);
+    expect_parts(socket, true);
+    set_backlog(socket, 0);
+    flush_everything(socket, DELTA);
+    send_chunk(socket, 1, 3);
+    ck_assert_ptr_nonnull(take(socket)->delta);
+    for (int64_t x = 1; x <= 3; x++)
+        ck_assert_int_eq(take(socket)->terrain->chunks[0]->x, x);
+    stop();
+}
+
+TEST(a_client_that_cannot_keep_up_with_its_terrain_is_closed) {
+    static uint8_t megabyte[1 << 20];
+    start();
+    fake_socket *socket = player("r");
+    set_backlog(socket, 20000);
+    for (int sent = 0; sent < 5; sent++) {
+        ck_assert_int_eq(socket->close_code, 0);
+        flush(socket, ROOM_A, 1, true, (RwBus__Recipient){.reliable = {sizeof megabyte, megabyte}});
+    }
+    expect_error(socket, CODE(TOO_SLOW), RW_CLOSE_POLICY);
+    stop();
+}
+
 TEST(the_resume_token_goes_into_a_joined_of_any_length_and_spares_its_neighbours) {
     start();
     fake_socket *socket = player("r");
