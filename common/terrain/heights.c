@@ -15,7 +15,7 @@
 /* Gullies follow the broad slopes alone. Finer ones would turn them at every step. */
 #define STEERING_OCTAVES 2
 /* A gully's depth, as a share of what a typical slope climbs across its width. */
-#define GULLY_DEPTH 0.22
+#define GULLY_DEPTH 0.3
 
 typedef struct {
     rw_octave_role role;

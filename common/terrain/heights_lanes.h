@@ -8,6 +8,8 @@
 
 /* Rounds a ridge's crest. A sharp one would show the triangles as teeth. */
 #define CREST_ROUNDING 0.04F
+/* Gullies fade towards a crest, where their direction flips. */
+#define CREST_FADE 0.25F
 /* Gullies fade out on land that is flatter than this share of the typical slope. */
 #define GULLY_SLOPE 0.6F
 
@@ -31,7 +33,7 @@ INLINE void add_noise(const rw_octave *octave, noise found, floats *height, grou
         floats sign = found.height / (magnitude(found.height) + CREST_ROUNDING);
         floats crest = 1 - found.height * sign;
         floats weight = (1 - at->valley) * crest;
-        floats turn = -4 * weight * sign;
+        floats turn = -4 * weight * found.height / (magnitude(found.height) + CREST_FADE);
         floats below = 1 - weight * crest;
         at->valley = below * below;
         found = (noise){2 * weight * crest, found.slope_x * turn, found.slope_z * turn};
@@ -100,10 +102,10 @@ TARGET void CELL(const rw_heights *heights, int64_t x, int64_t z, uint16_t sampl
 }
 #endif
 
-/* Where LANES rows of vertices are in one octave's lattice. Every column shares them. */
+/* Where each row of vertices is in one octave's lattice. Every column shares them. */
 typedef struct {
-    place z;
-    weights on_z;
+    uint32_t *cells;
+    float *along, *weights[4];
 } rows;
 
 /* LANES columns of the square, from top to bottom. */
@@ -115,16 +117,14 @@ typedef struct {
 
 /* The fast way, for an octave that is not warped and needs no slopes. Going down a strip, the four
  * blended lattice rows stay in registers, and one is replaced at each new cell. */
-INLINE void walk_down(const rw_octave *octave, place x, const rows *table, strip down, bool hills) {
+INLINE void walk_down(const rw_octave *octave, place x, rows z, strip down, bool hills) {
     weights on_x = across(height_weights(x.along));
     float amplitude = octave->amplitude;
     lines near = {0};
     words block = {0};
-    uint32_t next = table->z.cell[0] - 1; /* the lattice row that `near` would take in next */
+    uint32_t next = z.cells[0] - 1; /* the lattice row that `near` would take in next */
     for (size_t j = 0; j < down.length; j++) {
-        const rows *row = &table[j / LANES];
-        size_t lane = j % LANES;
-        uint32_t cell = row->z.cell[lane];
+        uint32_t cell = z.cells[j];
         if (__builtin_expect(next != cell + 4, 0)) {
             if (next - cell > 4) {
                 next = cell;
@@ -135,9 +135,9 @@ INLINE void walk_down(const rw_octave *octave, place x, const rows *table, strip
                 block = ++next & 3 ? block >> 8 : block_at(octave, x.cell, next + (words){0});
             }
         }
-        const floats *on_z = row->on_z.of;
-        floats height = blend_z(near, (weights){{spread(on_z[0][lane]), spread(on_z[1][lane]),
-                                                 spread(on_z[2][lane]), spread(on_z[3][lane])}});
+        floats height =
+            blend_z(near, (weights){{spread(z.weights[0][j]), spread(z.weights[1][j]),
+                                     spread(z.weights[2][j]), spread(z.weights[3][j])}});
         if (hills)
             down.heights[j] += amplitude * height;
         else
@@ -145,19 +145,17 @@ INLINE void walk_down(const rw_octave *octave, place x, const rows *table, strip
     }
 }
 
-static TARGET void add_octave(const rw_octave *octave, int64_t first_x, const rows *table,
-                              strip down) {
+static TARGET void add_octave(const rw_octave *octave, int64_t first_x, rows z, strip down) {
     place x = place_of(octave->origin_x, octave->step, first_x, lane_numbers());
     if (octave->cells_per_warp_m != 0 || octave->steer != 0 || octave->role == RW_OCTAVE_GULLIES) {
         for (size_t j = 0; j < down.length; j++) {
-            const place *z = &table[j / LANES].z;
-            place row = {z->cell[j % LANES] + (words){0}, spread(z->along[j % LANES])};
+            place row = {z.cells[j] + (words){0}, spread(z.along[j])};
             add_octave_at(octave, x, row, &down.heights[j], &down.grounds[j]);
         }
     } else if (octave->role == RW_OCTAVE_HILLS) {
-        walk_down(octave, x, table, down, true);
+        walk_down(octave, x, z, down, true);
     } else {
-        walk_down(octave, x, table, down, false);
+        walk_down(octave, x, z, down, false);
     }
 }
 
@@ -167,18 +165,28 @@ static void *new_vectors(rw_arena *arena, size_t bytes) {
     return memory + -(uintptr_t)memory % sizeof(floats);
 }
 
+static TARGET rows new_rows(const rw_octave *octave, int64_t first, size_t count, rw_arena *arena) {
+    size_t padded = (count + LANES - 1) / LANES * LANES;
+    float *columns = RW_ARENA_NEW(arena, float, 5 * padded);
+    rows z = {RW_ARENA_NEW(arena, uint32_t, padded),
+              columns,
+              {columns + padded, columns + 2 * padded, columns + 3 * padded, columns + 4 * padded}};
+    for (size_t j = 0; j < count; j += LANES) {
+        place at = place_of(octave->origin_z, octave->step, first + (int64_t)j, lane_numbers());
+        weights on_z = height_weights(at.along);
+        memcpy(&z.cells[j], &at.cell, sizeof(words));
+        memcpy(&z.along[j], &at.along, sizeof(floats));
+        for (size_t k = 0; k < 4; k++)
+            memcpy(&z.weights[k][j], &on_z.of[k], sizeof(floats));
+    }
+    return z;
+}
+
 TARGET uint16_t *SQUARE(const rw_heights *heights, int64_t x, int64_t z, size_t side,
                         rw_arena *arena) {
-    size_t groups = (side + LANES - 1) / LANES;
-    rows *tables = new_vectors(arena, heights->count * groups * sizeof(rows));
-    for (size_t i = 0; i < heights->count; i++) {
-        const rw_octave *octave = &heights->octaves[i];
-        for (size_t group = 0; group < groups; group++) {
-            place at = place_of(octave->origin_z, octave->step, z + (int64_t)(group * LANES),
-                                lane_numbers());
-            tables[i * groups + group] = (rows){at, height_weights(at.along)};
-        }
-    }
+    rows tables[RW_OCTAVES_MAX];
+    for (size_t i = 0; i < heights->count; i++)
+        tables[i] = new_rows(&heights->octaves[i], z, side, arena);
 
     size_t ground_bytes = heights->plain ? 0 : side * sizeof(ground);
     strip down = {side, new_vectors(arena, side * sizeof(floats)),
@@ -186,7 +194,7 @@ TARGET uint16_t *SQUARE(const rw_heights *heights, int64_t x, int64_t z, size_t 
     uint16_t *samples = RW_ARENA_NEW(arena, uint16_t, side * side);
     for (size_t first = 0; first < side; first += LANES) {
         for (size_t i = 0; i < heights->count; i++)
-            add_octave(&heights->octaves[i], x + (int64_t)first, &tables[i * groups], down);
+            add_octave(&heights->octaves[i], x + (int64_t)first, tables[i], down);
         for (size_t j = 0; j < side; j++) {
             store_samples(heights, down.heights[j], &samples[j * side + first], side - first);
             down.heights[j] = (floats){0};

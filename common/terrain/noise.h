@@ -153,8 +153,8 @@ INLINE noise noise_at(const rw_octave *octave, place x, place z, bool sloped) {
 }
 
 /* Waves about a cell wide, whose crests run square to the unit vector (side_x, side_z). Each corner
- * of the cell has a wave with a random phase, and the four are blended. The slopes are those of the
- * waves alone, without the blend's. */
+ * of the cell has a wave with a random phase, and the four are blended. A trough is sharp, but the
+ * slopes are those of a smooth wave, so that what they steer has no jumps. */
 INLINE noise waves_at(const rw_octave *octave, place x, place z, floats side_x, floats side_z) {
     floats east = x.along * x.along * (3 - 2 * x.along);
     floats south = z.along * z.along * (3 - 2 * z.along);
@@ -170,7 +170,7 @@ INLINE noise waves_at(const rw_octave *octave, place x, place z, floats side_x, 
         floats saw = 2 * (phase - to_floats((words)round_down(phase))) - 1;
         floats rise = magnitude(saw);
         floats share = (i ? east : 1 - east) * (j ? south : 1 - south);
-        height += share * (rise * rise * (6 - 4 * rise) - 1);
+        height += share * (rise * (3 - rise) - 1);
         slope += share * (24 * saw * (1 - rise));
     }
     return (noise){height, slope * side_x, slope * side_z};

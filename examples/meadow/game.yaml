@@ -7,11 +7,16 @@ terrain:
   seed: 1
   grid: 65
   cell_size: 1
-  height_scale: 12
-  noise_scale: 96
-  octaves: 5
-  lacunarity: 2
-  gain: 0.5
+  height_scale: 20
+  noise_scale: 160
+  octaves: 4
+  gain: 0.38
+  ridges: 0.25
+  ridge_scale: 400
+  ridge_octaves: 3
+  warp: 24
+  erosion: 0.7
+  erosion_scale: 48
   window_radius: 1 # 3 x 3 chunks follow each player
 
 prefabs:

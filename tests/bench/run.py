@@ -13,6 +13,7 @@ import arena
 import deadlines
 import failover
 import jobs
+import noise
 import spawn
 from measure import ROOT, BenchError, Row, Settings
 from stacks import KINDS
@@ -21,6 +22,7 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "deadlines": deadlines.run,
     "jobs": jobs.run,
     "spawn": spawn.run,
+    "noise": noise.run,
     "failover": failover.run,
     "arena": arena.run,
 }

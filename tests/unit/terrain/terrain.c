@@ -242,7 +242,7 @@ TEST(every_path_gives_the_pinned_samples) {
     } pins[] = {
         {0, 0, 0, -65, 127, 0xeefc57330182e389U},   {0, 0, 0, 2112000000, -2112000000, 0xc40ee0fc44e83442U},
         {0.6, 0, 0, -65, 127, 0x32b5157b8296c8b8U}, {0, 30, 0, -65, 127, 0x28e5caace5af4b6eU},
-        {0, 0, 0.8, -65, 127, 0xec132869ad660ce7U}, {0.6, 30, 0.8, -2112000000, 2112000000, 0x63f968663e2bd242U},
+        {0, 0, 0.8, -65, 127, 0xef75d8d740248a45U}, {0.6, 30, 0.8, -2112000000, 2112000000, 0xb722d70ef6bce8e8U},
     };
     const rw_heights_path *paths;
     size_t count = rw_heights_paths(&paths);
