@@ -22,14 +22,14 @@ static const setting table[] = {
     {FIELD(noise_scale), false, 128, 1, 1048576},
     {FIELD(octaves), true, 5, 1, RW_LAYER_OCTAVES_MAX},
     {FIELD(lacunarity), false, 2, 1, 4},
-    {FIELD(gain), false, 0.5, 0, 1},
+    {FIELD(gain), false, 0.4, 0, 1},
     {FIELD(ridges), false, 0, 0, 1},
     {FIELD(ridge_scale), false, 256, 1, 1048576},
     {FIELD(ridge_octaves), true, 5, 1, RW_LAYER_OCTAVES_MAX},
     {FIELD(warp), false, 0, 0, 65536},
     {FIELD(warp_scale), false, 128, 1, 1048576},
     {FIELD(erosion), false, 0, 0, 1},
-    {FIELD(erosion_scale), false, 64, 1, 1048576},
+    {FIELD(erosion_scale), false, 48, 1, 1048576},
 };
 
 static double get(const RwBus__TerrainSettings *settings, const setting *row) {

@@ -17,6 +17,16 @@ terrain:
   warp: 24
   erosion: 0.7
   erosion_scale: 48
+  materials:
+    grass: {color: "#5f8f45"}
+    lush: {color: "#4c7f3e", max_height: -6}
+    heath: {color: "#8a9455", min_height: 6}
+    earth: {color: "#86735a", min_slope: 17}
+  props:
+    tree: {density: 70, cluster_size: 50, materials: [grass, lush], min_size: 0.7, max_size: 1.4, color: "#2f5d34"}
+    boulder: {density: 12, min_size: 0.4, max_size: 1.6, color: "#8b8680"}
+  clearings:
+    - {x: 0, z: 0, radius: 20} # round the tower
   window_radius: 1 # 3 x 3 chunks follow each player
 
 prefabs:

@@ -92,6 +92,8 @@ static RwBus__TerrainSettings hills(void) {
     RwBus__TerrainSettings settings = rw_terrain_defaults();
     settings.grid = SIDE;
     settings.octaves = OCTAVES;
+    settings.gain = 0.5;
+    settings.lacunarity = 2;
     settings.noise_scale = WAVELENGTH;
     return settings;
 }

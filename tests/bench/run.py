@@ -15,6 +15,8 @@ import failover
 import jobs
 import noise
 import spawn
+import teleport
+import workers
 from measure import ROOT, BenchError, Row, Settings
 from stacks import KINDS
 
@@ -23,6 +25,8 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "jobs": jobs.run,
     "spawn": spawn.run,
     "noise": noise.run,
+    "teleport": teleport.run,
+    "workers": workers.run,
     "failover": failover.run,
     "arena": arena.run,
 }
@@ -39,9 +43,9 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (all)")
     add("--runs", type=positive, default=3, help="arena: runs of each server (3)")
-    add("--seconds", type=positive, default=6, help="arena, jobs: measured time in a run (6)")
+    add("--seconds", type=positive, default=6, help="the measured time in a run (6)")
     add("--rooms", type=positive, action="append", help="arena: repeatable (10 and 50)")
-    add("--stack", choices=KINDS, default="local", help="jobs, failover: what to run on (local)")
+    add("--stack", choices=KINDS, default="local", help="for jobs, teleport and failover (local)")
     add("--output", type=Path, default=ROOT / "build/bench.json", help="(build/bench.json)")
     arguments = parser.parse_args()
     for name in arguments.names:

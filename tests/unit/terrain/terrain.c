@@ -121,6 +121,7 @@ static double roughness(const rw_chunk *chunk) {
 TEST(the_corners_of_the_world_are_as_detailed_as_its_middle) {
     RwBus__TerrainSettings settings = rw_terrain_defaults();
     settings.grid = 257;
+    settings.gain = 0.5;
     const rw_terrain *terrain = create(settings);
     rw_chunk middle = received(terrain, 0, 0);
     ck_assert_double_gt(roughness(&middle), 0.01);
@@ -228,7 +229,7 @@ TEST(the_highest_peaks_and_deepest_gullies_stay_in_range) {
                 steepest = fmax(steepest, fabs(height - rw_chunk_height(&chunk, i + 1, j)));
             }
         }
-        ck_assert_double_gt(highest, settings.height_scale * 0.75);
+        ck_assert_double_gt(highest, settings.height_scale / 2);
         ck_assert_double_lt(steepest, settings.height_scale);
     }
 }
