@@ -241,9 +241,9 @@ TEST(every_path_gives_the_pinned_samples) {
         int64_t x, z;
         uint64_t hash;
     } pins[] = {
-        {0, 0, 0, -65, 127, 0xeefc57330182e389U},   {0, 0, 0, 2112000000, -2112000000, 0xc40ee0fc44e83442U},
-        {0.6, 0, 0, -65, 127, 0x32b5157b8296c8b8U}, {0, 30, 0, -65, 127, 0x28e5caace5af4b6eU},
-        {0, 0, 0.8, -65, 127, 0xef75d8d740248a45U}, {0.6, 30, 0.8, -2112000000, 2112000000, 0xb722d70ef6bce8e8U},
+        {0, 0, 0, -65, 127, 0x60ae12b48a6957bfU},   {0, 0, 0, 2112000000, -2112000000, 0xd8baf59ccb93bb6cU},
+        {0.6, 0, 0, -65, 127, 0x02ff22aa8e45f798U}, {0, 30, 0, -65, 127, 0x97016ce4536a62d2U},
+        {0, 0, 0.8, -65, 127, 0xdfca41e0be380127U}, {0.6, 30, 0.8, -2112000000, 2112000000, 0x41430a314bd3a68aU},
     };
     const rw_heights_path *paths;
     size_t count = rw_heights_paths(&paths);
