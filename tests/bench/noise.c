@@ -15,6 +15,9 @@ enum {
     SIDE = 129,
     OCTAVES = 6,
     WAVELENGTH = 128,
+    /* At one scale, Perlin's bumps are 1.22 times finer than ours, by the ratio of slope to height.
+     * This scale makes them equal, so that both produce as much detail. */
+    NOISE_SCALE = 105,
     ROUNDS = 41,
     SQUARES = 64, /* in a round */
     CHUNKS = 8,
@@ -94,7 +97,7 @@ static RwBus__TerrainSettings hills(void) {
     settings.octaves = OCTAVES;
     settings.gain = 0.5;
     settings.lacunarity = 2;
-    settings.noise_scale = WAVELENGTH;
+    settings.noise_scale = NOISE_SCALE;
     return settings;
 }
 
