@@ -2,8 +2,8 @@
  * attribute that selects an instruction set.
  *
  * The noise is a cubic B-spline through random heights on a square lattice. That curve is close to
- * a Gaussian, the one kernel that is both round and separable. Being round, it has far less grain along
- * the axes than gradient noise. Being separable, it blends along X first and Z second, so the
+ * a Gaussian, the one kernel that is both round and separable. Being round, it has far less grain
+ * along the axes than gradient noise. Being separable, it blends along X first and Z second, so the
  * vertices of a column share the first half of the work.
  *
  * Sixteen heights meet in every sample, so two bits each are plenty, and one hash gives a block of

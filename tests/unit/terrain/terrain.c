@@ -241,9 +241,12 @@ TEST(every_path_gives_the_pinned_samples) {
         int64_t x, z;
         uint64_t hash;
     } pins[] = {
-        {0, 0, 0, -65, 127, 0x60ae12b48a6957bfU},   {0, 0, 0, 2112000000, -2112000000, 0xd8baf59ccb93bb6cU},
-        {0.6, 0, 0, -65, 127, 0x02ff22aa8e45f798U}, {0, 30, 0, -65, 127, 0x97016ce4536a62d2U},
-        {0, 0, 0.8, -65, 127, 0xdfca41e0be380127U}, {0.6, 30, 0.8, -2112000000, 2112000000, 0x41430a314bd3a68aU},
+        {0, 0, 0, -65, 127, 0x60ae12b48a6957bfU},
+        {0, 0, 0, 2112000000, -2112000000, 0xd8baf59ccb93bb6cU},
+        {0.6, 0, 0, -65, 127, 0x02ff22aa8e45f798U},
+        {0, 30, 0, -65, 127, 0x97016ce4536a62d2U},
+        {0, 0, 0.8, -65, 127, 0xdfca41e0be380127U},
+        {0.6, 30, 0.8, -2112000000, 2112000000, 0x41430a314bd3a68aU},
     };
     const rw_heights_path *paths;
     size_t count = rw_heights_paths(&paths);
