@@ -268,10 +268,9 @@ rw_prop_pose rw_chunk_prop(const rw_chunk *chunk, const rw_prop *prop) {
     double v = row - j;
     double east = rw_chunk_height(chunk, i + 1, j);
     double south = rw_chunk_height(chunk, i, j + 1);
-    double y = u + v <= 1
-                   ? (1 - u - v) * rw_chunk_height(chunk, i, j) + u * east + v * south
-                   : (u + v - 1) * rw_chunk_height(chunk, i + 1, j + 1) + (1 - v) * east +
-                         (1 - u) * south;
+    double y = u + v <= 1 ? (1 - u - v) * rw_chunk_height(chunk, i, j) + u * east + v * south
+                          : (u + v - 1) * rw_chunk_height(chunk, i + 1, j + 1) + (1 - v) * east +
+                                (1 - u) * south;
     return (rw_prop_pose){.x = ((double)chunk->x * cells + column) * chunk->cell_m,
                           .y = y,
                           .z = ((double)chunk->z * cells + row) * chunk->cell_m,

@@ -30,7 +30,7 @@ typedef struct {
     int64_t x, z;
     uint32_t grid; /* vertices along a side, without the apron */
     double cell_m, height_step_m;
-    const uint16_t *samples; /* (grid + 2)^2, with the apron, X fastest */
+    const uint16_t *samples;  /* (grid + 2)^2, with the apron, X fastest */
     const uint8_t *materials; /* grid^2, with no apron, X fastest */
     const rw_prop *props;
     size_t prop_count;
