@@ -104,6 +104,10 @@ double rw_terrain_height(const rw_terrain *terrain, double x, double z) {
     return (sample - RW_CHUNK_SAMPLE_ZERO) * terrain->height_step_m;
 }
 
+size_t rw_terrain_octaves(const rw_terrain *terrain) {
+    return terrain->heights.count;
+}
+
 rw_chunk rw_terrain_chunk(const rw_terrain *terrain, int64_t chunk_x, int64_t chunk_z,
                           rw_arena *arena) {
     RW_ASSERT(rw_terrain_has_chunk(terrain, chunk_x, chunk_z));

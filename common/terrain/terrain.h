@@ -31,6 +31,8 @@ double rw_terrain_chunk_m(const rw_terrain *terrain);
 bool rw_terrain_has_chunk(const rw_terrain *terrain, int64_t chunk_x, int64_t chunk_z);
 /* The height of the triangles that a client builds from the chunk, within 2^31 m of the origin. */
 double rw_terrain_height(const rw_terrain *terrain, double x, double z);
+/* Of all layers together. The time that a height takes grows with it. */
+size_t rw_terrain_octaves(const rw_terrain *terrain);
 /* Makes a chunk that the terrain has, in the arena. */
 rw_chunk rw_terrain_chunk(const rw_terrain *terrain, int64_t chunk_x, int64_t chunk_z,
                           rw_arena *arena);

@@ -47,3 +47,5 @@ typedef struct {
 /* The first collider or terrain on the way, if there is one. It may overwrite what rw_world_near
  * lent. */
 bool rw_behave_ray(rw_scene *scene, const rw_ray *ray, rw_ray_hit *hit);
+/* The most heights of the terrain that the ray can take. */
+size_t rw_behave_ray_heights(const rw_terrain *terrain, const rw_ray *ray);

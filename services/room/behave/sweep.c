@@ -96,13 +96,21 @@ static double find_surface(const rw_terrain *terrain, rw_vec3 from, rw_vec3 way,
     return above;
 }
 
+static int samples_along(const rw_terrain *terrain, double ground_m) {
+    double cells = ground_m / rw_terrain_settings(terrain)->cell_size;
+    return (int)fmin(floor(2 * cells) + 1, TERRAIN_SAMPLES_MAX);
+}
+
+size_t rw_behave_ray_heights(const rw_terrain *terrain, const rw_ray *ray) {
+    double ground_m = rw_vec3_length(rw_vec3_flat(rw_vec3_between(ray->from, ray->to)));
+    return (size_t)samples_along(terrain, ground_m) + 1 + TERRAIN_HALVINGS;
+}
+
 void rw_sweep_terrain(const rw_terrain *terrain, rw_vec3 from, rw_vec3 way, rw_meeting *first) {
     if (!terrain)
         return;
     double end = fmin(first->at, 1), above = 0;
-    double cells =
-        end * rw_vec3_length(rw_vec3_flat(way)) / rw_terrain_settings(terrain)->cell_size;
-    int samples = (int)fmin(floor(2 * cells) + 1, TERRAIN_SAMPLES_MAX);
+    int samples = samples_along(terrain, end * rw_vec3_length(rw_vec3_flat(way)));
     for (int i = 0; i <= samples; i++) {
         double at = end * i / samples;
         if (underground(terrain, rw_vec3_along(from, way, at))) {

@@ -6,11 +6,9 @@
 #include <math.h>
 
 enum {
-    HEIGHT_INSTRUCTIONS = 200,
+    HEIGHT_INSTRUCTIONS = 150,
     RAY_INSTRUCTIONS = 200,
-    /* A ray samples the terrain all along its way. */
-    RAY_TERRAIN_INSTRUCTIONS_PER_M = 100,
-    RAY_TERRAIN_M_CHARGED_MAX = 4096,
+    OCTAVE_INSTRUCTIONS = 10, /* for each height of the terrain that is taken */
 };
 
 typedef struct {
@@ -114,10 +112,10 @@ int rw_lua_room_ray(lua_State *L) {
     int at = RW_BIND_OPTIONS(L, 3, "tag", "ignore");
     ray.tag = optional_tag(L, at);
     ray.ignore = rw_bind_optional_id(L, at + 1, "ignore");
-    double length_m = sqrt(rw_ground_distance_squared(ray.from, ray.to));
-    if (scene->pack->terrain)
-        rw_lua_charge(L, RAY_TERRAIN_INSTRUCTIONS_PER_M *
-                             (uint64_t)fmin(length_m, RAY_TERRAIN_M_CHARGED_MAX));
+    const rw_terrain *terrain = scene->pack->terrain;
+    if (terrain)
+        rw_lua_charge(L, rw_behave_ray_heights(terrain, &ray) * rw_terrain_octaves(terrain) *
+                             OCTAVE_INSTRUCTIONS);
     rw_ray_hit hit;
     scene->world.near.count = 0;
     bool struck = rw_behave_ray(scene, &ray, &hit);
@@ -142,7 +140,8 @@ static double coordinate(lua_State *L, int index, const char *what) {
 int rw_lua_room_height(lua_State *L) {
     const rw_terrain *terrain = rw_scene_of(L)->pack->terrain;
     double x = coordinate(L, 1, "x"), z = coordinate(L, 2, "z");
-    rw_lua_charge(L, terrain ? HEIGHT_INSTRUCTIONS : 0);
+    if (terrain)
+        rw_lua_charge(L, HEIGHT_INSTRUCTIONS + rw_terrain_octaves(terrain) * OCTAVE_INSTRUCTIONS);
     lua_pushnumber(L, terrain ? rw_terrain_height(terrain, x, z) : 0);
     return 1;
 }

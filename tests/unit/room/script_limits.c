@@ -42,6 +42,32 @@ TEST(each_mistake_ends_its_own_hook_alone) {
     script_stop();
 }
 
+static client *start_on(const char *terrain_and_events) {
+    return script_start_with(script_bundle("events:", terrain_and_events));
+}
+
+TEST(rays_and_heights_are_within_the_budget_on_plain_terrain) {
+    client *c = start_on("terrain: {seed: 1}\nevents:");
+    script_play(c, "many_rays");
+    script_play(c, "many_heights");
+    ck_assert_uint_eq(script_logged("script_error"), 0);
+    script_stop();
+}
+
+TEST(a_ray_costs_more_over_finer_cells) {
+    client *c = start_on("terrain: {cell_size: 0.0625}\nevents:");
+    expect_error(c, "many_rays", "budget of 400000 instructions");
+    script_stop();
+}
+
+TEST(rays_and_heights_cost_more_with_more_octaves) {
+    client *c = start_on("terrain: {octaves: 16, ridges: 0.5, warp: 9}\nevents:");
+    expect_error(c, "many_rays", "budget of 400000 instructions");
+    ck_assert_int_eq(script_try(c, "many_heights").outcome, OUTCOME(REJECTED));
+    ck_assert_uint_eq(script_logged("budget of 400000 instructions"), 2);
+    script_stop();
+}
+
 TEST(the_events_of_a_flush_are_limited) {
     client *c =
         script_start_with(script_bundle("hook_instructions: 400000", "hook_instructions: 5000000"));

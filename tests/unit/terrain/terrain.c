@@ -48,6 +48,35 @@ static RwBus__TerrainSettings random_settings(uint64_t *random) {
     return settings;
 }
 
+static double either(uint64_t *random, double one, double other) {
+    return rw_random(random) % 2 ? one : other;
+}
+
+/* Each setting but the grid is at one end of its range, or next to the 0 that turns it off. */
+static RwBus__TerrainSettings extreme_settings(uint64_t *random) {
+    RwBus__TerrainSettings settings = rw_terrain_defaults();
+    settings.seed = rw_random(random) % 2 ? INT64_MIN : INT64_MAX;
+    settings.grid = (uint32_t)either(random, 2, 19);
+    settings.cell_size = either(random, 0.0625, 1024);
+    settings.height_scale = either(random, 0.001, 65536);
+    settings.noise_scale = either(random, 1, 1048576);
+    settings.octaves = (uint32_t)either(random, 1, 16);
+    settings.lacunarity = either(random, 1, 4);
+    settings.gain = either(random, sometimes(random, 1e-300), 1);
+    settings.ridges = either(random, sometimes(random, 1e-300), 1);
+    settings.ridge_scale = either(random, 1, 1048576);
+    settings.ridge_octaves = (uint32_t)either(random, 1, 16);
+    settings.warp = either(random, sometimes(random, 1e-300), 65536);
+    settings.warp_scale = either(random, 1, 1048576);
+    settings.erosion = either(random, sometimes(random, 1e-300), 1);
+    settings.erosion_scale = either(random, 1, 1048576);
+    return settings;
+}
+
+static RwBus__TerrainSettings any_settings(uint64_t *random) {
+    return rw_random(random) % 2 ? random_settings(random) : extreme_settings(random);
+}
+
 /* Near the origin or far from it, on either side. */
 static int64_t random_coordinate(const rw_terrain *terrain, uint64_t *random) {
     double reach = rw_random(random) % 2 ? 3 : 0x1p31 / rw_terrain_chunk_m(terrain) - 2;
@@ -56,8 +85,8 @@ static int64_t random_coordinate(const rw_terrain *terrain, uint64_t *random) {
 
 TEST(neighbours_share_their_edge_and_see_each_other_in_the_apron) {
     uint64_t random = 1;
-    for (int round = 0; round < 100; round++) {
-        const rw_terrain *terrain = create(random_settings(&random));
+    for (int round = 0; round < 200; round++) {
+        const rw_terrain *terrain = create(any_settings(&random));
         int64_t x = random_coordinate(terrain, &random);
         int64_t z = random_coordinate(terrain, &random);
         rw_chunk here = received(terrain, x, z);
@@ -89,8 +118,8 @@ static double triangle_height(const rw_chunk *chunk, int i, int j, double u, dou
 
 TEST(the_height_lies_on_the_triangles_of_the_decoded_chunk) {
     uint64_t random = 2;
-    for (int round = 0; round < 100; round++) {
-        const rw_terrain *terrain = create(random_settings(&random));
+    for (int round = 0; round < 200; round++) {
+        const rw_terrain *terrain = create(any_settings(&random));
         int64_t chunk_x = random_coordinate(terrain, &random);
         rw_chunk chunk = received(terrain, chunk_x, random_coordinate(terrain, &random));
         double cells = chunk.grid - 1;
@@ -164,8 +193,8 @@ TEST(every_path_gives_the_scalar_samples_for_a_square_and_for_a_cell) {
     const rw_heights_path *paths;
     size_t count = rw_heights_paths(&paths);
     uint64_t random = 3;
-    for (int round = 0; round < 200; round++) {
-        RwBus__TerrainSettings settings = random_settings(&random);
+    for (int round = 0; round < 400; round++) {
+        RwBus__TerrainSettings settings = any_settings(&random);
         rw_heights heights;
         rw_heights_init(&heights, &settings);
         size_t side = settings.grid + 2;

@@ -149,6 +149,14 @@ function cases.terrain()
   assert(height ~= 0 and hit.entity == nil and math.abs(hit.position.y - height) < 0.1)
 end
 
+function cases.many_rays()
+  for _ = 1, 20 do room.ray(vec(0, 500, 0), vec(100, 500, 0)) end
+end
+
+function cases.many_heights()
+  for x = 1, 1500 do room.height(x, 0) end
+end
+
 function cases.shoot(player)
   local victim = room.spawn("talker", { position = { 10, 0, 0 }, hp = 4 })
   player.entity:fire("arrow", victim)
