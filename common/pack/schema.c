@@ -89,6 +89,60 @@ static void describe_controls(const rw_prefab *player, rw_arena *arena, RwClient
     }
 }
 
+static uint32_t control_of(const rw_prefab *player, uint32_t property) {
+    RW_EACH (control, player->controls)
+        if (*control == property)
+            return (uint32_t)(control - player->controls.items);
+    return RW_NO_INDEX;
+}
+
+/* False if a client cannot know the speed. */
+static bool describe_speed(const rw_prefab *player, rw_amount speed, RwClient__Movement *out) {
+    if (speed.property == RW_NO_INDEX) {
+        out->speed = speed.value;
+        return true;
+    }
+    uint32_t index = player->properties.items[speed.property].wire_index;
+    out->speed_property = index + 1;
+    return index != RW_NO_INDEX;
+}
+
+static void describe_level(const rw_behaviour_def *def, rw_arena *arena, RwClient__Movement *out) {
+    if (def->kind == RW_BEHAVIOUR_GROUND) {
+        out->level_case = RW_CLIENT__MOVEMENT__LEVEL_GROUND;
+        out->ground = rw_wire_new(&rw_client__ground__descriptor, arena);
+        out->ground->offset = def->ground.offset;
+    } else if (def->kind == RW_BEHAVIOUR_HOVER) {
+        out->level_case = RW_CLIENT__MOVEMENT__LEVEL_HOVER;
+        out->hover = rw_wire_new(&rw_client__hover__descriptor, arena);
+        out->hover->height = def->hover.height;
+        out->hover->bank = def->hover.bank;
+    }
+}
+
+static RwClient__Movement *describe_movement(const rw_prefab *player, rw_arena *arena) {
+    const rw_behaviour_def *walk = rw_prefab_behaviour(player, RW_BEHAVIOUR_WALK);
+    const rw_behaviour_def *steer = rw_prefab_behaviour(player, RW_BEHAVIOUR_STEER);
+    RwClient__Movement *out = rw_wire_new(&rw_client__movement__descriptor, arena);
+    bool known = false;
+    if (walk) {
+        out->kind_case = RW_CLIENT__MOVEMENT__KIND_WALK;
+        out->walk = rw_wire_new(&rw_client__walk__descriptor, arena);
+        out->walk->x = control_of(player, walk->walk.x);
+        out->walk->z = control_of(player, walk->walk.z);
+        known = out->walk->x != RW_NO_INDEX && out->walk->z != RW_NO_INDEX &&
+                describe_speed(player, walk->walk.speed, out);
+    } else if (steer) {
+        out->kind_case = RW_CLIENT__MOVEMENT__KIND_STEER;
+        out->steer = rw_wire_new(&rw_client__steer__descriptor, arena);
+        out->steer->turn = control_of(player, steer->steer.turn);
+        known = out->steer->turn != RW_NO_INDEX && describe_speed(player, steer->steer.speed, out);
+    }
+    RW_EACH (behaviour, player->behaviours)
+        describe_level(behaviour, arena, out);
+    return known ? out : NULL;
+}
+
 static RwClient__TerrainCover *describe_cover(const char *name, uint32_t color, rw_arena *arena) {
     RwClient__TerrainCover *cover = rw_wire_new(&rw_client__terrain_cover__descriptor, arena);
     cover->name = name;
@@ -128,8 +182,10 @@ static void describe_kind(rw_pack *pack, const rw_room_kind *kind, RwClient__Sch
     RW_EACH (command, kind->commands)
         if (command->by != RW_BY_SERVER)
             describe_command(command, arena, schema->commands[schema->n_commands++]);
-    if (kind->player)
+    if (kind->player) {
         describe_controls(kind->player->prefab, arena, schema);
+        schema->movement = describe_movement(kind->player->prefab, arena);
+    }
     schema->objects = RW_ARENA_NEW(arena, const char *, kind->objects.count);
     RW_EACH (object, kind->objects)
         if (object->name)
