@@ -1,0 +1,48 @@
+"""A Room of the Python client, in the terms of README.md."""
+
+from typing import Any
+
+from roomwire_client import Entity, Room, Value, Vec3
+
+Json = dict[str, Any]
+
+
+def plain(value: Value) -> Any:
+    if isinstance(value, Vec3):
+        return value._asdict()
+    return [plain(item) for item in value] if isinstance(value, list) else value
+
+
+def entity_of(entity: Entity) -> Json:
+    return {
+        "slot": entity.slot,
+        "id": entity.id,
+        "prefab": entity.prefab,
+        "name": entity.name,
+        "owner": entity.owner,
+        "team": entity.team,
+        "pose": list(entity.pose),
+        "properties": {name: plain(value) for name, value in entity.properties.items()},
+    }
+
+
+def view_of(room: Room) -> Json:
+    chunks = [room.terrain.chunks[at] for at in sorted(room.terrain.chunks)]
+    # One point in each of a cell's two triangles.
+    points = [
+        (chunk.x * chunk.side_m + cells * chunk.cell_m, chunk.z * chunk.side_m + 2.5 * chunk.cell_m)
+        for chunk in chunks
+        for cells in (1.25, 1.75)
+    ]
+    return {
+        "epoch": room.epoch,
+        "tick": room.tick,
+        "time_ms": room.time_ms,
+        "hash": room.hash(),
+        "player": room.player,
+        "players": [vars(room.players[number]) for number in sorted(room.players)],
+        "entities": [entity_of(room.entities[slot]) for slot in sorted(room.entities)],
+        "window": [list(at) for at in room.terrain.window],
+        "chunks": [{"x": each.x, "z": each.z, "props": len(each.props)} for each in chunks],
+        "heights": [[x, z, room.terrain.height(x, z)] for x, z in points],
+    }
