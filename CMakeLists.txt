@@ -75,8 +75,8 @@ rw_library(yaml common/yaml rw-value PkgConfig::yaml-0.1)
 rw_library(terrain common/terrain rw-yaml)
 rw_library(graph common/graph rw-yaml)
 rw_library(lua common/lua rw-yaml PkgConfig::lua5.4)
-rw_library(pack common/pack rw-graph rw-lua rw-store rw-terrain PkgConfig::libsodium
-           PkgConfig::zlib)
+rw_library(pack common/pack rw-graph rw-lua rw-store rw-terrain PkgConfig::jansson
+           PkgConfig::libsodium PkgConfig::zlib)
 rw_library(replica common/replica rw-value)
 
 rw_service(room rw-pack PkgConfig::jansson)

@@ -149,6 +149,16 @@ static bool add_game(gatherer *g) {
     return g->files.count > 0;
 }
 
+static void add_look(gatherer *g) {
+    struct stat status;
+    if (find(g, "look.yaml", &status))
+        add_file(g, "look.yaml", &status);
+    else if (errno != ENOENT)
+        refuse_unreadable(g, "look.yaml");
+    else if (find(g, "look.yml", &status))
+        refuse(g, "look.yml", "this file must be named look.yaml");
+}
+
 static int by_path(const void *a, const void *b) {
     return strcmp((*(RwStore__PackFile *const *)a)->path, (*(RwStore__PackFile *const *)b)->path);
 }
@@ -165,6 +175,7 @@ bool rw_pack_bundle(const char *folder, rw_buffer *bundle, rw_problems *problems
     size_t problems_before = problems->count;
     bool ok = add_game(&g);
     if (ok) {
+        add_look(&g);
         add_folder(&g, "graphs", "*.yaml", 1);
         add_folder(&g, "scripts", "*", 1);
         add_folder(&g, "assets", "*", 1);

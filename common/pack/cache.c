@@ -32,11 +32,19 @@ struct rw_packs {
     rw_port *port;
     rw_dict entries; /* by hash */
     uint64_t uses;
+    rw_pack *(*load)(rw_bytes bundle, const char *folder, rw_problems *problems);
 };
 
 rw_packs *rw_packs_create(rw_port *port) {
     rw_packs *packs = RW_NEW(rw_packs);
     packs->port = port;
+    packs->load = rw_pack_load;
+    return packs;
+}
+
+rw_packs *rw_packs_create_to_serve(rw_port *port) {
+    rw_packs *packs = rw_packs_create(port);
+    packs->load = rw_pack_load_to_serve;
     return packs;
 }
 
@@ -94,7 +102,7 @@ static void give_up(entry *e, const char *reason, int64_t for_us) {
 
 static void load(entry *e, rw_bytes bundle) {
     rw_problems problems = {0};
-    e->pack = rw_pack_load(bundle, "", &problems);
+    e->pack = e->packs->load(bundle, "", &problems);
     if (!e->pack) {
         const rw_problem *first = problems.items;
         rw_buffer reason = {0};

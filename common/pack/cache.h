@@ -16,6 +16,8 @@ typedef enum {
 } rw_pack_status;
 
 rw_packs *rw_packs_create(rw_port *port);
+/* The same, for packs that keep their public files. */
+rw_packs *rw_packs_create_to_serve(rw_port *port);
 void rw_packs_destroy(rw_packs **packs);
 
 /* When READY, *pack is the caller's to use until it releases it. */

@@ -38,6 +38,7 @@ typedef struct {
     const RwStore__Pack *bundle;
     RW_VEC(rw_graph_file) graphs;
     bool prefabs_sound; /* they loaded with no problem, so graphs can be wired to them */
+    const char *look; /* as JSON */
 } rw_loader;
 
 /* What a list of actions can refer to. */
@@ -116,6 +117,10 @@ void rw_load_webhooks(rw_loader *loader, const rw_yaml *map);
 void rw_load_scripts(rw_loader *loader, const rw_yaml *limits);
 /* bots.c. NULL if the node is. */
 RwClient__BotPlan *rw_load_bots(rw_loader *loader, const rw_yaml *map);
+/* look.c: look.yaml as JSON, after everything that it names. `root` is NULL if there is none. */
+const char *rw_load_look(rw_loader *loader, const rw_yaml *root);
+/* public.c. It takes over the arena, which holds the bundle. */
+rw_public_files *rw_public_create(const RwStore__Pack *bundle, rw_arena *arena, const char *look);
 /* schema.c: what clients are told of a pack that has loaded with no problem. */
 void rw_load_schemas(rw_loader *loader, const rw_yaml *rooms, RwClient__BotPlan *bots);
 /* The schema's settings that the kind itself does not hold. rw_load_schemas fills in the rest. */

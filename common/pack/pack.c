@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "pack/loader.h"
+#include "pack/public.h"
 #include "wire/wire.h"
 
 #include <sodium.h>
@@ -91,15 +92,18 @@ static void load_game(rw_loader *loader, const rw_yaml *root) {
 }
 
 static void load_bundle(rw_loader *loader, const RwStore__Pack *bundle) {
-    const RwStore__PackFile *game = NULL;
+    const RwStore__PackFile *game = NULL, *look = NULL;
     for (size_t i = 0; bundle && bundle->format == RW_PACK_FORMAT && i < bundle->n_files; i++) {
         parse_graph(loader, bundle->files[i]);
         if (strcmp(bundle->files[i]->path, "game.yaml") == 0)
             game = bundle->files[i];
+        if (strcmp(bundle->files[i]->path, "look.yaml") == 0)
+            look = bundle->files[i];
     }
     if (game) {
         loader->bundle = bundle;
         load_game(loader, parse(loader, game));
+        loader->look = rw_load_look(loader, look ? parse(loader, look) : NULL);
         return;
     }
     rw_yaml at = {
@@ -110,7 +114,7 @@ static void load_bundle(rw_loader *loader, const RwStore__Pack *bundle) {
                       : "the stored pack is damaged");
 }
 
-rw_pack *rw_pack_load(rw_bytes bundle, const char *folder, rw_problems *problems) {
+static rw_pack *load(rw_bytes bundle, const char *folder, bool serving, rw_problems *problems) {
     rw_pack *pack = RW_NEW(rw_pack);
     rw_arena files = {0};
     rw_problems found = {0}; /* the caller's list may be full already */
@@ -118,6 +122,8 @@ rw_pack *rw_pack_load(rw_bytes bundle, const char *folder, rw_problems *problems
     write_hash(bundle, pack->hash);
     load_bundle(&loader, rw_wire_decode(&rw_store__pack__descriptor, bundle, &files));
     RW_FREE(loader.graphs);
+    if (serving && !found.count)
+        pack->public_files = rw_public_create(loader.bundle, &files, loader.look);
     rw_arena_free(&files);
     if (found.count)
         rw_pack_destroy(&pack);
@@ -128,9 +134,19 @@ rw_pack *rw_pack_load(rw_bytes bundle, const char *folder, rw_problems *problems
     return pack;
 }
 
+rw_pack *rw_pack_load(rw_bytes bundle, const char *folder, rw_problems *problems) {
+    return load(bundle, folder, false, problems);
+}
+
+rw_pack *rw_pack_load_to_serve(rw_bytes bundle, const char *folder, rw_problems *problems) {
+    return load(bundle, folder, true, problems);
+}
+
 void rw_pack_destroy(rw_pack **pack) {
-    if (*pack)
-        rw_arena_free(&(*pack)->arena);
+    if (!*pack)
+        return;
+    rw_public_release(&(*pack)->public_files);
+    rw_arena_free(&(*pack)->arena);
     free(*pack);
     *pack = NULL;
 }

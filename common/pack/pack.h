@@ -19,6 +19,7 @@ enum {
 typedef struct rw_graph rw_graph;
 typedef struct rw_pack_scripts rw_pack_scripts;
 typedef struct rw_pack_webhooks rw_pack_webhooks;
+typedef struct rw_public_files rw_public_files;
 
 typedef enum {
     RW_VISIBLE_ALL,
@@ -152,6 +153,7 @@ typedef struct {
     const rw_pack_webhooks *webhooks; /* pack/webhooks.h; NULL if it has none */
     const RwClient__Game *game;
     rw_arena arena; /* holds all of the above */
+    rw_public_files *public_files; /* pack/public.h; NULL unless rw_pack_load_to_serve made it */
 } rw_pack;
 
 /* Appends the folder's files to `bundle`, as an encoded store Pack. False after reporting why. */
@@ -160,6 +162,8 @@ bool rw_pack_bundle(const char *folder, rw_buffer *bundle, rw_problems *problems
 bool rw_pack_is_litter(const char *name);
 /* NULL after reporting every problem found. File names in problems start with `folder`. */
 rw_pack *rw_pack_load(rw_bytes bundle, const char *folder, rw_problems *problems);
+/* The same, and keeps its public files. */
+rw_pack *rw_pack_load_to_serve(rw_bytes bundle, const char *folder, rw_problems *problems);
 void rw_pack_destroy(rw_pack **pack);
 
 /* The index of the item with this name in a list of structs that start with their name, or of

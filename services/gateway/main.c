@@ -3,6 +3,7 @@
 #include "core/gateway.h"
 #include "folders.h"
 #include "net/server.h"
+#include "web/console.h"
 
 #include <sodium.h>
 #include <stdio.h>
@@ -57,6 +58,8 @@ static void close_frontend(rw_runtime *runtime, void *settings) {
 
 int main(int argc, char **argv) {
     process self = {.core.connections_max = 20000, .net = {.ip = "127.0.0.1", .port = 8080}};
+    rw_arena arena = {0};
+    self.net.console = rw_console_default(&arena);
     const rw_option options[] = {
         {"listen", RW_OPTION_TEXT, &self.net.ip, "IP", "the address that clients connect to"},
         {"port", RW_OPTION_INT, &self.net.port, "N", "the port for WebSockets and HTTP", 1, 65535},
@@ -65,6 +68,8 @@ int main(int argc, char **argv) {
         {"game", RW_OPTION_LIST, &self.games, "DIR", "publish this game pack"},
         {"games", RW_OPTION_LIST, &self.game_parents, "DIR",
          "publish every sub-folder that has a game.yaml"},
+        {"console", RW_OPTION_TEXT, &self.net.console, "DIR",
+         "the folder that holds console/, sdk/ and vendor/"},
         {"allow-origin", RW_OPTION_LIST, &self.net.origins, "ORIGIN",
          "let pages from this origin connect, such as https://example.com, or * for all"},
         {"max-connections", RW_OPTION_INT, &self.core.connections_max, "N",
@@ -89,5 +94,6 @@ int main(int argc, char **argv) {
     RW_FREE(self.games);
     RW_FREE(self.game_parents);
     RW_FREE(self.net.origins);
+    rw_arena_free(&arena);
     return self.misused ? RW_EXIT_USAGE : status;
 }

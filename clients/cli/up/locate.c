@@ -1,7 +1,8 @@
 #include "up/locate.h"
 
+#include "base/program.h"
+
 #include <dirent.h>
-#include <limits.h>
 #include <unistd.h>
 
 /* Removes the last part of an absolute path. False if nothing is left. */
@@ -12,20 +13,13 @@ static bool ascend(char *path) {
     return slash != NULL;
 }
 
-static char *own_folder(rw_arena *arena) {
-    char *path = RW_ARENA_NEW(arena, char, PATH_MAX);
-    if (readlink("/proc/self/exe", path, PATH_MAX - 1) > 0)
-        ascend(path);
-    return path;
-}
-
 static const char *find_in(const char *folder, const char *name, int mode, rw_arena *arena) {
     const char *path = rw_arena_format(arena, "%s/%s", folder, name);
     return access(path, mode) == 0 ? path : NULL;
 }
 
 const char *rw_locate_sibling(const char *name, rw_arena *arena) {
-    return find_in(own_folder(arena), name, X_OK, arena);
+    return find_in(rw_program_folder(arena), name, X_OK, arena);
 }
 
 const char *rw_locate_program(const char *name, rw_arena *arena) {
@@ -43,7 +37,7 @@ static const char *examples_of_source_tree(const char *folder, rw_arena *arena) 
 }
 
 const char *rw_locate_examples(rw_arena *arena) {
-    char *folder = own_folder(arena);
+    char *folder = rw_program_folder(arena);
     ascend(folder);
     const char *found = find_in(folder, "share/roomwire/examples", R_OK, arena);
     for (bool more = true; more && !found; more = ascend(folder))

@@ -17,7 +17,7 @@ void rw_catalog_open(rw_catalog *catalog, rw_port *port, const rw_publications *
                      const rw_token_key *fresh_key) {
     *catalog = (rw_catalog){.port = port,
                             .publications = publications,
-                            .packs = rw_packs_create(port),
+                            .packs = rw_packs_create_to_serve(port),
                             .key = *fresh_key,
                             .announced = publications->count == 0};
 }

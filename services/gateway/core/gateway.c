@@ -66,6 +66,7 @@ static void destroy(void *core) {
     rw_rooms_free(gateway);
     RW_FREE(gateway->waiting);
     rw_admin_close(gateway);
+    rw_assets_close(gateway);
     rw_catalog_close(&gateway->catalog);
     rw_calls_destroy(&gateway->calls);
     rw_arena_free(&gateway->scratch);
@@ -108,7 +109,9 @@ static int64_t step(void *core) {
     /* First, so that a gateway which is ready for players has read the admin token too. */
     int64_t admin_us = rw_admin_step(gateway);
     int64_t next_us = rw_catalog_step(&gateway->catalog);
+    int64_t assets_us = rw_assets_step(gateway);
     next_us = RW_MIN(next_us, admin_us);
+    next_us = RW_MIN(next_us, assets_us);
     if (gateway->port->now_us >= gateway->sweep_us)
         sweep(gateway);
     rw_calls_step(gateway->calls);

@@ -7,6 +7,7 @@
 #include "call/call.h"
 #include "core/catalog.h"
 #include "core/socket.h"
+#include "web/assets.h"
 
 typedef struct {
     rw_publications publications;
@@ -56,6 +57,7 @@ struct rw_gateway {
     rw_calls *calls;
     rw_catalog catalog;
     rw_admin admin;
+    rw_assets assets;
     rw_map clients, sessions;  /* by id */
     rw_dict rooms;             /* by id: those that have a session here */
     rw_map clocks;             /* by room process: see rooms.c */

@@ -9,13 +9,12 @@ void rw_http_respond_text(rw_http_request *request, unsigned status, const char 
     request->respond(request, status, "text/plain; charset=utf-8", rw_bytes_of_text(text));
 }
 
-static void get_index(rw_gateway *gateway, rw_http_request *request) {
-    rw_http_respond_text(request, 200,
-                         "Roomwire gateway " RW_VERSION "\n"
-                         "Game clients open a WebSocket at this address.\n"
-                         "GET /healthz  200 while this process runs\n"
-                         "GET /readyz   200 once a client can join and play\n"
-                         "/admin/v1/    the admin API, which needs its token\n");
+bool rw_http_require_get(rw_http_request *request) {
+    if (strcmp(request->method, "GET") == 0)
+        return true;
+    request->response_headers = "Allow: GET, HEAD\r\n";
+    rw_http_respond_text(request, 405, "this address takes only GET and HEAD\n");
+    return false;
 }
 
 static void get_health(rw_gateway *gateway, rw_http_request *request) {
@@ -62,7 +61,6 @@ static const struct {
     void (*handle)(rw_gateway *gateway, rw_http_request *request);
     bool without_core; /* the handler takes a NULL gateway */
 } routes[] = {
-    {"GET", "/", get_index, true},
     {"GET", "/healthz", get_health, true},
     {"GET", "/readyz", get_readiness, false},
 };
@@ -92,6 +90,10 @@ void rw_http_route(rw_gateway *gateway, rw_http_request *request) {
         rw_admin_route(gateway, request);
         return;
     }
+    if (strncmp(request->path, RW_ASSETS_PREFIX, strlen(RW_ASSETS_PREFIX)) == 0) {
+        rw_assets_route(gateway, request);
+        return;
+    }
     for (size_t i = 0; i < RW_COUNT_OF(routes); i++) {
         if (strcmp(routes[i].path, request->path) != 0 ||
             strcmp(routes[i].method, request->method) != 0)
@@ -102,5 +104,7 @@ void rw_http_route(rw_gateway *gateway, rw_http_request *request) {
             rw_http_respond_text(request, 503, "missing: redis\n");
         return;
     }
-    rw_http_respond_text(request, 404, "not found\n");
+    rw_http_respond_text(request, 404,
+                         "not found; Roomwire " RW_VERSION " has /console/, /sdk/, /packs/HASH/, "
+                         "/healthz, /readyz, /admin/v1/, and a WebSocket at /\n");
 }

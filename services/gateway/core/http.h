@@ -8,7 +8,21 @@ enum {
     RW_HTTP_PACK_BYTES_MAX = 72 << 20, /* a pack's 64 MiB of files, and their names */
 };
 
+/* Opened in a browser, such a response runs nothing, fetches nothing, and has no origin. */
+#define RW_HTTP_INERT_POLICY "default-src 'none'; style-src 'unsafe-inline'; sandbox"
+
 typedef struct rw_http_request rw_http_request;
+typedef struct rw_http_file rw_http_file;
+
+/* A body that is read piece by piece, as the client takes it. It may outlive the core. */
+struct rw_http_file {
+    const char *content_type, *cache_control;
+    const char *policy, *tag; /* Content-Security-Policy, and ETag with its quotes */
+    uint64_t length;
+    /* False if the bytes are no longer there, which ends the connection. */
+    bool (*read)(rw_http_file *file, uint64_t offset, uint8_t *out, size_t length);
+    void (*close)(rw_http_file *file);
+};
 
 /* One "name=value" of a query, decoded. */
 typedef struct {
@@ -27,11 +41,14 @@ struct rw_http_request {
     } query;
     const char *authorization, *idempotency_key; /* the headers, or empty */
     rw_bytes body;
+    rw_arena *arena; /* lasts until the answer has been sent */
     /* Optional, and set before responding: whole lines, each with its CR LF. */
     const char *response_headers;
     /* Copies the body. */
     void (*respond)(rw_http_request *request, unsigned status, const char *content_type,
                     rw_bytes body);
+    /* Answers with 200, or with 304 if the client has it already. Closes it in the end. */
+    void (*send_file)(rw_http_request *request, rw_http_file *file);
 };
 
 /* `gateway` is NULL until Redis has been reached. */
@@ -39,3 +56,5 @@ void rw_http_route(rw_gateway *gateway, rw_http_request *request);
 /* Before a body of this size is read. False if it has refused the request, in place of routing. */
 bool rw_http_admit_body(rw_gateway *gateway, rw_http_request *request, uint64_t bytes);
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text);
+/* False after refusing any method but GET and HEAD. */
+bool rw_http_require_get(rw_http_request *request);

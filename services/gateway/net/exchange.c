@@ -3,14 +3,21 @@
 #include "base/assert.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "core/http.h"
 #include "net/origin.h"
+#include "web/console.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 enum {
     EXCHANGE_SECONDS = 30, /* to send the body, be answered and read the answer */
     UPLOAD_SECONDS = 300,  /* to send a large pack */
+    /* A slow reader holds no more of a file than one piece, and a fast one no more of the loop than
+     * one turn's pieces. */
+    PIECE_BYTES = 16 << 10,
+    PIECES_PER_TURN = 16,
 };
 
 typedef struct {
@@ -21,7 +28,11 @@ typedef struct {
     rw_arena arena;
     rw_buffer body;
     size_t body_bytes_max;
-    rw_buffer response; /* LWS_PRE bytes, and then all of it */
+    const char *known_tags;  /* If-None-Match */
+    const char *page_origin; /* Origin, if pages from there may read files; or else NULL */
+    rw_buffer response; /* LWS_PRE bytes, and then all that comes before the file */
+    rw_http_file *file;
+    uint64_t file_left;
 } exchange;
 
 static const char *status_text(unsigned status) {
@@ -30,6 +41,8 @@ static const char *status_text(unsigned status) {
         const char *text;
     } texts[] = {
         {200, "OK"},
+        {302, "Found"},
+        {304, "Not Modified"},
         {400, "Bad Request"},
         {401, "Unauthorized"},
         {403, "Forbidden"},
@@ -48,30 +61,71 @@ static const char *status_text(unsigned status) {
 }
 
 static void free_exchange(exchange *self) {
+    if (self->file)
+        self->file->close(self->file);
     rw_arena_free(&self->arena);
     rw_buffer_free(&self->body);
     rw_buffer_free(&self->response);
     free(self);
 }
 
-static void respond(rw_http_request *request, unsigned status, const char *content_type,
-                    rw_bytes body) {
-    exchange *self = (exchange *)request;
+/* False if the client has gone, and the exchange with it. */
+static bool start_response(exchange *self, unsigned status, const rw_http_file *about) {
     self->with_core = false;
     self->answered = true;
     if (!self->wsi) {
         free_exchange(self);
-        return;
+        return false;
     }
     rw_buffer_extend(&self->response, LWS_PRE);
     rw_buffer_format(&self->response,
-                     "HTTP/1.1 %u %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
-                     "Cache-Control: no-store\r\nConnection: close\r\n%s\r\n",
-                     status, status_text(status), content_type, body.length,
+                     "HTTP/1.1 %u %s\r\nContent-Type: %s\r\nContent-Length: %" PRIu64 "\r\n"
+                     "Cache-Control: %s\r\nContent-Security-Policy: %s\r\n"
+                     "X-Content-Type-Options: nosniff\r\nConnection: close\r\n",
+                     status, status_text(status), about->content_type, about->length,
+                     about->cache_control, about->policy);
+    lws_callback_on_writable(self->wsi);
+    return true;
+}
+
+static void respond(rw_http_request *request, unsigned status, const char *content_type,
+                    rw_bytes body) {
+    exchange *self = (exchange *)request;
+    rw_http_file about = {content_type, "no-store", RW_HTTP_INERT_POLICY, .length = body.length};
+    if (!start_response(self, status, &about))
+        return;
+    rw_buffer_format(&self->response, "%s\r\n",
                      request->response_headers ? request->response_headers : "");
     if (!self->head)
         rw_buffer_append(&self->response, body.data, body.length);
-    lws_callback_on_writable(self->wsi);
+}
+
+static void send_file(rw_http_request *request, rw_http_file *file) {
+    exchange *self = (exchange *)request;
+    bool known = strstr(self->known_tags, file->tag) || strcmp(self->known_tags, "*") == 0;
+    self->file = file;
+    self->file_left = known || self->head ? 0 : file->length;
+    if (!start_response(self, known ? 304 : 200, file))
+        return;
+    if (self->page_origin)
+        rw_buffer_format(&self->response, "Access-Control-Allow-Origin: %s\r\n", self->page_origin);
+    rw_buffer_format(&self->response, "ETag: %s\r\nVary: Origin\r\n\r\n", file->tag);
+}
+
+static bool write_pieces(exchange *self) {
+    uint8_t piece[LWS_PRE + PIECE_BYTES];
+    for (int i = 0; i < PIECES_PER_TURN && self->file_left && !lws_partial_buffered(self->wsi);
+         i++) {
+        size_t length = (size_t)RW_MIN(self->file_left, (uint64_t)PIECE_BYTES);
+        uint64_t offset = self->file->length - self->file_left;
+        if (!self->file->read(self->file, offset, piece + LWS_PRE, length) ||
+            lws_write(self->wsi, piece + LWS_PRE, length, LWS_WRITE_HTTP) < 0)
+            return false;
+        self->file_left -= length;
+        if (i == 0) /* a download may take any time, as long as it moves */
+            rw_server_limit(self->wsi, EXCHANGE_SECONDS);
+    }
+    return true;
 }
 
 /* Closes the connection once the library has passed all of the response to the kernel. */
@@ -80,10 +134,10 @@ static int write_response(exchange *self) {
         return 0;
     if (self->response.length &&
         lws_write(self->wsi, self->response.data + LWS_PRE, self->response.length - LWS_PRE,
-                  LWS_WRITE_HTTP_FINAL) < 0)
+                  LWS_WRITE_HTTP) < 0)
         return -1;
     rw_buffer_free(&self->response);
-    if (!lws_partial_buffered(self->wsi))
+    if (!write_pieces(self) || (!self->file_left && !lws_partial_buffered(self->wsi)))
         return -1;
     lws_callback_on_writable(self->wsi);
     return 0;
@@ -146,7 +200,14 @@ static void read_request_line(exchange *self) {
 static exchange *open_exchange(struct lws *wsi) {
     exchange *self = RW_NEW(exchange);
     self->wsi = wsi;
+    self->request.arena = &self->arena;
     self->request.respond = respond;
+    self->request.send_file = send_file;
+    self->known_tags = header(self, WSI_TOKEN_HTTP_IF_NONE_MATCH);
+    const char *origin = header(self, WSI_TOKEN_ORIGIN);
+    if (*origin && rw_text_printable(rw_bytes_of_text(origin)) &&
+        rw_origin_allowed(origin, header(self, WSI_TOKEN_HOST), &rw_server_of(wsi)->settings->origins))
+        self->page_origin = origin;
     self->request.authorization = header(self, WSI_TOKEN_HTTP_AUTHORIZATION);
     self->request.idempotency_key = custom_header(self, "idempotency-key:");
     read_request_line(self);
@@ -159,7 +220,9 @@ static void route(exchange *self) {
         return;
     self->with_core = true;
     self->request.body = rw_buffer_bytes(&self->body);
-    rw_http_route(rw_runtime_enter(rw_server_of(self->wsi)->runtime), &self->request);
+    const rw_server *server = rw_server_of(self->wsi);
+    if (!rw_console_route(server->settings->console, &self->request))
+        rw_http_route(rw_runtime_enter(server->runtime), &self->request);
 }
 
 static int on_request(struct lws *wsi) {

@@ -10,6 +10,7 @@ typedef struct {
     int64_t port;
     bool share_port;
     rw_text_list origins; /* see origin.h */
+    const char *console;  /* see web/console.h */
 } rw_server_settings;
 
 /* All zeroes is closed. */
