@@ -45,6 +45,9 @@ prefabs:
         copy: [power]
       turret: {fires: arrow, at: unit, every: 500ms, range: 12, copy: [power]}
 
+  # It shows a castle's banner on the field.
+  flag: {}
+
   # It pays double income to a team that has it to itself.
   mine:
     properties:

@@ -3,6 +3,8 @@
 format: 1
 name: meadow
 
+events: [emp]
+
 terrain:
   seed: 1
   grid: 65
@@ -65,9 +67,14 @@ prefabs:
   animal:
     properties:
       fleeing: bool
+      homeward: {type: float, visible: server} # its speed on the way home
     inputs:
-      scare: bool
+      scare:
+        type: bool
+        do:
+          - set: {homeward: 0}
     behaviours:
+      chase: {speed: $homeward, to: [6, 0, 6]}
       flee: {on: scare, speed: 4, for: 1.5s, flag: fleeing}
       ground: {}
 
@@ -99,6 +106,10 @@ rooms:
       fire_emp:
         do:
           - emit: {emp: $power}
+          - event: {name: emp, value: $power}
+      reset: # The flower comes to rest by itself.
+        do:
+          - set: {radio.on: true, animal.homeward: 5}
       count:
         durable: true
         do:

@@ -119,6 +119,8 @@ async def test_a_player_left_alone_faces_the_computer(stack, ada, connect, room_
     assert sorted(each.team for each in match.of_prefab("castle")) == ["blue", "red"]
     assert await rejection(ada.command("build")) == "that takes 60 supplies"
     await sees(ada, lambda: match.by_name("mine")["holder"] == "red")
+    flags = [each.position for each in match.of_prefab("flag") if each.team == "red"]
+    assert flags == [(0, 0, 0)]
 
 
 async def test_only_its_owner_sees_or_spends_a_bases_gold(stack, ada, connect, room_name):

@@ -3,7 +3,7 @@
 import asyncio
 import math
 
-from harness.watch import applied_input, room_time_passes, same_tick, samples
+from harness.watch import applied_input, heard, room_time_passes, same_tick, samples, sees
 
 POWER = 0.6
 
@@ -61,6 +61,17 @@ async def test_the_radio_stays_off(play):
     )
     assert any(sway for _, sway in states)
     assert not any(on for on, _ in states)
+
+
+async def test_a_reset_turns_the_radio_on_and_calls_the_animal_home(play):
+    client = await play("meadow")
+    animal, radio = map(client.room.by_name, ("animal", "radio"))
+    home = animal.position
+    await client.command("fire_emp")
+    await sees(client, lambda: ground_distance(animal.position, home) > 2 and not animal["fleeing"])
+    assert heard(client) == [POWER]
+    await client.command("reset")
+    await sees(client, lambda: radio["on"] and ground_distance(animal.position, home) < 0.1)
 
 
 async def test_a_late_joiner_sees_the_same_world(play):

@@ -46,14 +46,24 @@ function army.follow_banner(unit)
   unit.goal = scattered(room.object(unit.team).banner)
 end
 
+local function strike_flag(castle)
+  for _, flag in ipairs(room.find("flag", { team = castle.team })) do
+    flag:release()
+  end
+end
+
 function army.march(castle, to)
   castle.banner = vec(inside(to.x), 0, inside(to.z))
+  -- A new flag appears in its place, where clients would slide a moved one across the field.
+  strike_flag(castle)
+  room.spawn("flag", { team = castle.team, position = castle.banner })
   for _, unit in ipairs(room.find("unit", { team = castle.team })) do
     army.follow_banner(unit)
   end
 end
 
 function army.disband(castle)
+  strike_flag(castle)
   for _, unit in ipairs(room.find("unit", { team = castle.team })) do
     unit:release()
   end
