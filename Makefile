@@ -13,7 +13,7 @@ PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
 # $(call configure,FOLDER,OPTIONS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
 
-.PHONY: build run test lint format bench install clean python configure-tests build-tests build-asan
+.PHONY: build run test lint format bench streams install clean python configure-tests build-tests build-asan
 # The targets share apt and one build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -39,6 +39,9 @@ bench: build-tests python
 	@$(APT) bench
 	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python:tests/integration \
 		$(VENV)/bin/python tests/bench/run.py $(ARGS)
+
+streams: build python
+	@PYTHONPATH=build/python:clients/python:tests/integration $(VENV)/bin/python tests/streams/record.py $(ONLY)
 
 install: build
 	@cmake --install build --prefix "$(PREFIX)"

@@ -121,6 +121,8 @@ async def connect():
         mismatched = set()
 
         async def new_client(stack, client_type=Client, **options):
+            # Tests stall and cut sockets on purpose, and say when to resume.
+            options = {"resume_s": 0, "silence_s": 300} | options
             client = await cleanup.enter_async_context(client_type(stack.url, **options))
 
             def check(frame):

@@ -7,8 +7,8 @@ from websockets.asyncio.client import connect as open_socket
 from websockets.exceptions import ConnectionClosed
 
 from harness.watch import room_time_passes
-from roomwire.client.v1 import client_pb2 as wire
 from roomwire_client import CommandError, ServerError
+from roomwire_client.wire import client_pb2 as wire
 
 FRAME_BYTES_MAX = 65536
 

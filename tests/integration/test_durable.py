@@ -4,8 +4,8 @@ import itertools
 
 from harness.store import hibernation
 from harness.watch import sees
-from roomwire.client.v1 import client_pb2 as wire
 from roomwire_client import values
+from roomwire_client.wire import client_pb2 as wire
 
 GAME = "clubhouse"
 # Far from the ids that the client gives its own commands.

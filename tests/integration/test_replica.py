@@ -2,9 +2,9 @@
 
 import pytest
 
-from roomwire.client.v1 import client_pb2 as wire
-from roomwire.client.v1 import value_pb2
 from roomwire_client import ProtocolError, Room, Vec3, digest, values
+from roomwire_client.wire import client_pb2 as wire
+from roomwire_client.wire import value_pb2
 
 PROPERTIES = [
     {"name": "hp", "type": "TYPE_INT", "initial": {"int_value": 100}},
@@ -58,7 +58,8 @@ def test_a_second_joined_may_give_every_index_a_new_meaning(room):
     }
     room.apply(wire.ServerFrame(joined={"player": 1, "schema": schema}, delta=delta))
     assert (room.by_id(20).prefab, room.by_id(20).properties) == ("hero", {"hp": 40, "gold": 0})
-    assert (room.history[-1].kind, room.history[-1].entity.id) == ("gone", 50)
+    story = [(change.kind, change.entity.id) for change in room.history]
+    assert story[-3:] == [("gone", 20), ("gone", 50), ("shown", 20)]
 
 
 def test_moves_count_in_steps_and_angles_wrap(room):

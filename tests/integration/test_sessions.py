@@ -7,8 +7,8 @@ import pytest
 
 from harness.clients import refusal
 from harness.system import eventually
-from roomwire.client.v1 import client_pb2 as wire
 from roomwire_client import CommandError, Vec3
+from roomwire_client.wire import client_pb2 as wire
 
 
 async def test_a_token_names_the_same_account_again(stack, connect):

@@ -28,9 +28,7 @@ class Reader:
         self.port = port
         self.server = None
         self.commands = []
-        self.env = environment(
-            ROOMWIRE_PORT=port, PYTHONPATH=f"{ROOT}/build/python:{ROOT}/clients/python"
-        )
+        self.env = environment(ROOMWIRE_PORT=port, PYTHONPATH=f"{ROOT}/clients/python")
 
     async def console(self, block):
         for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:

@@ -6,7 +6,7 @@ import itertools
 from harness.clients import Tap
 from harness.system import eventually
 from harness.watch import heard, sees
-from roomwire.client.v1 import client_pb2 as wire
+from roomwire_client.wire import client_pb2 as wire
 
 GAME = "clubhouse"
 TEXT_BYTES_MAX = 16384

@@ -12,8 +12,8 @@ from pathlib import Path
 from harness import games
 from harness.local import LocalStack
 from harness.watch import room_time_passes, sees
-from roomwire.client.v1 import client_pb2 as wire
 from roomwire_client import Client, Room
+from roomwire_client.wire import client_pb2 as wire
 from views import Json, entity_of, plain, view_of
 
 HERE = Path(__file__).parent
@@ -131,17 +131,19 @@ async def borders(stack: LocalStack) -> None:
 
 
 async def interest(stack: LocalStack) -> None:
-    async with recording(stack.url, "interest", "clubhouse", "field") as ada:
-        async with Client(stack.url, name="Bo") as other:
-            await other.join("clubhouse", "interest")
-            await ada.input(x=1)
-            await sees(ada, lambda: not ada.room.of_prefab("board"))
-            await other.command("tally", amount=7)
-            await sees(ada, lambda: len(ada.room.of_prefab("member")) == 1)
-            await ada.input(x=-1)
-            await sees(ada, lambda: ada.room.of_prefab("board"))
-            await ada.input(x=0)
-            await other.leave()
+    async with (
+        recording(stack.url, "interest", "clubhouse", "field") as ada,
+        Client(stack.url, name="Bo") as other,
+    ):
+        await other.join("clubhouse", "interest")
+        await ada.input(x=1)
+        await sees(ada, lambda: not ada.room.of_prefab("board"))
+        await other.command("tally", amount=7)
+        await sees(ada, lambda: len(ada.room.of_prefab("member")) == 1)
+        await ada.input(x=-1)
+        await sees(ada, lambda: ada.room.of_prefab("board"))
+        await ada.input(x=0)
+        await other.leave()
 
 
 async def gap(stack: LocalStack) -> None:
@@ -160,33 +162,38 @@ async def gap(stack: LocalStack) -> None:
 
 
 async def takeover(stack: LocalStack) -> None:
-    async with recording(stack.url, "takeover", "clubhouse") as ada:
-        async with Client(stack.url) as first, Client(stack.url) as second:
-            await first.join("clubhouse", "takeover")
-            await second.join("clubhouse", "takeover")
-            await first.leave()
-            await ada.command("tally", amount=3)
-            await ada.command("write", badge="not saved", diary="nor this", dossier="")
-            epoch = ada.room.epoch
-            await stack.kill(await stack.owner(ada.room))
-            await sees(ada, lambda: ada.room.epoch > epoch)
-            await ada.input(z=1)
-            await ada.command("tally")
+    async with (
+        recording(stack.url, "takeover", "clubhouse") as ada,
+        Client(stack.url) as first,
+        Client(stack.url) as second,
+    ):
+        await first.join("clubhouse", "takeover")
+        await second.join("clubhouse", "takeover")
+        await first.leave()
+        await ada.command("tally", amount=3)
+        await ada.command("write", badge="not saved", diary="nor this", dossier="")
+        epoch = ada.room.epoch
+        await stack.kill(await stack.owner(ada.room))
+        await sees(ada, lambda: ada.room.epoch > epoch)
+        await ada.input(z=1)
+        await ada.command("tally")
 
 
 async def teams(stack: LocalStack) -> None:
-    async with recording(stack.url, "teams", "skirmish") as ada:
-        async with Client(stack.url, name="Bø") as other:
-            await other.join("skirmish", "teams")
-            await other.input(x=-1, z=0.3)
-            for command in ("fill", "seize", "tell", "relieve", "leap", "relieve", "relieve"):
-                await ada.command(command)
-            await other.command("seize")
-            await other.drop()
-            await sees(ada, lambda: not ada.room.players[other.room.player].connected)
-            await room_time_passes(ada, 600)
-            await ada.command("win")
-            await sees(ada, lambda: ada.departure)
+    async with (
+        recording(stack.url, "teams", "skirmish") as ada,
+        Client(stack.url, name="Bø", resume_s=0) as other,
+    ):
+        await other.join("skirmish", "teams")
+        await other.input(x=-1, z=0.3)
+        for command in ("fill", "seize", "tell", "relieve", "leap", "relieve", "relieve"):
+            await ada.command(command)
+        await other.command("seize")
+        await other.drop()
+        await sees(ada, lambda: not ada.room.players[other.room.player].connected)
+        await room_time_passes(ada, 600)
+        await ada.command("win")
+        await sees(ada, lambda: ada.departure)
 
 
 STREAMS = {each.__name__: each for each in (meadow, borders, interest, gap, teams, takeover)}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from roomwire_client import Entity, Room, Value, Vec3
+from roomwire_client import Entity, Player, Room, Value, Vec3
 
 Json = dict[str, Any]
 
@@ -26,6 +26,10 @@ def entity_of(entity: Entity) -> Json:
     }
 
 
+def player_of(player: Player) -> Json:
+    return {key: value for key, value in vars(player).items() if key != "left"}
+
+
 def view_of(room: Room) -> Json:
     chunks = [room.terrain.chunks[at] for at in sorted(room.terrain.chunks)]
     # One point in each of a cell's two triangles.
@@ -40,7 +44,7 @@ def view_of(room: Room) -> Json:
         "time_ms": room.time_ms,
         "hash": room.hash(),
         "player": room.player,
-        "players": [vars(room.players[number]) for number in sorted(room.players)],
+        "players": [player_of(room.players[number]) for number in sorted(room.players)],
         "entities": [entity_of(room.entities[slot]) for slot in sorted(room.entities)],
         "window": [list(at) for at in room.terrain.window],
         "chunks": [{"x": each.x, "z": each.z, "props": len(each.props)} for each in chunks],

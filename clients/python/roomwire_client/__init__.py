@@ -1,4 +1,4 @@
-"""An asyncio client for Roomwire. docs/protocol.md describes what it speaks.
+"""An asyncio client for Roomwire. docs/client-python.md is its manual.
 
 async with Client("ws://127.0.0.1:8080", name="Ada") as client:
     room = await client.join("meadow", "lobby")

@@ -3,23 +3,26 @@
 import asyncio
 import contextlib
 import math
+import random
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from google.protobuf.message import DecodeError
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed
-
-from roomwire.client.v1 import client_pb2 as wire
-from roomwire.client.v1 import schema_pb2, value_pb2
+from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from . import commands, values
+from .callbacks import Callback, Callbacks, Topic
+from .clock import Clock
 from .entity import Entity
 from .errors import DisconnectedError, NotInRoomError, ProtocolError, ServerError
 from .room import Room
 from .values import Value
+from .wire import client_pb2 as wire
+from .wire import schema_pb2, value_pb2
 
 PROTOCOL_VERSION = 1
 #: A larger frame from the server closes the socket.
@@ -27,7 +30,11 @@ FRAME_BYTES_MAX = 64 << 20
 _RESEND_DELAY_S = 0.1
 # A room keeps the replies to this many durable commands. Further ones wait their turn here.
 _DURABLE_WINDOW = 64
+_BACKOFF_FIRST_S, _BACKOFF_MAX_S = 0.1, 3.0
+# Refusals that a later attempt may not meet.
+_PASSING = ("UNAVAILABLE", "RATE_LIMITED", "GOING_AWAY", "TIMEOUT")
 
+State = Literal["connected", "reconnecting", "closed"]
 T = TypeVar("T")
 Labels = Mapping[str, str]
 
@@ -53,10 +60,22 @@ class Client:
 
     A task of its own reads the socket and keeps `room` up to date. A refused request raises
     ServerError, and whatever needs a socket that is closed raises DisconnectedError.
+
+    When the socket is lost, the client tries for `resume_s` seconds to connect again and take back
+    its seat; 0 leaves that to the caller. A socket that is silent for `silence_s` counts as lost.
     """
 
-    def __init__(self, url: str, *, name: str = "", token: bytes = b"") -> None:
-        self.url = url
+    def __init__(
+        self,
+        url: str,
+        *,
+        name: str = "",
+        token: bytes = b"",
+        resume_s: float = 60,
+        silence_s: float = 15,
+    ) -> None:
+        self.url = re.sub("^http", "ws", url.strip())
+        self.state: State = "closed"
         self.name = name
         #: Keep it, and hand it to a later Client to be the same account again.
         self.token = token
@@ -67,7 +86,13 @@ class Client:
         self.disconnected: DisconnectedError | None = DisconnectedError("it was never opened")
         #: The last Error frame, whether or not it answered a request.
         self.last_error: ServerError | None = None
+        self._resume_s, self._silence_s = resume_s, silence_s
+        self._callbacks = Callbacks()
+        self._clock = Clock()
         self._room: Room | None = None
+        # Whether this socket has the seat. Until it does, the gateway would reject a command.
+        self._seated = False
+        self._resumer: asyncio.Task[None] | None = None
         self._commands = commands.Commands()
         self._controls: dict[str, float] = {}
         self._last_input = 0
@@ -76,7 +101,8 @@ class Client:
         self._reader: asyncio.Task[None] | None = None
         self._resender: asyncio.Task[None] | None = None
         self._listeners: list[Callable[[wire.ServerFrame], None]] = []
-        self._waiters: set[asyncio.Future[Any]] = set()
+        # True for those that wait for an answer, which cannot come on another socket.
+        self._waiters: dict[asyncio.Future[Any], bool] = {}
         # An Error names no request, so only one that may be refused is outstanding at a time.
         self._asking = asyncio.Lock()
         self._durable_window = asyncio.Semaphore(_DURABLE_WINDOW)
@@ -94,33 +120,36 @@ class Client:
             raise NotInRoomError(f"the client is in no room: {self.departure or 'it joined none'}")
         return self._room
 
+    def on(self, topic: Topic, callback: Callback) -> Callable[[], object]:
+        """Adds a callback for this room and later ones, and returns a function that removes it.
+
+        docs/client-python.md lists the topics and their arguments.
+        """
+        return self._callbacks.on(topic, callback)
+
+    def server_time(self) -> float:
+        """The server's UTC in seconds since 1970. Each connection and `ping` corrects it."""
+        return self._clock.now()
+
     # The connection.
 
     async def connect(self) -> None:
         """Opens a socket, in place of any other, and says hello."""
-        await self.drop()
-        self._socket = await connect(self.url, compression=None, max_size=FRAME_BYTES_MAX)
-        self.disconnected = self.last_error = None
+        await self._stop_resuming()
+        await self._open()
         self._closed = False
-        self._reader = asyncio.create_task(self._read(self._socket))
-        hello = wire.Hello(version=PROTOCOL_VERSION, token=self.token, name=self.name.encode())
-        try:
-            welcome = (await self._ask(wire.ClientFrame(hello=hello), "welcome")).welcome
-        except BaseException:
-            await self.drop()
-            raise
-        self.token, self.account = welcome.token, welcome.account
+        self._set_state("connected")
 
     async def close(self) -> None:
         """Closes the socket. The room keeps the seat for its grace period; see `leave`."""
+        await self._stop_resuming()
         if self._socket:
             await self._socket.close()
         await self.drop()
-        self._closed = True
-        self._commands.fail(DisconnectedError("the client closed it"), durable=True)
+        self._give_up(DisconnectedError("the client closed it"))
 
     async def drop(self) -> None:
-        """Cuts the socket with no goodbye, as a failing network does. `resume` may follow."""
+        """Cuts the socket with no goodbye, as a failing network does."""
         socket, reader = self._socket, self._reader
         self._socket = self._reader = None
         if socket and reader:
@@ -137,16 +166,19 @@ class Client:
             raise DisconnectedError(str(closed), self._fatal_error()) from closed
 
     async def ping(self) -> Pong:
-        sent_ns = time.monotonic_ns()
+        sent_s, echo = time.monotonic(), time.monotonic_ns()
         answer = await self._wait(
-            lambda frame: frame.pong if frame.pong.echo == sent_ns else None,
-            wire.ClientFrame(ping=wire.Ping(echo=sent_ns)),
+            lambda frame: frame.pong if frame.pong.echo == echo else None,
+            wire.ClientFrame(ping=wire.Ping(echo=echo)),
         )
-        return Pong((time.monotonic_ns() - sent_ns) / 1e9, answer.server_time_us)
+        received_s = time.monotonic()
+        self._clock.sample(sent_s, received_s, answer.server_time_us)
+        return Pong(received_s - sent_s, answer.server_time_us)
 
     # Finding and joining rooms.
 
     async def games(self) -> list[schema_pb2.Game]:
+        await self._connected()
         answer = await self._ask(wire.ClientFrame(list_games=wire.ListGames()), "games")
         return list(answer.games.games)
 
@@ -154,6 +186,7 @@ class Client:
         self, game: str, *, kind: str = "", labels: Labels | None = None
     ) -> list[wire.RoomListing]:
         """Every listed room that has all of `labels`."""
+        await self._connected()
         query = wire.ListRooms(game=game.encode(), kind=kind.encode(), labels=_labels(labels))
         found: list[wire.RoomListing] = []
         while True:
@@ -212,12 +245,14 @@ class Client:
         Unanswered durable commands are sent again, and their callers get their replies.
         """
         key = self.room.resume_token if resume_token is None else resume_token
-        if self.disconnected:
+        if self.disconnected or self.state == "reconnecting":
             await self.connect()
+        self._controls = {}
         return await self._join(wire.Join(mode=wire.JOIN_MODE_RESUME, key=key))
 
     async def leave(self) -> None:
         """Gives up the seat. The socket stays open."""
+        await self._connected()
         await self._ask(wire.ClientFrame(leave=wire.Leave()), "left")
 
     # Playing.
@@ -226,7 +261,8 @@ class Client:
         """Sets controls by name, and returns the input's sequence number.
 
         The others keep their values. The wire has no gaps, though, so a control that was never
-        set is sent as 0 once a later one in the schema is.
+        set is sent as 0 once a later one in the schema is. While the client is reconnecting, they
+        are kept for when it has resumed.
         """
         if not all(map(math.isfinite, controls.values())):
             raise ValueError(f"controls must be finite: {controls}")
@@ -239,7 +275,11 @@ class Client:
             names.pop()
         state = [self._controls.get(name, 0.0) for name in names]
         sequence = self._last_input = self._last_input + 1
-        await self.send(wire.ClientFrame(input=wire.Input(sequence=sequence, values=state)))
+        try:
+            await self._send_seated(wire.ClientFrame(input={"sequence": sequence, "values": state}))
+        except DisconnectedError:
+            if self.state == "closed" or not self._resume_s:
+                raise
         return sequence
 
     async def command(self, name: str, /, **arguments: Value) -> Value:
@@ -250,7 +290,7 @@ class Client:
     async def durable(self, name: str, /, **arguments: Value) -> Value:
         """A command that takes effect once, and is answered only when its effect is stored.
 
-        A lost socket does not fail it: it waits for `resume`, `close`, or the loss of the seat.
+        A lost socket does not fail it: it waits for the resume, `close`, or the loss of the seat.
         """
         return await self._command(commands.encode(self.room.schema, name, arguments), durable=True)
 
@@ -296,13 +336,130 @@ class Client:
         finally:
             self._listeners.remove(listener)
 
+    async def _open(self) -> None:
+        await self.drop()
+        try:
+            self._socket = await connect(
+                self.url,
+                compression=None,
+                max_size=FRAME_BYTES_MAX,
+                ping_interval=self._silence_s / 3,
+                ping_timeout=self._silence_s * 2 / 3,
+                close_timeout=1,
+            )
+        except (OSError, EOFError, WebSocketException) as cause:
+            raise DisconnectedError(f"cannot reach {self.url}: {cause!r}") from cause
+        self.disconnected = self.last_error = None
+        self._reader = asyncio.create_task(self._read(self._socket))
+        hello = wire.Hello(version=PROTOCOL_VERSION, token=self.token, name=self.name.encode())
+        sent_s = time.monotonic()
+        try:
+            welcome = (await self._ask(wire.ClientFrame(hello=hello), "welcome")).welcome
+        except BaseException:
+            await self.drop()
+            raise
+        self.token, self.account = welcome.token, welcome.account
+        self._clock.reset()
+        self._clock.sample(sent_s, time.monotonic(), welcome.server_time_us)
+
+    def _set_state(self, state: State) -> None:
+        if state != self.state:
+            self.state = state
+            self._callbacks.call("state", state)
+
+    def _lose_socket(self, error: DisconnectedError) -> None:
+        self.disconnected, self._seated = error, False
+        self._commands.fail(error, durable=False)
+        if self.state == "connected":
+            # A server that breaks the protocol would only do so again.
+            if not self._resume_s or isinstance(error.__cause__, ProtocolError):
+                self._set_state("closed")
+                if self._resume_s:
+                    self._give_up(error)
+            else:
+                self._resumer = asyncio.create_task(self._resume_by_itself())
+                self._set_state("reconnecting")
+        self._fail_waiters(error)
+
+    def _give_up(self, error: DisconnectedError) -> None:
+        self.disconnected, self._closed = self.disconnected or error, True
+        self._commands.fail(error, durable=True)
+        self._set_state("closed")
+        self._fail_waiters(error)
+
+    def _fail_waiters(self, error: DisconnectedError) -> None:
+        for waiter, needs_socket in self._waiters.items():
+            if not waiter.done() and (needs_socket or self.state == "closed"):
+                waiter.set_exception(error)
+
+    async def _connected(self) -> None:
+        """Waits for the end of a resume that is under way."""
+        while self.state == "reconnecting" and self._resumer:
+            await asyncio.wait([self._resumer])
+
+    async def _stop_resuming(self) -> None:
+        resumer, self._resumer = self._resumer, None
+        self._set_state("closed")
+        if resumer:
+            resumer.cancel()
+            await asyncio.wait([resumer])
+
+    async def _resume_by_itself(self) -> None:
+        backoff_s = _BACKOFF_FIRST_S
+        try:
+            async with asyncio.timeout(self._resume_s):
+                while not await self._try_to_resume():
+                    # At random, so that the clients of a dead gateway do not all come at once.
+                    await asyncio.sleep(backoff_s * random.uniform(0.5, 1))
+                    backoff_s = min(2 * backoff_s, _BACKOFF_MAX_S)
+        except TimeoutError:
+            error = DisconnectedError(f"could not reach {self.url} again in {self._resume_s} s")
+        except ServerError as refusal:
+            error = DisconnectedError("", refusal)
+        else:
+            self._set_state("connected")
+            return
+        await self.drop()
+        self.disconnected = error
+        self._give_up(error)
+
+    async def _try_to_resume(self) -> bool:
+        try:
+            await self._open()
+            if self._room:
+                join = wire.Join(mode=wire.JOIN_MODE_RESUME, key=self._room.resume_token)
+                await self._take_seat(join)
+                if self._controls:
+                    await self.input()
+        except DisconnectedError:
+            return False
+        except NotInRoomError:
+            pass
+        except ServerError as error:
+            if error.code in _PASSING:
+                return False
+            if error.fatal:
+                raise
+            replaced = error.code == "FORBIDDEN"
+            reason = wire.LEFT_REASON_REPLACED if replaced else wire.LEFT_REASON_LOST
+            self._deliver(wire.ServerFrame(left=wire.Left(reason=reason, message=error.message)))
+        return not self.disconnected
+
     async def _join(self, join: wire.Join, **texts: str) -> Room:
         for field, text in texts.items():
             setattr(join, field, text.encode())
-        await self._ask(wire.ClientFrame(join=join), "joined")
-        self._last_input, self._controls = 0, {}
+        await self._connected()
+        return await self._take_seat(join)
+
+    async def _take_seat(self, join: wire.Join) -> Room:
+        await self._ask(wire.ClientFrame(join=join), "joined", "left")
         await self._send_durable()
         return self.room
+
+    async def _send_seated(self, frame: wire.ClientFrame) -> None:
+        if not self._seated:
+            raise self.disconnected or DisconnectedError("the seat has not been resumed yet")
+        await self.send(frame)
 
     async def _command(self, message: wire.Command, durable: bool) -> Value:
         room = self.room
@@ -314,7 +471,7 @@ class Client:
     async def _send_command(self, message: wire.Command, durable: bool) -> Value:
         reply = self._commands.issue(message, durable)
         try:
-            await self.send(wire.ClientFrame(command=message))
+            await self._send_seated(wire.ClientFrame(command=message))
         except DisconnectedError as error:
             self._commands.fail(error, durable=False)
             if self._closed:
@@ -325,11 +482,11 @@ class Client:
         await asyncio.sleep(delay_s)
         with contextlib.suppress(DisconnectedError):
             for message in self._commands.unanswered_durable():
-                await self.send(wire.ClientFrame(command=message))
+                await self._send_seated(wire.ClientFrame(command=message))
 
-    async def _ask(self, request: wire.ClientFrame, answer_field: Any) -> wire.ServerFrame:
+    async def _ask(self, request: wire.ClientFrame, *answer_fields: Any) -> wire.ServerFrame:
         def answer(frame: wire.ServerFrame) -> wire.ServerFrame | None:
-            if frame.HasField(answer_field):
+            if any(map(frame.HasField, answer_fields)):
                 return frame
             if frame.HasField("error"):
                 raise ServerError(frame.error)
@@ -342,7 +499,7 @@ class Client:
         self, pick: Callable[[wire.ServerFrame], T | None], request: wire.ClientFrame | None = None
     ) -> T:
         """Sends the request, and waits for a frame from which `pick` gets something."""
-        if self.disconnected:
+        if self.disconnected and (request is not None or self.state == "closed"):
             raise self.disconnected
         result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
 
@@ -355,7 +512,7 @@ class Client:
             except Exception as error:  # It is the waiter's to handle, and not the reader's.
                 result.set_exception(error)
 
-        self._waiters.add(result)
+        self._waiters[result] = request is not None
         try:
             with self.listen(check):
                 if request is not None:
@@ -364,7 +521,7 @@ class Client:
                         await self.send(request)
                 return await result
         finally:
-            self._waiters.remove(result)
+            del self._waiters[result]
 
     async def _read(self, socket: ClientConnection) -> None:
         try:
@@ -372,12 +529,9 @@ class Client:
                 await self._receive(await socket.recv())
         except Exception as cause:  # Whatever ends the reader must reach those who wait on it.
             socket.transport.abort()
-            self.disconnected = DisconnectedError(str(cause), self._fatal_error())
-            self.disconnected.__cause__ = cause
-            self._commands.fail(self.disconnected, durable=False)
-            for waiter in self._waiters:
-                if not waiter.done():
-                    waiter.set_exception(self.disconnected)
+            error = DisconnectedError(str(cause), self._fatal_error())
+            error.__cause__ = cause
+            self._lose_socket(error)
 
     def _fatal_error(self) -> ServerError | None:
         return self.last_error if self.last_error and self.last_error.fatal else None
@@ -385,12 +539,15 @@ class Client:
     async def _receive(self, data: bytes | str) -> None:
         frame = _decode(data)
         was_stale = self._room is not None and self._room.stale and not _has_snapshot(frame)
-        self._apply(frame)
-        for listener in tuple(self._listeners):
-            listener(frame)
+        self._deliver(frame)
         if self._room and self._room.stale and not was_stale:
             with contextlib.suppress(DisconnectedError):
                 await self.send(wire.ClientFrame(resync=wire.Resync()))
+
+    def _deliver(self, frame: wire.ServerFrame) -> None:
+        self._apply(frame)
+        for listener in tuple(self._listeners):
+            listener(frame)
 
     def _apply(self, frame: wire.ServerFrame) -> None:
         if frame.HasField("joined"):
@@ -403,6 +560,7 @@ class Client:
         if frame.HasField("left"):
             self.departure = _departure(frame.left)
             self._forget_room(f"the client left the room: {self.departure}")
+            self._callbacks.call("left", self.departure)
         if frame.HasField("error"):
             self.last_error = ServerError(frame.error)
 
@@ -410,12 +568,16 @@ class Client:
         room = self._room
         if not room or (room.game, room.name) != (joined.game, joined.room):
             self._forget_room("the client joined another room")
-            self._room = Room(joined)
+            self._room = Room(joined, self._callbacks)
+        if not self._seated:
+            self._seated, self._last_input = True, 0
         self.departure = None
         self._commands.joined(joined.last_durable)
 
     def _forget_room(self, why: str) -> None:
-        self._room = None
+        if self._room:
+            self._room.end()
+        self._room, self._seated, self._controls = None, False, {}
         self._commands.fail(NotInRoomError(why), durable=False)
         self._commands.fail(NotInRoomError(why), durable=True)
 

@@ -4,12 +4,11 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from roomwire.client.v1 import client_pb2 as wire
-from roomwire.client.v1 import schema_pb2
-
 from . import values
 from .errors import CommandError
 from .values import Value
+from .wire import client_pb2 as wire
+from .wire import schema_pb2
 
 
 @dataclass

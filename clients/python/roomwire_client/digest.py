@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from roomwire.client.v1 import value_pb2 as wire
+from .wire import value_pb2 as wire
 
 _WORD_MASK = (1 << 64) - 1
 

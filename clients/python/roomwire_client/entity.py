@@ -1,12 +1,13 @@
 """One entity in a client's view."""
 
+import copy
 import math
-
-from roomwire.client.v1 import client_pb2 as wire
-from roomwire.client.v1 import schema_pb2, value_pb2
+from typing import Any, Self
 
 from . import digest, values
 from .values import Value, Vec3
+from .wire import client_pb2 as wire
+from .wire import schema_pb2, value_pb2
 
 UNITS_PER_METRE = 1024
 UNITS_PER_TURN = 65536
@@ -15,11 +16,18 @@ UNITS_PER_TURN = 65536
 class Entity:
     """Read it freely; only its Room changes it. `entity["hp"]` is a property.
 
-    An object stands for one stay in the view. It keeps its last state once the entity has gone,
-    and a slot that is used again gets a new object.
+    An object stands for a slot: the next entity in that slot gets the same object, with a new `id`.
+    Until then it keeps the last state of the one that went.
     """
 
-    def __init__(self, message: wire.Entity, schema: schema_pb2.Schema, player: int) -> None:
+    def __init__(self) -> None:
+        #: The game's own, such as a sprite. It is kept when the slot is used again.
+        self.user: Any = None
+        #: Whether it is in the view.
+        self.active = False
+
+    def enter(self, message: wire.Entity, schema: schema_pb2.Schema, player: int) -> None:
+        self.active = True
         self._prefab = schema.prefabs[message.prefab]
         self._prefab_index = message.prefab
         self._teams = schema.teams
@@ -62,6 +70,13 @@ class Entity:
     def pitch(self) -> float:
         """Radians in [-pi, pi), rising towards +Y."""
         return (self.pose[4] * math.tau / UNITS_PER_TURN + math.pi) % math.tau - math.pi
+
+    def copy(self) -> Self:
+        """The entity as it is now, which later frames leave alone."""
+        twin = copy.copy(self)
+        twin.pose, twin.properties = list(self.pose), dict(self.properties)
+        twin._digests = dict(self._digests)
+        return twin
 
     def apply_assignment(self, message: wire.Assignment) -> None:
         self.owner, self._team_number = message.owner, message.team

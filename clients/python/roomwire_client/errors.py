@@ -1,6 +1,6 @@
 """What the client raises."""
 
-from roomwire.client.v1 import client_pb2 as wire
+from .wire import client_pb2 as wire
 
 
 class RoomwireError(Exception):

@@ -1,18 +1,18 @@
 """A client's copy of a room. It does no I/O: it is handed the server's frames."""
 
-from collections import deque
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Literal
 
-from roomwire.client.v1 import client_pb2 as wire
-
 from . import values
+from .callbacks import Callbacks, Topic
 from .entity import UNITS_PER_TURN, Entity
 from .errors import ProtocolError
 from .terrain import Terrain
 from .values import Value
+from .wire import client_pb2 as wire
 
 #: `history` and `events` keep this many entries, and then forget the oldest.
 HISTORY_MAX = 4096
@@ -25,10 +25,11 @@ class Change:
     """An entity came or went.
 
     It was "activated" or "released" in the room, or "shown" or "hidden" by this client's interest.
-    It is "gone" if a snapshot lacks it, which does not tell why.
+    It is "gone" if a snapshot lacks it in its slot, which does not tell why.
     """
 
     kind: ChangeKind
+    #: A copy, as it was then.
     entity: Entity
     tick: int
     time_ms: int
@@ -53,17 +54,23 @@ class Player:
     spectator: bool
     #: The id of the entity that it controls, or 0.
     entity: int
+    #: True only in the last callback for a player.
+    left: bool = False
 
 
 class Room:
-    def __init__(self, joined: wire.Joined) -> None:
-        #: By slot.
+    def __init__(self, joined: wire.Joined, callbacks: Callbacks | None = None) -> None:
+        self._callbacks = callbacks or Callbacks()
+        # The object of every slot that was ever in use.
+        self._slots: defaultdict[int, Entity] = defaultdict(Entity)
+        self._announced_pack: str | None = None
+        #: Those in view, by slot.
         self.entities: dict[int, Entity] = {}
         #: By number.
         self.players: dict[int, Player] = {}
         self.history: deque[Change] = deque(maxlen=HISTORY_MAX)
         self.events: deque[Event] = deque(maxlen=HISTORY_MAX)
-        self.terrain = Terrain()
+        self.terrain = Terrain(self._callbacks)
         self.epoch = self.tick = self.time_ms = 0
         #: The sequence number of the last input that the room applied.
         self.last_input = 0
@@ -101,20 +108,30 @@ class Room:
         try:
             if frame.HasField("joined"):
                 self._apply_joined(frame.joined)
+                self._announce_schema()
+                self._replace_players(frame.joined.players)
             if frame.HasField("status"):
                 self.locked, self.host = frame.status.locked, frame.status.host
             self._apply_players(frame.players)
             if frame.HasField("delta"):
                 self._apply_view(frame.delta, frame.own)
-            for event in frame.events:
-                name = self.schema.events[event.type]
-                self.events.append(
-                    Event(name, values.decode(event.value), event.entity, event.tick)
-                )
+            for message in frame.events:
+                name = self.schema.events[message.type]
+                event = Event(name, values.decode(message.value), message.entity, message.tick)
+                self.events.append(event)
+                self._callbacks.call("event", event)
             if frame.HasField("terrain"):
                 self.terrain.apply(frame.terrain)
         except (LookupError, ValueError) as error:
             raise ProtocolError(f"a frame does not fit the room: {error!r}") from error
+
+    def end(self) -> None:
+        """Has the game put away what it drew. The last state can still be read."""
+        for entity in self.entities.values():
+            entity.active = False
+            self._callbacks.call("deactivate", entity, "gone")
+        for chunk in self.terrain.chunks.values():
+            self._callbacks.call("unload", chunk)
 
     def _apply_joined(self, joined: wire.Joined) -> None:
         self.game, self.kind, self.name = joined.game, joined.kind, joined.room
@@ -125,22 +142,40 @@ class Room:
         #: This client's number.
         self.player = joined.player
         self.locked, self.host = joined.status.locked, joined.status.host
-        self.players.clear()
-        self._apply_players(joined.players)
 
-    def _apply_players(self, players: Iterable[wire.Player]) -> None:
-        for player in players:
-            if player.presence == wire.PRESENCE_LEFT:
-                self.players.pop(player.number, None)
+    def _announce_schema(self) -> None:
+        if self.schema.pack == self._announced_pack:
+            return
+        self._announced_pack = self.schema.pack
+        self._callbacks.call("schema", self.schema)
+        if not self.schema.HasField("terrain"):
+            self.terrain.move_window([])
+
+    def _replace_players(self, players: Sequence[wire.Player]) -> None:
+        for number in sorted(self.players.keys() - {player.number for player in players}):
+            self._remove_player(number)
+        self._apply_players(players)
+
+    def _remove_player(self, number: int) -> None:
+        if player := self.players.pop(number, None):
+            self._callbacks.call("player", replace(player, connected=False, left=True))
+
+    def _apply_players(self, players: Sequence[wire.Player]) -> None:
+        for message in players:
+            if message.presence == wire.PRESENCE_LEFT:
+                self._remove_player(message.number)
                 continue
-            self.players[player.number] = Player(
-                number=player.number,
-                name=player.name,
-                connected=player.presence == wire.PRESENCE_CONNECTED,
-                team=self.schema.teams[player.team - 1] if player.team else None,
-                spectator=player.spectator,
-                entity=player.entity,
+            player = Player(
+                number=message.number,
+                name=message.name,
+                connected=message.presence == wire.PRESENCE_CONNECTED,
+                team=self.schema.teams[message.team - 1] if message.team else None,
+                spectator=message.spectator,
+                entity=message.entity,
             )
+            if player != self.players.get(player.number):
+                self.players[player.number] = player
+                self._callbacks.call("player", player)
 
     def _apply_view(self, delta: wire.Delta, own: wire.Own) -> None:
         follows = not self.stale and (delta.epoch, delta.baseline) == (self.epoch, self.tick)
@@ -148,10 +183,19 @@ class Room:
         if self.stale:
             return
         self.epoch, self.tick, self.time_ms = delta.epoch, delta.tick, delta.time_ms
+        self._remove_entities(delta)
+        before = self._properties_at_stake(delta, own)
+        came: list[tuple[int, ChangeKind]] = [
+            (each.slot, "activated" if each.activated and delta.baseline else "shown")
+            for each in delta.entered
+            if each.slot not in self.entities
+        ]
         if delta.baseline == 0:
-            self._apply_snapshot(delta)
+            self.snapshots += 1
+            self.entities.clear()
         else:
-            self._apply_delta(delta)
+            self.deltas += 1
+        self._apply_delta(delta)
         self._apply_changes(delta.changes)
         self._apply_changes(own.changes)
         self.last_input = own.last_input
@@ -159,28 +203,44 @@ class Room:
             self.hashes += 1
             self.stale = own.hash != self.hash()
             self.mismatches += self.stale
+        for slot, kind in came:
+            self._record("activate", kind, self.entities[slot])
+        self._report_changes(before)
 
-    def _apply_snapshot(self, delta: wire.Delta) -> None:
-        self.snapshots += 1
-        before = {entity.id: entity for entity in self.entities.values()}
-        after = {message.id for message in delta.entered}
-        for entity in before.values():
-            if entity.id not in after:
-                self._record("gone", entity)
-        self.entities.clear()
-        for message in delta.entered:
-            entity = self._enter(message)
-            if entity.id not in before:
-                self._record("shown", entity)
+    def _remove_entities(self, delta: wire.Delta) -> None:
+        went: list[tuple[int, ChangeKind]] = [(slot, "released") for slot in delta.released]
+        went += [(slot, "hidden") for slot in delta.hidden]
+        if delta.baseline == 0:
+            stay = {(each.slot, each.id) for each in delta.entered}
+            went = [(slot, "gone") for slot, e in self.entities.items() if (slot, e.id) not in stay]
+        for slot, kind in went:
+            entity = self.entities.pop(slot)
+            entity.active = False
+            self._record("deactivate", kind, entity)
+
+    def _properties_at_stake(self, delta: wire.Delta, own: wire.Own) -> dict[int, dict[str, Value]]:
+        """The present values of the entities in view whose properties this frame may change."""
+        slots = {*delta.changes.slots, *own.changes.slots}
+        slots.update(each.slot for each in delta.entered)
+        slots.update(each.slot for each in delta.assigned)
+        return {
+            slot: dict(self.entities[slot].properties)
+            for slot in sorted(slots & self.entities.keys())
+        }
+
+    def _report_changes(self, before: dict[int, dict[str, Value]]) -> None:
+        for slot, properties in before.items():
+            entity = self.entities[slot]
+            for name, value in entity.properties.items():
+                if (old := properties.get(name, value)) != value:
+                    self._callbacks.call("change", entity, name, value, old)
 
     def _apply_delta(self, delta: wire.Delta) -> None:
-        self.deltas += 1
-        for slot in delta.released:
-            self._record("released", self.entities.pop(slot))
-        for slot in delta.hidden:
-            self._record("hidden", self.entities.pop(slot))
         for message in delta.entered:
-            self._record("activated" if message.activated else "shown", self._enter(message))
+            if message.slot in self.entities:
+                raise ValueError(f"slot {message.slot} is in use")
+            self._slots[message.slot].enter(message, self.schema, self.player)
+            self.entities[message.slot] = self._slots[message.slot]
         for assignment in delta.assigned:
             self.entities[assignment.slot].apply_assignment(assignment)
         poses = [self.entities[slot].pose for slot in accumulate(delta.move_gaps)]
@@ -192,17 +252,12 @@ class Room:
             for pose, steps in zip(poses, column, strict=bool(column)):
                 pose[axis] = (pose[axis] + steps * angle_step) % UNITS_PER_TURN
 
-    def _enter(self, message: wire.Entity) -> Entity:
-        if message.slot in self.entities:
-            raise ValueError(f"slot {message.slot} is in use")
-        entity = self.entities[message.slot] = Entity(message, self.schema, self.player)
-        return entity
-
     def _apply_changes(self, changes: wire.Changes) -> None:
         for slot, index, value in zip(
             changes.slots, changes.properties, changes.values, strict=True
         ):
             self.entities[slot].apply_change(index, value)
 
-    def _record(self, kind: ChangeKind, entity: Entity) -> None:
-        self.history.append(Change(kind, entity, self.tick, self.time_ms))
+    def _record(self, topic: Topic, kind: ChangeKind, entity: Entity) -> None:
+        self.history.append(Change(kind, entity.copy(), self.tick, self.time_ms))
+        self._callbacks.call(topic, entity, kind)

@@ -7,9 +7,9 @@ from array import array
 from dataclasses import dataclass
 from functools import cached_property
 
-from roomwire.client.v1 import client_pb2 as wire
-
+from .callbacks import Callbacks
 from .errors import ProtocolError
+from .wire import client_pb2 as wire
 
 Coordinate = tuple[int, int]
 
@@ -170,7 +170,8 @@ class Chunk:
 
 
 class Terrain:
-    def __init__(self) -> None:
+    def __init__(self, callbacks: Callbacks | None = None) -> None:
+        self._callbacks = callbacks or Callbacks()
         #: The (x, z) of each chunk that the client should hold, nearest first.
         self.window: list[Coordinate] = []
         #: Those of them that have arrived.
@@ -189,8 +190,21 @@ class Terrain:
 
     def apply(self, message: wire.Terrain) -> None:
         if message.HasField("window"):
-            self.window = list(zip(message.window.x, message.window.z, strict=True))
-            self.chunks = {at: self.chunks[at] for at in self.window if at in self.chunks}
-        for chunk in message.chunks:
-            if (chunk.x, chunk.z) in self.window:
-                self.chunks[chunk.x, chunk.z] = Chunk(chunk.data)
+            self.move_window(list(zip(message.window.x, message.window.z, strict=True)))
+        for arrived in message.chunks:
+            at = arrived.x, arrived.z
+            held = self.chunks.get(at)
+            if at not in self.window or (held and held.data == arrived.data):
+                continue
+            if held:
+                self._callbacks.call("unload", self.chunks.pop(at))
+            self.chunks[at] = Chunk(arrived.data)
+            self._callbacks.call("chunk", self.chunks[at])
+
+    def move_window(self, window: list[Coordinate]) -> None:
+        if window == self.window:
+            return
+        self.window = window
+        self._callbacks.call("window", window)
+        for at in [at for at in self.chunks if at not in window]:
+            self._callbacks.call("unload", self.chunks.pop(at))

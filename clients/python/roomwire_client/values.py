@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, TypeAlias
 
-from roomwire.client.v1 import value_pb2 as wire
+from .wire import value_pb2 as wire
 
 
 class Vec3(NamedTuple):
