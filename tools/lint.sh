@@ -86,7 +86,8 @@ check-biome() {
 }
 
 check-tsc() {
-    tools/node-types.sh && conda typescript=5.9.3 tsc --project tsconfig.json
+    local tsc=(conda typescript=5.9.3 tsc)
+    tools/node-types.sh && "${tsc[@]}" --project tsconfig.json && "${tsc[@]}" --project clients/web
 }
 
 tools/apt-install.sh lint && make -s python || exit
