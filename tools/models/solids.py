@@ -1,6 +1,7 @@
 """Low-poly solids, and how to write them as OBJ. Metres; +Y is up and +X is ahead."""
 
 import math
+from itertools import pairwise
 from pathlib import Path
 
 Point = tuple[float, float, float]
@@ -64,7 +65,7 @@ def lathe(color: str, sides: int, *profile: tuple[float, float]) -> Solid:
     angles = [2 * math.pi * (n + 0.5) / sides for n in range(sides)]
     rings = [[(r * math.cos(a), y, -r * math.sin(a)) for a in angles] for r, y in profile]
     faces = [rings[0][::-1], rings[-1]]
-    for low, high in zip(rings, rings[1:], strict=False):
+    for low, high in pairwise(rings):
         faces += [[low[n - 1], low[n], high[n], high[n - 1]] for n in range(sides)]
     distinct = [list(dict.fromkeys(face)) for face in faces]
     return [(color, face) for face in distinct if len(face) > 2]
