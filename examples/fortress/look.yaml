@@ -23,7 +23,7 @@ prefabs:
       - {model: mine.obj}
       - {model: flag.obj, at: [0, 2, 0], show: $holder}
       - {model: flag-team.obj, at: [0, 2, 0], color: $holder, show: $holder}
-      - {shape: ring, size: [12, 0.15, 12], color: $holder, glow: 0.5}
+      - {shape: ring, size: [12, 0.15, 12], color: $holder, glow: 0.4, opacity: 0.6}
 
   flag:
     parts:
@@ -64,7 +64,7 @@ prefabs:
       - {model: tower.obj, turn: [0, 180, 0], show: $level, threshold: 3}
       - {model: tower.obj, turn: [0, 252, 0], show: $level, threshold: 4}
       - {model: tower.obj, turn: [0, 324, 0], show: $level, threshold: 5}
-      - {shape: ring, size: [9, 0.3, 9], at: [0, 6, 0], turn: [10, 0, 0], color: "#ffc935", glow: 1, spin: 90, show: $ready_at}
+      - {shape: ring, size: [9, 0.1, 9], at: [0, 2.5, 0], turn: [10, 0, 0], color: "#ffc935", glow: 1, opacity: 0.7, spin: 90, show: $ready_at}
     label: {text: "Level $level", height: 9.6}
 
 rooms:

@@ -25,8 +25,8 @@ prefabs:
     parts:
       - {model: rabbit.obj, hop: $fleeing}
       # An exclamation mark.
-      - {shape: cone, size: [0.2, 0.5, 0.2], at: [0.3, 2.4, 0], turn: [180, 0, 0], color: "#ff5a45", glow: 1, show: $fleeing}
-      - {shape: sphere, size: 0.16, at: [0.3, 2.02, 0], color: "#ff5a45", glow: 1, show: $fleeing}
+      - {shape: cone, size: [0.2, 0.5, 0.2], at: [0.3, 2.6, 0], turn: [180, 0, 0], color: "#ff5a45", glow: 1, show: $fleeing}
+      - {shape: sphere, size: 0.16, at: [0.3, 2.22, 0], color: "#ff5a45", glow: 1, show: $fleeing}
 
   radio:
     parts:

@@ -7,7 +7,7 @@ import math
 import random
 from pathlib import Path
 
-from solids import Solid, ahead, around, ball, box, lathe, lump, move, pair, turn, write
+from solids import Solid, ahead, around, ball, box, lathe, lump, move, pair, patch, turn, write
 
 ARROW = ahead(
     lathe("wood", 4, (0.035, -0.55), (0.035, 0.3))
@@ -105,7 +105,7 @@ def castle() -> dict[str, Solid]:
     gate = box("bark", (2.6, 0.6, 0), (0.24, 1.2, 1.2))
     gate += move(ahead(lathe("bark", 12, (0.62, -0.11), (0.62, 0.11))), 2.6, 1.15, 0)
     hanging = box("white", (2.62, 1.6, 0), (0.06, 1.3, 0.8))
-    ruin = move(lathe("black", 9, (3.4, 0), (3.2, 0.08)), 0, 0, 0)
+    ruin = patch("soil", 9, (0, 0.08, 0), 4)
     chance = random.Random(3)
     for side, height in enumerate((2.6, 1, 1.8, 0.7)):
         stump = lathe("rock", 8, (0.95, 0), (0.85, height), (0.6, height), (0.6, height - 0.3))
@@ -153,12 +153,19 @@ def woods(inner: float, outer: float, count: int) -> Solid:
 
 
 def field() -> Solid:
-    road = box("sand", (14, 0, 0), (28, 0.06, 2.6))
-    yard = move(lathe("sand", 12, (5.8, 0), (5.6, 0.05)), 28.28, 0, 0)
+    road = patch("sand", 4, (14, 0.04, 0), 20, 0.09) + patch("sand", 12, (28.28, 0.04, 0), 5.8)
+    solid = turn(around(road, 4), "y", 45) + patch("sand", 14, (0, 0.04, 0), 5.4)
+    # Armies march along the sides and the diagonals, so the shrubs stand between them.
     shrubs = lump("leaf", (12, 0.4, 1), 1.7) + lump("lime", (13, 0.3, 0), 1.2)
-    shrubs += lump("rock", (11.6, 0.2, -0.7), 1) + lump("leaf", (27, 0.4, 6), 1.6)
-    middle = lathe("sand", 14, (5.4, 0), (5.2, 0.05))
-    return turn(around(road + yard, 4), "y", 45) + middle + around(shrubs, 4) + woods(30, 48, 170)
+    shrubs += lump("rock", (11.6, 0.2, -0.7), 1) + lump("leaf", (27, 0.4, 8), 1.6)
+    for x, z, radius in ((-3, 26.5, 3.2), (1.5, 27, 2.4), (3, -27, 3.4)):
+        solid += patch("sand", 9, (x, 0.03, z), radius * 1.5 + 0.5, 0.68)
+        solid += patch("water", 9, (x, 0.06, z), radius * 1.5, 0.64)
+    chance = random.Random(5)
+    for _ in range(110):
+        bloom = lathe(chance.choice(("cream", "gold", "pink", "lime")), 4, (0.2, 0.05), (0, 0.3))
+        solid += move(bloom, chance.uniform(-30, 30), 0, chance.uniform(-23, 23))
+    return solid + around(shrubs, 4) + woods(31, 60, 260)
 
 
 def fortress() -> dict[str, Solid]:
@@ -178,10 +185,10 @@ def fortress() -> dict[str, Solid]:
     return castle() | {
         "soldier": HEAD
         + HANDS
-        + lathe("steel", 8, (0.42, 1.5), (0.3, 1.58), (0.24, 1.74), (0, 1.86))
+        + lathe("steel", 8, (0.37, 1.5), (0.31, 1.57))
         + lathe("bark", 8, (0.34, 0.6), (0.33, 0.7))
         + move(bow + box("cream", (0.3, 0, 0), (0.02, 1, 0.02)), -0.1, 0.85, -0.33),
-        "soldier-team": TORSO + ARMS + ball("white", (-0.06, 1.9, 0), (0.55, 0.34, 0.2), 6),
+        "soldier-team": TORSO + ARMS + lathe("white", 8, (0.32, 1.55), (0.25, 1.76), (0, 1.95)),
         "leg": LEG,
         "catapult": pair(
             box("wood", (0, 0.5, 0.5), (2.3, 0.2, 0.18))
@@ -194,14 +201,14 @@ def fortress() -> dict[str, Solid]:
         + box("white", (1.1, 0.75, 0), (0.1, 0.7, 1.1))
         + box("shade", (0, 0.5, 0), (2, 0.1, 0.85)),
         "arrow": ARROW,
-        "boulder": lump("rock", (0, 0, 0), 1),
+        "boulder": lump("black", (0, 0, 0), 1),
         "mine": lump("rock", (0, 1, 0), (3.9, 3.4, 3.9))
-        + around(lump("stone", (-1.9, 0.3, 0.3), 1.4) + ore, 5)
+        + around(lump("stone", (-1.9, 0.3, -0.3), 1.2) + ore, 5)
         + turn(portal + cart, "y", -90),
         "flag": lathe("bark", 5, (0.07, 0), (0.06, 3.6)) + ball("gold", (0, 3.7, 0), 0.28, 6),
         "flag-team": move(pennant("white", 1.4), 0, 3.1, 0),
         "field": field(),
-        "yard": lathe("sand", 14, (9.2, 0), (9, 0.05)) + woods(13, 28, 70),
+        "yard": patch("sand", 14, (0, 0.04, 0), 9) + woods(13, 28, 70),
         "tower": move(turret(1, 4.4) + move(roof("gold", 1, 2), 0, 4.4, 0), 7, 0, 0),
     }
 

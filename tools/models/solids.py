@@ -22,6 +22,8 @@ COLORS = {
     "lime": "8fc152",
     "pine": "3a7d4a",
     "sand": "c9b27c",
+    "soil": "7d6b52",
+    "water": "5fb4d9",
     "fur": "d9b48c",
     "wood": "b07d48",
     "bark": "6e4a2e",
@@ -84,6 +86,11 @@ def lump(color: str, at: Point, size: float | Point) -> Solid:
     """A coarser ball, for rocks and leaves."""
     solid = lathe(color, 5, (0.3, -0.45), (0.55, -0.05), (0.38, 0.33), (0, 0.5))
     return move(turn(turn(solid, "z", 12), "y", 97 * (at[0] + at[2])), *at, size)
+
+
+def patch(color: str, sides: int, at: Point, radius: float, across: float = 1) -> Solid:
+    """A flat polygon on the ground. With no underside, it casts no shadow on itself."""
+    return move(lathe(color, sides, (radius, 0))[1:], *at, (1, 1, across))
 
 
 def ahead(solid: Solid) -> Solid:

@@ -32,6 +32,11 @@ import { paletteColor } from "./colors.js";
  * @typedef {{parts?: PartLook[], bar?: Partial<Bar>, label?: Partial<Label>}} PrefabLook
  * @typedef {{parts: Part[], bar: Bar | null, label: Label | null}} Design
  * @typedef {{name: string, pooled: boolean, properties: {name: string, initial?: unknown}[]}} Prefab
+ *
+ * @typedef {object} Role What decides an entity's defaults, beside its prefab.
+ * @property {boolean} [player] A player controls it.
+ * @property {boolean} [sided] It has a team or an owner.
+ * @property {string | null} [name] That of a placed object.
  */
 
 const OVERHEAD = 2.2; // metres
@@ -110,7 +115,7 @@ function hash(text) {
 
 /**
  * @param {Prefab} prefab
- * @param {boolean} sided Whether the entity has a team or an owner.
+ * @param {boolean} sided
  * @returns {PartLook[]}
  */
 function defaultParts(prefab, sided) {
@@ -157,16 +162,15 @@ function barOf(prefab, look) {
 /**
  * @param {Prefab} prefab
  * @param {PrefabLook | undefined} look
- * @param {"player" | "sided" | "neutral"} role A player's own entity; one that has a team or an
- *   owner; or neither.
+ * @param {Role} role
  * @returns {Design}
  */
-export function designOf(prefab, look, role) {
-  const parts = look?.parts ?? (role === "player" ? PAWN : defaultParts(prefab, role === "sided"));
+export function designOf(prefab, look, { player, sided = false, name }) {
+  const parts = look?.parts ?? (player ? PAWN : defaultParts(prefab, sided));
   const bar = barOf(prefab, look);
-  // Default shapes say little, so the few things that are not pooled bear their prefab's name.
-  const caption = look || prefab.pooled ? undefined : { text: prefab.name };
-  const label = look?.label ?? (role === "player" ? {} : caption);
+  // Default shapes say little, so a placed object that has one bears its name.
+  const caption = name && !look ? { text: name } : undefined;
+  const label = look?.label ?? (player ? {} : caption);
   return {
     parts: parts.map(completePart),
     bar,

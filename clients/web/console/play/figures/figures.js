@@ -152,14 +152,14 @@ export class Figures {
 
   /**
    * @param {Entity} entity
-   * @param {boolean} isPlayer
+   * @param {boolean} player
    */
-  #design({ prefab, team, owner }, isPlayer) {
-    const role = isPlayer ? "player" : team || owner ? "sided" : "neutral";
-    const key = `${role} ${prefab.name}`;
+  #design({ prefab, team, owner, name }, player) {
+    const sided = Boolean(team || owner);
+    const key = `${player} ${sided} ${prefab.name} ${name ?? ""}`;
     let design = this.#designs.get(key);
     if (!design) {
-      design = designOf(prefab, entry(this.#look.prefabs, prefab.name), role);
+      design = designOf(prefab, entry(this.#look.prefabs, prefab.name), { player, sided, name });
       this.#designs.set(key, design);
     }
     return design;
