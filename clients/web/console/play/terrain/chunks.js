@@ -50,16 +50,12 @@ export class Chunks {
     this.#window = coordinates.map(keyOf);
   }
 
-  /**
-   * A chunk that comes again, as after a reconnection, stays in view until its successor is ready.
-   * @param {Coordinate & {data: Uint8Array}} chunk
-   */
+  /** @param {Coordinate & {data: Uint8Array}} chunk */
   async load(chunk) {
     const key = keyOf(chunk);
-    const before = this.#entries.get(key);
-    before?.abort.abort();
+    this.#drop(key);
     /** @type {Entry} */
-    const entry = { state: "pending", ...before, abort: new AbortController() };
+    const entry = { state: "pending", abort: new AbortController() };
     this.#entries.set(key, entry);
     const { signal } = entry.abort;
     try {
@@ -69,13 +65,12 @@ export class Chunks {
       signal.throwIfAborted();
       this.#hooks.decoded(decoded);
       this.#loader.upload(() => {
-        entry.hide?.();
         entry.hide = this.#hooks.show(decoded, mesh);
         entry.state = "loaded";
       }, signal);
     } catch (error) {
       if (signal.aborted) return;
-      if (entry.state === "pending") entry.state = "broken";
+      entry.state = "broken";
       this.#loader.onProblem(`chunk (${key}): ${/** @type {Error} */ (error).message}`);
     }
   }

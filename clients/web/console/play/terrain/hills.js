@@ -55,7 +55,7 @@ export class Hills {
       room.on("unload", chunks.unload.bind(chunks)),
     ];
     chunks.setWindow(room.terrain.window);
-    for (const chunk of room.terrain.received.values()) chunks.load(chunk);
+    for (const chunk of room.terrain.chunks.values()) chunks.load(chunk);
   }
 
   get stats() {

@@ -21,7 +21,7 @@ const scale = new THREE.Vector3();
 /** @param {import("../figures/design.js").Part} part */
 function placeOf({ at, turn, size }) {
   return new THREE.Matrix4()
-    .makeRotationFromEuler(new THREE.Euler(...turn.map(THREE.Math.degToRad)))
+    .makeRotationFromEuler(new THREE.Euler(...turn.map(THREE.Math.degToRad), "ZYX"))
     .scale(new THREE.Vector3(...size))
     .setPosition(...at);
 }
