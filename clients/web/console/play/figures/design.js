@@ -100,7 +100,7 @@ export function fullness(bar, properties) {
  * @param {Properties} properties
  */
 export function fillIn(text, properties) {
-  return text.replace(/\$([\p{L}\p{M}\p{N}_]+)/gu, (_, name) => {
+  return text.replace(/\$((?:-*[\p{L}\p{M}\p{N}_])+)/gu, (_, name) => {
     const value = Object.hasOwn(properties, name) ? properties[name] : "";
     return String(typeof value === "number" ? Math.round(value * 100) / 100 : (value ?? ""));
   });

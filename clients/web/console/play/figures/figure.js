@@ -61,7 +61,14 @@ export class Figure {
   advance({ pose, properties }, design, dt) {
     if (design !== this.design) {
       this.design = design;
-      this.#motions = design.parts.map(() => ({ tilt: 0, lift: 0, grow: 1, glow: 0, spin: 0, hop: 0 }));
+      this.#motions = design.parts.map(() => ({
+        tilt: 0,
+        lift: 0,
+        grow: 1,
+        glow: 0,
+        spin: 0,
+        hop: 0,
+      }));
       this.reset();
     }
     const moved = this.#fresh ? 0 : Math.hypot(pose.x - this.#x, pose.z - this.#z);

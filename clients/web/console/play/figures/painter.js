@@ -23,9 +23,13 @@ const UNSCALE_NORMAL = `
 /** @param {{vertexShader: string, fragmentShader: string}} shader */
 function addTintAndGlow(shader) {
   const varyings = "varying vec2 vAlphaGlow;\n";
-  shader.vertexShader = `attribute vec4 tint;\nattribute float glow;\n${varyings}${shader.vertexShader}`
-    .replace("#include <color_vertex>", "$&\nvColor *= tint.rgb; vAlphaGlow = vec2(tint.a, glow);")
-    .replace("#include <beginnormal_vertex>", `$&${UNSCALE_NORMAL}`);
+  shader.vertexShader =
+    `attribute vec4 tint;\nattribute float glow;\n${varyings}${shader.vertexShader}`
+      .replace(
+        "#include <color_vertex>",
+        "$&\nvColor *= tint.rgb; vAlphaGlow = vec2(tint.a, glow);",
+      )
+      .replace("#include <beginnormal_vertex>", `$&${UNSCALE_NORMAL}`);
   shader.fragmentShader = `${varyings}${shader.fragmentShader}`.replace(
     "#include <tonemapping_fragment>",
     `gl_FragColor = vec4(mix(gl_FragColor.rgb, vColor * 1.3, vAlphaGlow.y), vAlphaGlow.x);\n$&`,
