@@ -32,12 +32,18 @@ def first_block(page, language):
 async def test_the_python_program_plays(stack, prefix, tmp_path):
     (tmp_path / "walk.py").write_text(first_block("client-python.md", "python"))
     # With the build backend at hand, pip needs no network.
-    offline = ["--no-build-isolation", "--no-index"] if importlib.util.find_spec("flit_core") else []
+    offline = (
+        ["--no-build-isolation", "--no-index"] if importlib.util.find_spec("flit_core") else []
+    )
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--disable-pip-version-check"]
     await run(*pip, *offline, "--target", "site", prefix / "share/roomwire/python")
 
     played = await run(sys.executable, "walk.py", stack.url, env=environment(PYTHONPATH="site"))
     *lines, last = played.stdout.splitlines()
-    assert lines == ["joined meadow as player 1", "radio.on went from True to False", "counted to 1"]
+    assert lines == [
+        "joined meadow as player 1",
+        "radio.on went from True to False",
+        "counted to 1",
+    ]
     assert re.fullmatch(r"walked east, to ground at -?\d+\.\d m", last)
     assert played.stderr == ""

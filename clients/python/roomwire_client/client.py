@@ -359,6 +359,8 @@ class Client:
             await self.drop()
             raise
         self.token, self.account = welcome.token, welcome.account
+        if self.disconnected:
+            raise self.disconnected
         self._clock.reset()
         self._clock.sample(sent_s, time.monotonic(), welcome.server_time_us)
 
