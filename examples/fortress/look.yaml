@@ -70,17 +70,18 @@ prefabs:
 rooms:
   match:
     title: Match
-    about: Click the ground to send your army there. Hold the mine for double supplies.
+    about: Click the ground to send your army there. Hold the mine for double supplies. Alone? Begin now, and face the computer.
     camera: {distance: 62, pitch: 38, at: [0, 0, 0]}
     hud:
       - "Supplies: $supplies"
       - "Phase: $referee.phase"
       - "Time left: $referee.phase_ends|countdown"
       - "The mine pays $mine.holder"
+      - "Your prize: $prize|nonzero gold"
     actions:
       - {key: Enter, command: begin, label: Begin now}
-      - {key: Digit1, command: recruit, label: Recruit three soldiers}
-      - {key: Digit2, command: build, label: Build a catapult}
+      - {key: Digit1, command: recruit, label: "Three soldiers (30)"}
+      - {key: Digit2, command: build, label: "A catapult (60)"}
       - {key: KeyM, command: march, label: March here, point: to}
     events:
       fallen: {text: "The $value castle has fallen", burst: {color: team, radius: 12}}
@@ -93,7 +94,7 @@ rooms:
     camera: {distance: 26, pitch: 28, at: [0, 3, 0]}
     hud:
       - "Gold: $vault.gold"
-      - "The next level costs $vault.price"
+      - "The next level costs $vault.price|nonzero"
       - "Ready in $vault.ready_at|utc_countdown"
     actions:
       - {key: KeyU, command: upgrade, label: Upgrade}

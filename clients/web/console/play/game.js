@@ -1,0 +1,185 @@
+// Being in a room: the frame loop, and the parts that draw the room and act in it.
+import { byId, explain, inputById, sentence, showLines } from "../common/dom.js";
+import { Actions } from "./actions.js";
+import { inviteLink, writeAddress } from "./address.js";
+import { OrbitCamera } from "./camera.js";
+import { Controls } from "./controls.js";
+import { Figures } from "./figures/figures.js";
+import { Hud } from "./hud.js";
+import { Loader } from "./loading/loader.js";
+import { playRequest } from "./lobby.js";
+import { clearToasts, toast } from "./notices.js";
+import { Overlay } from "./overlay.js";
+import { fetchLook, packUrl } from "./packs.js";
+import { Stage } from "./scene/stage.js";
+import { Land } from "./terrain/land.js";
+
+/**
+ * @typedef {import("../../sdk/roomwire.js").Client} Client
+ * @typedef {import("../../sdk/roomwire.js").Room} Room
+ * @typedef {import("../../sdk/roomwire.js").JoinOptions} JoinOptions
+ * @typedef {import("./packs.js").Look} Look
+ * @typedef {{canvas: HTMLCanvasElement, stage: Stage, loader: Loader}} Screen
+ */
+
+/** After a pause, such as in a hidden tab, animations step no further than this. */
+const STEP_MAX_S = 0.25;
+
+/** @type {Record<string, string>} */
+const DEPARTURES = {
+  FINISHED: "The game is over",
+  KICKED: "You were removed from the room",
+  REPLACED: "You are playing in another tab",
+  LOST: "The room is gone",
+};
+
+/** @type {Screen | undefined} */
+let screen;
+
+/** The WebGL context and the workers, which every room shares. Throws if there is no WebGL. */
+export function prepareScreen() {
+  if (screen) return screen;
+  const probe = document.createElement("canvas").getContext("webgl");
+  if (!probe) {
+    throw new Error(
+      "This browser has no WebGL, which the games are drawn with. " +
+        "Turn on graphics acceleration in its settings, or use another browser.",
+    );
+  }
+  probe.getExtension("WEBGL_lose_context")?.loseContext();
+  const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
+  const loader = new Loader({ onProblem: (problem) => toast(explain(problem), "problem") });
+  screen = { canvas, stage: new Stage(canvas), loader };
+  return screen;
+}
+
+export class Game {
+  #closed = new AbortController();
+  #lastFrameMs = performance.now();
+  #frameRequest = 0;
+  /** @type {Look} */
+  #look = {};
+  /** The pack that is drawn, or about to be. */
+  #pack = "";
+  /** What depends on the pack's version. Null until its look has loaded.
+   * @type {ReturnType<Game["assemble"]> | null} */
+  parts = null;
+
+  /** @param {Client} client @param {Room} room @param {Screen} screen
+   * @param {(request: JoinOptions | null) => void} go */
+  constructor(client, room, screen, go) {
+    this.client = client;
+    this.room = room;
+    this.screen = screen;
+    this.camera = new OrbitCamera(screen, room, this.#closed.signal);
+    this.overlay = new Overlay(client, this.#closed.signal);
+
+    room.on("schema", () => this.#loadPack());
+    room.on("left", (departure) => this.#showResult(departure));
+    byId("leave").onclick = byId("back").onclick = () => go(null);
+    byId("again").onclick = () => go(playRequest(client, room.game, room.kind, this.#look));
+    byId("invite").onclick = () => this.#invite();
+
+    byId("result").hidden = byId("invitation").hidden = true;
+    byId("play").hidden = false;
+    byId("play").className = "loading";
+    this.#loadPack();
+    this.#frameRequest = requestAnimationFrame(this.#frame);
+  }
+
+  async close() {
+    this.#closed.abort();
+    cancelAnimationFrame(this.#frameRequest);
+    this.parts?.dispose();
+    clearToasts();
+    byId("play").hidden = true;
+    await this.room.leave();
+  }
+
+  #frame = () => {
+    this.#frameRequest = requestAnimationFrame(this.#frame);
+    if (!this.parts) return;
+    const { land, figures, controls, hud } = this.parts;
+    const nowMs = performance.now();
+    const dt = Math.min((nowMs - this.#lastFrameMs) / 1000, STEP_MAX_S);
+    this.#lastFrameMs = nowMs;
+
+    controls.send(); // The camera may have turned.
+    this.room.update(nowMs); // Gives every entity its pose for this moment.
+    this.camera.frame(dt);
+    this.screen.loader.frame();
+    land.frame();
+    figures.frame(dt);
+    this.screen.stage.render();
+    hud.frame();
+    this.overlay.frame(nowMs, land.stats, figures.stats);
+  };
+
+  /** Runs on joining, and whenever the room may have moved to another version of its pack. */
+  async #loadPack() {
+    const { pack } = this.room.schema;
+    if (pack === this.#pack) return;
+    if (this.#pack) toast("The game was updated");
+    this.#pack = pack;
+    this.parts?.dispose();
+    this.parts = null;
+    const look = await fetchLook(pack).catch((error) => {
+      toast(`${explain(error)}. Plain shapes stand in.`, "problem");
+      return {};
+    });
+    if (pack !== this.#pack || this.#closed.signal.aborted) return;
+    this.#look = look;
+    this.parts = this.assemble(look);
+    byId("play").classList.remove("loading");
+  }
+
+  /** @private @param {Look} look */
+  assemble(look) {
+    const { client, room, camera } = this;
+    const { stage, loader } = this.screen;
+    const assets = packUrl(room.schema.pack, "assets/");
+    const roomLook = look.rooms?.[room.kind] ?? {};
+    const disposed = new AbortController();
+
+    const land = new Land(stage, loader, room, look, assets);
+    const figures = new Figures(stage, loader, room, look, assets);
+    const controls = new Controls(room, camera, disposed.signal);
+    const actions = new Actions(room, roomLook, camera, land, disposed.signal);
+    const hud = new Hud(client, room, look, disposed.signal);
+    camera.adopt(roomLook.camera ?? {});
+
+    const dispose = () => {
+      disposed.abort();
+      figures.dispose();
+      land.dispose();
+    };
+    return { land, figures, controls, actions, hud, dispose };
+  }
+
+  #invite() {
+    const panel = byId("invitation");
+    panel.hidden = !panel.hidden;
+    if (panel.hidden) return;
+    byId("invite-code").textContent = this.room.invite;
+    const link = inputById("invite-link");
+    link.value = inviteLink(this.room.invite);
+    // Only a secure page has a clipboard. Elsewhere the link is there to be copied.
+    navigator.clipboard?.writeText(link.value).then(
+      () => toast("The link is copied"),
+      () => link.select(),
+    );
+  }
+
+  /** @param {import("../../sdk/roomwire.js").Departure} departure */
+  #showResult({ reason, message, result }) {
+    if (this.#closed.signal.aborted) return;
+    const finished = reason === "FINISHED";
+    if (finished) writeAddress(null); // There is nothing left for a reload to come back to.
+    const hud = this.parts?.hud;
+    byId("outcome").textContent = (finished && hud?.result(result)) || DEPARTURES[reason];
+    showLines(byId("summary"), finished ? (hud?.lines() ?? []) : [sentence(message)]);
+    byId("again").hidden = !playRequest(this.client, this.room.game, this.room.kind, this.#look);
+    byId("play").className = "over";
+    byId("result").hidden = false;
+  }
+}

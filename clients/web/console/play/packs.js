@@ -1,0 +1,38 @@
+// What the gateway serves of a pack: its look.yaml as JSON, and its assets. See docs/look.md.
+
+/**
+ * @typedef {object} Action
+ * @property {string} command
+ * @property {string} [key] A KeyboardEvent.code.
+ * @property {string} [label]
+ * @property {Record<string, any>} [with]
+ * @property {string} [point] The argument that is where the pointer is.
+ *
+ * @typedef {object} RoomLook
+ * @property {string} [title]
+ * @property {string} [about]
+ * @property {"quick" | "own" | "none"} [join]
+ * @property {{distance?: number, pitch?: number, at?: number[]}} [camera]
+ * @property {string[]} [hud]
+ * @property {Action[]} [actions]
+ * @property {Record<string, {text?: string}>} [events]
+ * @property {string} [result]
+ *
+ * @typedef {object} Look What the lobby, the controls and the HUD read of it.
+ * @property {string} [title]
+ * @property {string} [about]
+ * @property {Record<string, string>} [teams]
+ * @property {Record<string, RoomLook>} [rooms]
+ */
+
+/** @param {string} pack A pack's hash. @param {string} path */
+export function packUrl(pack, path) {
+  return new URL(`../packs/${pack}/${path}`, location.href).href;
+}
+
+/** The browser caches it, since a hash names one version. @param {string} pack @returns {Promise<Look>} */
+export async function fetchLook(pack) {
+  const response = await fetch(packUrl(pack, "look.json"));
+  if (!response.ok) throw new Error(`the game's look did not load (HTTP ${response.status})`);
+  return response.json();
+}
