@@ -40,7 +40,9 @@ ROOM: Layers = {
 LAYERED = {Path("common"): COMMON, Path("services/room"): ROOM}
 
 # The files that face the outside. Everything else is a core.
-EDGE = re.compile(r"clients/cli/|common/runtime/|services/[^/]+/main\.c$|services/gateway/net/")
+EDGE = re.compile(r"clients/cli/|clients/c/net/|common/runtime/|services/[^/]+/main\.c$|services/gateway/net/")
+# The bots connect as the C library does.
+LENT = {Path("clients/cli"): Path("clients/c")}
 # It stamps each line, and no core can read the stamp.
 READS_CLOCK = Path("common/base/log.c")
 
@@ -68,7 +70,9 @@ def layer_of(path: Path, tree: Path) -> str | None:
 
 def resolve(root: Path, source: Path, header: str) -> Path | None:
     """The project's file that an include names, or None for a system header."""
-    for folder in (source.parent, program_of(source), Path("common"), Path("services"), Path()):
+    program = program_of(source)
+    near = (source.parent, program, program and LENT.get(program))
+    for folder in (*near, Path("common"), Path("services"), Path()):
         if folder and (root / folder / header).is_file():
             return Path(os.path.normpath(folder / header))
     # Generated headers are not in the tree, and belong to the library that compiles them.
@@ -82,7 +86,8 @@ def resolve(root: Path, source: Path, header: str) -> Path | None:
 def include_breach(root: Path, source: Path, header: str) -> str | None:
     target = resolve(root, source, header)
     faces_outside = EDGE.match(str(target)) if target else IO_HEADER.match(header)
-    if target and program_of(target) not in (None, program_of(source)):
+    program = program_of(source)
+    if target and program_of(target) not in (None, program, program and LENT.get(program)):
         return f"{header} belongs to {program_of(target)}"
     if faces_outside and not EDGE.match(str(source)):
         return f"a core may not include {header}"

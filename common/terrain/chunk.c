@@ -258,21 +258,24 @@ double rw_chunk_height(const rw_chunk *chunk, int i, int j) {
     return (chunk->samples[(j + 1) * side + i + 1] - RW_CHUNK_SAMPLE_ZERO) * chunk->height_step_m;
 }
 
-rw_prop_pose rw_chunk_prop(const rw_chunk *chunk, const rw_prop *prop) {
-    double cells = chunk->grid - 1;
-    double column = prop->x * cells / RW_PROP_STEPS_PER_SIDE;
-    double row = prop->z * cells / RW_PROP_STEPS_PER_SIDE;
+double rw_chunk_surface(const rw_chunk *chunk, double column, double row) {
     int i = (int)column;
     int j = (int)row;
     double u = column - i;
     double v = row - j;
     double east = rw_chunk_height(chunk, i + 1, j);
     double south = rw_chunk_height(chunk, i, j + 1);
-    double y = u + v <= 1 ? (1 - u - v) * rw_chunk_height(chunk, i, j) + u * east + v * south
-                          : (u + v - 1) * rw_chunk_height(chunk, i + 1, j + 1) + (1 - v) * east +
-                                (1 - u) * south;
+    return u + v <= 1 ? (1 - u - v) * rw_chunk_height(chunk, i, j) + u * east + v * south
+                      : (u + v - 1) * rw_chunk_height(chunk, i + 1, j + 1) + (1 - v) * east +
+                            (1 - u) * south;
+}
+
+rw_prop_pose rw_chunk_prop(const rw_chunk *chunk, const rw_prop *prop) {
+    double cells = chunk->grid - 1;
+    double column = prop->x * cells / RW_PROP_STEPS_PER_SIDE;
+    double row = prop->z * cells / RW_PROP_STEPS_PER_SIDE;
     return (rw_prop_pose){.x = ((double)chunk->x * cells + column) * chunk->cell_m,
-                          .y = y,
+                          .y = rw_chunk_surface(chunk, column, row),
                           .z = ((double)chunk->z * cells + row) * chunk->cell_m,
                           .size = (double)prop->size / RW_PROP_STEPS_PER_SIZE,
                           .yaw = prop->yaw * (2 * M_PI / RW_PROP_STEPS_PER_TURN)};

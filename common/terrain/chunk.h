@@ -43,4 +43,6 @@ const char *rw_chunk_decode(rw_bytes bytes, rw_arena *arena, rw_chunk *chunk);
 
 /* The height of a vertex in metres. `i` and `j` run from -1 to `grid`, both ends being apron. */
 double rw_chunk_height(const rw_chunk *chunk, int i, int j);
+/* The height of the triangles, so many cells from the corner: from 0 to `grid - 1`. */
+double rw_chunk_surface(const rw_chunk *chunk, double column, double row);
 rw_prop_pose rw_chunk_prop(const rw_chunk *chunk, const rw_prop *prop);
