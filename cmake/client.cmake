@@ -3,12 +3,14 @@ pkg_check_modules(openssl REQUIRED IMPORTED_TARGET openssl)
 set(client ${PROJECT_SOURCE_DIR}/clients/c)
 
 # With its insides in reach, for the tests and the bots.
-rw_library(client ${client} rw-replica rw-terrain PkgConfig::openssl)
+file(GLOB client_core CONFIGURE_DEPENDS ${client}/*/*.c)
+add_library(rw-client STATIC ${client_core})
+target_link_libraries(rw-client PUBLIC rw-replica rw-terrain PkgConfig::openssl)
 target_include_directories(rw-client PUBLIC ${client} ${client}/include)
 
 # What games link. It has its own position-independent copy of the little that it needs of common/.
 file(GLOB_RECURSE client_sources CONFIGURE_DEPENDS ${client}/*.c common/replica/*.c common/value/*.c)
-foreach(name base/arena base/assert base/bytes base/log base/map base/memory base/text base/vec
+foreach(name base/arena base/bytes base/map base/memory base/text base/vec
              terrain/chunk terrain/deflate wire/wire)
   list(APPEND client_sources common/${name}.c)
 endforeach()

@@ -9,7 +9,8 @@
 typedef struct {
     rw_arena arena;
     const RwClient__Joined *joined;
-    rw_value **initial; /* by prefab, then by property */
+    rw_value **initial;    /* by prefab, then by property */
+    size_t *initial_bytes; /* by prefab */
 } rw_replica_room;
 
 typedef RW_VEC(rw_replica_chunk) rw_replica_window;
@@ -22,6 +23,7 @@ struct rw_replica {
     RW_VEC(rw_replica_player) players;
     RW_VEC(rw_replica_entity *) slots; /* NULL where empty */
     rw_map ids;
+    size_t value_bytes;
     RW_VEC(const RwClient__Entity *) arrivals; /* of this frame, not yet reported */
     rw_replica_window window;
     rw_arena scratch;

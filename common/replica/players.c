@@ -21,6 +21,8 @@ static const char *apply(rw_replica *replica, const RwClient__Player *wire) {
         return "a player has the number 0";
     if (wire->team > replica->room.joined->schema->n_teams)
         return "a player's team is not in the schema";
+    if (strlen(wire->name) > RW_REPLICA_NAME_BYTES_MAX)
+        return "a player's name is too long";
     rw_replica_player *player = find(replica, wire->number);
     if (wire->presence == RW_CLIENT__PRESENCE__PRESENCE_LEFT) {
         if (player)

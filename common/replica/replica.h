@@ -11,6 +11,9 @@ enum {
     RW_REPLICA_SLOTS_MAX = 1 << 22,
     RW_REPLICA_PLAYERS_MAX = 1 << 16,
     RW_REPLICA_WINDOW_MAX = 65 * 65,
+    RW_REPLICA_NAME_BYTES_MAX = 1024,
+    /* Of all properties in view. Initial values let a small frame ask for a lot. */
+    RW_REPLICA_VALUE_BYTES_MAX = 256 << 20,
 };
 
 typedef struct rw_replica rw_replica;

@@ -18,6 +18,7 @@ static const char *read_initial(const RwClient__Property *property, rw_arena *ar
 
 static const char *read_prefabs(rw_replica_room *room, const RwClient__Schema *schema) {
     room->initial = RW_ARENA_NEW(&room->arena, rw_value *, schema->n_prefabs);
+    room->initial_bytes = RW_ARENA_NEW(&room->arena, size_t, schema->n_prefabs);
     for (size_t i = 0; i < schema->n_prefabs; i++) {
         const RwClient__Prefab *prefab = schema->prefabs[i];
         room->initial[i] = RW_ARENA_NEW(&room->arena, rw_value, prefab->n_properties);
@@ -26,6 +27,7 @@ static const char *read_prefabs(rw_replica_room *room, const RwClient__Schema *s
                 read_initial(prefab->properties[p], &room->arena, &room->initial[i][p]);
             if (problem)
                 return problem;
+            room->initial_bytes[i] += rw_value_bytes(room->initial[i][p]);
         }
     }
     return NULL;

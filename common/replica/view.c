@@ -8,9 +8,22 @@ static rw_replica_entity *at_slot(const rw_replica *replica, uint64_t slot) {
     return slot < replica->slots.count ? replica->slots.items[slot] : NULL;
 }
 
-static void free_values(rw_replica_entity *entity) {
-    for (size_t i = 0; entity->values && i < entity->type->n_properties; i++)
+static const char *check_bytes(size_t bytes) {
+    return bytes > RW_REPLICA_VALUE_BYTES_MAX ? "the properties in view take more than 256 MiB"
+                                              : NULL;
+}
+
+static void set_value(rw_replica *replica, rw_value *held, rw_value value) {
+    replica->value_bytes += rw_value_bytes(value) - rw_value_bytes(*held);
+    rw_value_free(held);
+    *held = rw_value_copy(value);
+}
+
+static void free_values(rw_replica *replica, rw_replica_entity *entity) {
+    for (size_t i = 0; entity->values && i < entity->type->n_properties; i++) {
+        replica->value_bytes -= rw_value_bytes(entity->values[i]);
         rw_value_free(&entity->values[i]);
+    }
     free(entity->values);
 }
 
@@ -22,7 +35,7 @@ static void drop(rw_replica *replica, rw_replica_entity *entity, bool released) 
     replica->slots.items[entity->slot] = NULL;
     rw_map_remove(&replica->ids, entity->id);
     replica->state.entity_count = replica->ids.count;
-    free_values(entity);
+    free_values(replica, entity);
     free(entity);
 }
 
@@ -54,7 +67,7 @@ static void place(rw_replica *replica, const rw_replica_room *room, const RwClie
         replica->state.entity_count = replica->ids.count;
         RW_PUSH(replica->arrivals, wire);
     }
-    free_values(entity);
+    free_values(replica, entity);
     const RwClient__Prefab *type = room->joined->schema->prefabs[wire->prefab];
     *entity = (rw_replica_entity){
         .pose = {wire->x, wire->y, wire->z, (uint16_t)wire->yaw, (uint16_t)wire->pitch},
@@ -69,20 +82,24 @@ static void place(rw_replica *replica, const rw_replica_room *room, const RwClie
     };
     for (size_t i = 0; i < type->n_properties; i++)
         entity->values[i] = rw_value_copy(room->initial[wire->prefab][i]);
+    replica->value_bytes += room->initial_bytes[wire->prefab];
     while (replica->slots.count <= wire->slot)
         RW_PUSH(replica->slots, NULL);
     replica->slots.items[wire->slot] = entity;
 }
 
 /* Checks all of a snapshot before any of it is applied, and indexes it by id. */
-static const char *index_snapshot(const RwClient__Schema *schema, const RwClient__Delta *snapshot,
+static const char *index_snapshot(const rw_replica_room *room, const RwClient__Delta *snapshot,
                                   rw_map *ids) {
     rw_map slots = {0};
+    size_t bytes = 0;
     const char *problem = NULL;
     for (size_t i = 0; i < snapshot->n_entered && !problem; i++) {
         RwClient__Entity *wire = snapshot->entered[i];
-        if ((problem = check_entity(schema, wire)))
+        if ((problem = check_entity(room->joined->schema, wire)))
             break;
+        bytes += room->initial_bytes[wire->prefab];
+        problem = check_bytes(bytes);
         rw_map_put(ids, wire->id, wire);
         rw_map_put(&slots, wire->slot + 1, wire);
         if (ids->count <= i || slots.count <= i)
@@ -95,7 +112,7 @@ static const char *index_snapshot(const RwClient__Schema *schema, const RwClient
 const char *rw_replica_view_replace(rw_replica *replica, const rw_replica_room *room,
                                     const RwClient__Delta *snapshot) {
     rw_map ids = {0};
-    const char *problem = index_snapshot(room->joined->schema, snapshot, &ids);
+    const char *problem = index_snapshot(room, snapshot, &ids);
     if (!problem) {
         RW_EACH (entity, replica->slots)
             if (*entity && !rw_map_get(&ids, (*entity)->id))
@@ -123,6 +140,8 @@ static const char *enter(rw_replica *replica, const RwClient__Delta *delta) {
     for (size_t i = 0; i < delta->n_entered; i++) {
         const RwClient__Entity *wire = delta->entered[i];
         const char *problem = check_entity(replica->room.joined->schema, wire);
+        if (!problem)
+            problem = check_bytes(replica->value_bytes + replica->room.initial_bytes[wire->prefab]);
         if (problem)
             return problem;
         if (at_slot(replica, wire->slot))
@@ -143,12 +162,10 @@ static const char *assign(rw_replica *replica, const RwClient__Assignment *wire)
     entity->owner = wire->owner;
     entity->team = wire->team;
     for (size_t i = 0; i < entity->type->n_properties; i++) {
-        if (!entity->type->properties[i]->owner_only)
-            continue;
-        rw_value_free(&entity->values[i]);
-        entity->values[i] = rw_value_copy(replica->room.initial[entity->prefab][i]);
+        if (entity->type->properties[i]->owner_only)
+            set_value(replica, &entity->values[i], replica->room.initial[entity->prefab][i]);
     }
-    return NULL;
+    return check_bytes(replica->value_bytes);
 }
 
 /* Unsigned, so that an absurd difference wraps, and is then caught by the hash. */
@@ -215,9 +232,8 @@ static const char *change(rw_replica *replica, uint32_t slot, uint32_t property,
         return problem;
     if (value.type != entity->values[property].type)
         return "a value is not of its property's type";
-    rw_value_free(&entity->values[property]);
-    entity->values[property] = rw_value_copy(value);
-    return NULL;
+    set_value(replica, &entity->values[property], value);
+    return check_bytes(replica->value_bytes);
 }
 
 const char *rw_replica_view_change(rw_replica *replica, const RwClient__Changes *changes,

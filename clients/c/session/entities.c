@@ -138,8 +138,14 @@ static void activate(roomwire_client *client, roomwire_entity *entity,
         client, (roomwire_event){ROOMWIRE_EVENT_ACTIVATE, .code = (int)cause, .entity = entity});
 }
 
+static bool may_see(const roomwire_entity *entity, size_t property, uint32_t owner) {
+    return !entity->source->type->properties[property]->owner_only ||
+           owner == entity->client->view->joined->player;
+}
+
 static void report_changes(roomwire_client *client, roomwire_entity *entity) {
     const rw_replica_entity *source = entity->source;
+    uint32_t last_owner = entity->owner;
     if (entity->owner != source->owner || entity->team != source->team) {
         entity->owner = source->owner;
         entity->team = source->team;
@@ -150,10 +156,11 @@ static void report_changes(roomwire_client *client, roomwire_entity *entity) {
         if (rw_value_equal(old, source->values[i]))
             continue;
         entity->values.items[i] = rw_value_copy(source->values[i]);
-        rw_session_emit(client, (roomwire_event){ROOMWIRE_EVENT_CHANGE, .entity = entity,
-                                                 .name = source->type->properties[i]->name,
-                                                 .value = rw_value_lend(source->values[i]),
-                                                 .old_value = rw_value_lend(old)});
+        if (may_see(entity, i, last_owner) && may_see(entity, i, source->owner))
+            rw_session_emit(client, (roomwire_event){ROOMWIRE_EVENT_CHANGE, .entity = entity,
+                                                     .name = source->type->properties[i]->name,
+                                                     .value = rw_value_lend(source->values[i]),
+                                                     .old_value = rw_value_lend(old)});
         rw_value_free(&old);
     }
 }
@@ -290,7 +297,9 @@ roomwire_pose roomwire_entity_latest_pose(const roomwire_entity *entity) {
 
 roomwire_value roomwire_entity_property(const roomwire_entity *entity, const char *name) {
     const rw_value *value = rw_replica_property(entity ? entity->source : NULL, name);
-    return value ? rw_value_lend(*value) : (roomwire_value){0};
+    bool known =
+        value && may_see(entity, (size_t)(value - entity->source->values), entity->source->owner);
+    return known ? rw_value_lend(*value) : (roomwire_value){0};
 }
 
 const char *roomwire_entity_property_name(const roomwire_entity *entity, size_t index) {
