@@ -95,6 +95,7 @@ services:
     environment:
       <<: *environment
       ROOMWIRE_ADMIN_TOKEN:
+      ROOMWIRE_ANNOUNCE: http://127.0.0.1:${ROOMWIRE_PORT:-8080}/
       # What the limit on open files leaves room for.
       ROOMWIRE_MAX_CONNECTIONS: 16000
     ports:

@@ -14,6 +14,7 @@ COPY . .
 # list has to be kept in step.
 RUN cmake -S . -B /build -G Ninja && cmake --build /build \
     && install -D --strip -t /out/bin /build/bin/* \
+    && cp -r /build/share/roomwire/web /out/web && chmod -R a+rX /out/web \
     && objdump -p /out/bin/* | awk '$1 == "NEEDED" { print "*/" $2 }' \
     | xargs dpkg-query -S | cut -d: -f1 | sort -u >/out/packages \
     && rm -r /build
@@ -24,6 +25,7 @@ RUN /usr/local/share/roomwire/apt-install.sh plugins trust \
     && xargs apt-get -qq install --no-install-recommends </tmp/packages >/dev/null \
     && rm -rf /tmp/packages /var/lib/apt/lists/*
 COPY --from=build /out/bin /usr/local/bin
+COPY --from=build /out/web /usr/local/share/roomwire/web
 ENV ROOMWIRE_BIND=0.0.0.0 ROOMWIRE_HEALTH_FILE=/tmp/health
 USER 10001:10001
 

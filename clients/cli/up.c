@@ -209,6 +209,13 @@ static bool plan_redis(plan *p) {
     return true;
 }
 
+static const char *gateway_url(plan *p) {
+    const rw_stack_def *stack = &p->stack;
+    return rw_arena_format(&p->arena,
+                           strchr(stack->gateway_ip, ':') ? "http://[%s]:%d" : "http://%s:%d",
+                           stack->gateway_ip, stack->gateway_port);
+}
+
 static void plan_gateway(plan *p) {
     pass_to_gateway(p, "--listen", p->listen_ip);
     pass_to_gateway(p, "--port", rw_arena_format(&p->arena, "%d", (int)p->port));
@@ -222,9 +229,12 @@ static void plan_gateway(plan *p) {
     stack->banner = "Roomwire is running, with no gateway. Ctrl-C stops it.";
     if (!p->instances[RW_SERVICE_GATEWAY])
         return;
-    stack->banner =
-        rw_arena_format(&p->arena, "Roomwire is serving %s at ws://%s:%d. Ctrl-C stops it.",
-                        (const char *)p->game_names.data, stack->gateway_ip, stack->gateway_port);
+    const char *url = gateway_url(p);
+    stack->banner = rw_arena_format(
+        &p->arena, "Roomwire is serving %s at ws%s. Open %s/ to play. Ctrl-C stops it.",
+        (const char *)p->game_names.data, url + strlen("http"), url);
+    if (isatty(STDERR_FILENO)) /* where the log soon scrolls the banner away */
+        pass_to_gateway(p, "--announce", rw_arena_format(&p->arena, "%s/", url));
     stack->ready_path = "/readyz";
     for (int service = 0; service < RW_SERVICE_COUNT; service++)
         if (!p->instances[service])
@@ -247,13 +257,6 @@ static bool plan_services(plan *p) {
             RW_PUSH(p->stack.children, child);
     }
     return true;
-}
-
-static const char *gateway_url(plan *p) {
-    const rw_stack_def *stack = &p->stack;
-    return rw_arena_format(&p->arena,
-                           strchr(stack->gateway_ip, ':') ? "http://[%s]:%d" : "http://%s:%d",
-                           stack->gateway_ip, stack->gateway_port);
 }
 
 static void plan_watch(plan *p) {

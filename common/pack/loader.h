@@ -16,6 +16,7 @@ enum {
     RW_KINDS_MAX = 64,
     RW_NAMES_MAX = 1024, /* events; a kind's commands, jobs or teams; a prefab's ports or tags */
     RW_ACTIONS_MAX = 1024,
+    RW_LOOK_LIST_MAX = 256, /* parts of a figure; a kind's actions, or lines of `hud` */
     RW_SEATS_MAX = 10000,
     RW_SCHEMA_BYTES_MAX = 4 << 20,
 };
@@ -54,6 +55,9 @@ typedef struct {
     bool self_unknown;        /* the kind's `player` has a problem */
     RW_LIST(rw_argument_def) arguments;
 } rw_scope;
+
+/* pack.c: checks a file's `format`. False if the rest of it cannot be understood. */
+bool rw_load_format(rw_loader *loader, const rw_yaml *root);
 
 /* bundle.c */
 const char *rw_pack_path(const char *folder, const char *path, rw_arena *arena);
@@ -118,7 +122,7 @@ void rw_load_scripts(rw_loader *loader, const rw_yaml *limits);
 /* bots.c. NULL if the node is. */
 RwClient__BotPlan *rw_load_bots(rw_loader *loader, const rw_yaml *map);
 /* look.c: look.yaml as JSON, after everything that it names. `root` is NULL if there is none. */
-const char *rw_load_look(rw_loader *loader, const rw_yaml *root);
+const char *rw_load_look(rw_loader *loader, const rw_yaml *root, bool game_sound);
 /* public.c. It takes over the arena, which holds the bundle. */
 rw_public_files *rw_public_create(const RwStore__Pack *bundle, rw_arena *arena, const char *look);
 /* schema.c: what clients are told of a pack that has loaded with no problem. */

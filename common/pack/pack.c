@@ -37,8 +37,7 @@ static void parse_graph(rw_loader *loader, const RwStore__PackFile *file) {
     RW_PUSH(loader->graphs, (rw_graph_file){name, parse(loader, file)});
 }
 
-/* False if the rest of the file cannot be understood. */
-static bool load_format(rw_loader *loader, const rw_yaml *root) {
+bool rw_load_format(rw_loader *loader, const rw_yaml *root) {
     const rw_yaml *node = rw_yaml_get(root, "format");
     int64_t format = RW_PACK_FORMAT;
     if (!node)
@@ -70,7 +69,7 @@ static void load_terrain(rw_loader *loader, const rw_yaml *map) {
 static void load_game(rw_loader *loader, const rw_yaml *root) {
     rw_pack *pack = loader->pack;
     rw_problems *problems = loader->problems;
-    if (!rw_yaml_expect(root, RW_YAML_MAP, problems) || !load_format(loader, root))
+    if (!rw_yaml_expect(root, RW_YAML_MAP, problems) || !rw_load_format(loader, root))
         return;
     rw_yaml_keys(root,
                  RW_KEYS("format", "name", "version", "terrain", "events", "prefabs", "rooms",
@@ -103,7 +102,8 @@ static void load_bundle(rw_loader *loader, const RwStore__Pack *bundle) {
     if (game) {
         loader->bundle = bundle;
         load_game(loader, parse(loader, game));
-        loader->look = rw_load_look(loader, look ? parse(loader, look) : NULL);
+        bool sound = !loader->problems->count;
+        loader->look = rw_load_look(loader, look ? parse(loader, look) : NULL, sound);
         return;
     }
     rw_yaml at = {

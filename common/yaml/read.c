@@ -182,17 +182,21 @@ static bool name_character(utf8proc_int32_t point) {
            (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL);
 }
 
+size_t rw_yaml_name_length(const char *text) {
+    for (size_t length = 0;;) {
+        utf8proc_int32_t point = 0;
+        utf8proc_ssize_t width = utf8proc_iterate((const uint8_t *)text + length, -1, &point);
+        if (width <= 0 || !name_character(point))
+            return length;
+        length += (size_t)width;
+    }
+}
+
 bool rw_yaml_name(const rw_yaml *node, const char **out, rw_problems *problems) {
     if (!node)
         return false;
-    const uint8_t *at = (const uint8_t *)node->text;
-    do {
-        utf8proc_int32_t point = 0;
-        utf8proc_ssize_t width = utf8proc_iterate(at, -1, &point);
-        if (width <= 0 || !name_character(point))
-            return mismatch(node, "a name made of letters, digits, \"_\" and \"-\"", problems);
-        at += width;
-    } while (*at);
+    if (!*node->text || node->text[rw_yaml_name_length(node->text)])
+        return mismatch(node, "a name made of letters, digits, \"_\" and \"-\"", problems);
     if (strlen(node->text) > RW_NAME_BYTES_MAX) {
         rw_problem_at(problems, node, "a name may be at most %d bytes long", RW_NAME_BYTES_MAX);
         return false;

@@ -78,6 +78,8 @@ bool rw_yaml_duration(const rw_yaml *node, int64_t min_ms, int64_t max_ms, int64
                       rw_problems *problems);
 /* A name of something in a pack: letters and digits of any script, "_" and "-". */
 bool rw_yaml_name(const rw_yaml *node, const char **out, rw_problems *problems);
+/* How many bytes at the start of the text could belong to a name. */
+size_t rw_yaml_name_length(const char *text);
 /* Gives the index among `names`. `what` is for the message: "type", "behaviour". */
 bool rw_yaml_choice(const rw_yaml *node, const char *what, const char *const *names, size_t count,
                     size_t *out, rw_problems *problems);

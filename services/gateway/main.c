@@ -1,5 +1,7 @@
 /* roomwire-gateway: where game clients connect. */
+#include "admin/json.h"
 #include "base/assert.h"
+#include "base/log.h"
 #include "core/gateway.h"
 #include "folders.h"
 #include "net/server.h"
@@ -16,13 +18,32 @@ typedef struct {
     rw_gateway_settings core; /* first, because the core is handed the whole struct */
     rw_server_settings net;
     rw_text_list games, game_parents;
+    const char *announced_url;
     rw_server server;
     char fresh_admin_token[2 * FRESH_TOKEN_BYTES + 1];
     bool misused;
 } process;
 
-static void stop_accepting(void *listener) {
-    rw_listener_close(listener);
+static void stop_accepting(void *user) {
+    process *self = user;
+    rw_listener_close(&self->server.listener);
+}
+
+/* It stands apart from the log, and is JSON all the same, since Compose merges the two streams. */
+static void announce(void *user) {
+    const process *self = user;
+    json_t *url = rw_json_text(self->announced_url);
+    char *quoted = json_dumps(url, JSON_ENCODE_ANY);
+    fprintf(stderr, "\n\n        { \"Open this in a browser to play\": %s }\n\n\n", quoted);
+    free(quoted);
+    json_decref(url);
+}
+
+static void look_for_console(process *self) {
+    if (!rw_console_present(self->net.console))
+        RW_LOG_WARN("console_missing", RW_TEXT("folder", self->net.console));
+    else if (self->announced_url)
+        self->core.announce = announce;
 }
 
 static bool choose_admin_token(process *self) {
@@ -45,7 +66,8 @@ static bool open_frontend(rw_runtime *runtime, void *settings) {
     RW_ASSERT(sodium_init() >= 0);
     randombytes_buf(self->core.fresh_key.bytes, sizeof self->core.fresh_key.bytes);
     self->core.stop_accepting = stop_accepting;
-    self->core.user = &self->server.listener;
+    self->core.user = self;
+    look_for_console(self);
     return choose_admin_token(self) &&
            rw_folders_load(&self->games, &self->game_parents, &self->core.publications) &&
            rw_server_open(&self->server, runtime, &self->net, self->core.connections_max);
@@ -70,6 +92,8 @@ int main(int argc, char **argv) {
          "publish every sub-folder that has a game.yaml"},
         {"console", RW_OPTION_TEXT, &self.net.console, "DIR",
          "the folder that holds console/, sdk/ and vendor/"},
+        {"announce", RW_OPTION_TEXT, &self.announced_url, "URL",
+         "once ready, name this on standard error as the address to open"},
         {"allow-origin", RW_OPTION_LIST, &self.net.origins, "ORIGIN",
          "let pages from this origin connect, such as https://example.com, or * for all"},
         {"max-connections", RW_OPTION_INT, &self.core.connections_max, "N",

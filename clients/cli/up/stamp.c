@@ -41,7 +41,7 @@ static void visit(walk *w, const char *path, unsigned depth) {
 }
 
 uint64_t rw_folder_stamp(const char *folder) {
-    static const char *const parts[] = {"game.yaml", "graphs", "scripts", "assets"};
+    static const char *const parts[] = {"game.yaml", "look.yaml", "graphs", "scripts", "assets"};
     walk w = {0};
     for (size_t i = 0; i < RW_COUNT_OF(parts); i++)
         visit(&w, rw_arena_format(&w.arena, "%s/%s", folder, parts[i]), 0);

@@ -6,12 +6,17 @@
 #include "base/random.h"
 #include "core/attach.h"
 #include "core/fanout.h"
+#include "core/http.h"
 #include "core/traffic.h"
 
 /* Deadlines here are seconds long and move with every frame, so looking at all of them a few times
  * a second costs less than keeping them sorted. */
 #define SWEEP_EVERY_US (250 * RW_MS)
 #define DRAIN_WAIT_US RW_SECOND /* for clients to acknowledge the close */
+
+enum {
+    ANNOUNCEMENTS_MAX = 24, /* two minutes of summaries, each of which would scroll it away */
+};
 
 uint64_t rw_gateway_new_id(rw_gateway *gateway) {
     uint64_t id = 0;
@@ -104,6 +109,13 @@ static void sweep(rw_gateway *gateway) {
     }
 }
 
+static void announce(rw_gateway *gateway) {
+    if (!gateway->settings->announce || !rw_http_ready(gateway))
+        return;
+    gateway->announcements++;
+    gateway->settings->announce(gateway->settings->user);
+}
+
 static int64_t step(void *core) {
     rw_gateway *gateway = core;
     /* First, so that a gateway which is ready for players has read the admin token too. */
@@ -114,6 +126,8 @@ static int64_t step(void *core) {
     next_us = RW_MIN(next_us, assets_us);
     if (gateway->port->now_us >= gateway->sweep_us)
         sweep(gateway);
+    if (!gateway->announcements)
+        announce(gateway);
     rw_calls_step(gateway->calls);
     rw_traffic_step(gateway);
     rw_arena_reset(&gateway->scratch);
@@ -172,6 +186,10 @@ static void summary(void *core) {
                 RW_INT(rw_arena_format(&gateway->scratch, "closed_%s", rw_disconnect_name(why)),
                        counts->disconnects[why]);
     rw_log(RW_INFO, "summary", fields, count);
+    if (counts->connects && gateway->announcements)
+        gateway->announcements = ANNOUNCEMENTS_MAX;
+    if (gateway->announcements < ANNOUNCEMENTS_MAX)
+        announce(gateway);
     gateway->counts = (rw_gateway_counts){0};
 }
 

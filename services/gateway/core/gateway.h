@@ -17,6 +17,8 @@ typedef struct {
     int64_t connections_max; /* past it, a new client is closed with UNAVAILABLE */
     /* Optional. Called once, when the core starts to drain. */
     void (*stop_accepting)(void *user);
+    /* Optional. Called once a client could play, and then with some summaries until one has come. */
+    void (*announce)(void *user);
     void *user;
 } rw_gateway_settings;
 
@@ -65,6 +67,7 @@ struct rw_gateway {
     int64_t batch_us;          /* no batch is due earlier */
     int64_t sweep_us;          /* when clients and sessions next have their deadlines checked */
     uint64_t serial;
+    unsigned announcements;
     bool draining;
     int64_t drain_until_us;
     rw_arena scratch; /* emptied by each step */

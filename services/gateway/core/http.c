@@ -41,6 +41,14 @@ static void name_what_is_missing(const rw_gateway *gateway, rw_buffer *names) {
             rw_buffer_format(names, " %s", rw_service_names[service]);
 }
 
+bool rw_http_ready(const rw_gateway *gateway) {
+    rw_buffer names = {0};
+    name_what_is_missing(gateway, &names);
+    bool ready = !names.length && !gateway->draining;
+    rw_buffer_free(&names);
+    return ready;
+}
+
 static void get_readiness(rw_gateway *gateway, rw_http_request *request) {
     if (gateway->draining) {
         rw_http_respond_text(request, 503, "draining\n");

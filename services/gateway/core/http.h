@@ -55,6 +55,8 @@ struct rw_http_request {
 void rw_http_route(rw_gateway *gateway, rw_http_request *request);
 /* Before a body of this size is read. False if it has refused the request, in place of routing. */
 bool rw_http_admit_body(rw_gateway *gateway, rw_http_request *request, uint64_t bytes);
+/* Whether /readyz would answer 200. */
+bool rw_http_ready(const rw_gateway *gateway);
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text);
 /* False after refusing any method but GET and HEAD. */
 bool rw_http_require_get(rw_http_request *request);

@@ -20,7 +20,7 @@ TEST(readiness_names_what_is_missing) {
     start();
     ck_assert_str_eq(get(NULL, "/healthz"), "200 ok\n");
     ck_assert_str_eq(get(NULL, "/readyz"), "503 missing: redis\n");
-    ck_assert_str_eq(get(gateway, "/nothing"), "404 not found\n");
+    ck_assert_ptr_nonnull(strstr(get(gateway, "/nothing"), "404 not found; "));
     ck_assert_str_eq(get(gateway, "/readyz"), "503 missing: timer spawn-pool event-router\n");
     fake_port_join(fake, 20, RW_SERVICE_TIMER);
     fake_port_join(fake, 21, RW_SERVICE_SPAWN_POOL);
