@@ -39,7 +39,7 @@ typedef struct {
     const RwStore__Pack *bundle;
     RW_VEC(rw_graph_file) graphs;
     bool prefabs_sound; /* they loaded with no problem, so graphs can be wired to them */
-    const char *look; /* as JSON */
+    const char *look;   /* as JSON */
 } rw_loader;
 
 /* What a list of actions can refer to. */

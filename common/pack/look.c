@@ -41,9 +41,9 @@ static json_t *read_rooms(const rw_look_scope *scope, const rw_yaml *node) {
 
 const char *rw_load_look(rw_loader *loader, const rw_yaml *root, bool game_sound) {
     static const rw_look_key keys[] = {
-        {"format", read_format}, {"title", rw_look_text}, {"about", rw_look_text},
-        {"teams", read_teams},   {"ground", rw_look_rgb}, {"props", read_props},
-        {"prefabs", read_prefabs}, {"rooms", read_rooms}, {0},
+        {"format", read_format},   {"title", rw_look_text}, {"about", rw_look_text},
+        {"teams", read_teams},     {"ground", rw_look_rgb}, {"props", read_props},
+        {"prefabs", read_prefabs}, {"rooms", read_rooms},   {0},
     };
     if (!rw_yaml_expect(root, RW_YAML_MAP, loader->problems) || !rw_load_format(loader, root))
         return "{}";

@@ -72,13 +72,12 @@ static json_t *read_model(const rw_look_scope *scope, const rw_yaml *node) {
 
 static json_t *read_part(const rw_look_scope *scope, const rw_yaml *node) {
     static const rw_look_key keys[] = {
-        {"shape", read_shape},  {"model", read_model},      {"size", read_size},
-        {"at", rw_look_vec3},   {"turn", rw_look_vec3},
-        {"color", read_color},  {"opacity", read_fraction}, {"glow", read_glow},
-        {"show", read_flag},    {"hide", read_flag},        {"threshold", read_number},
-        {"tilt", read_amount},  {"spin", read_amount},      {"hop", read_flag},
-        {"swing", read_number}, {"lift", read_amount},      {"grow", read_amount},
-        {0},
+        {"shape", read_shape},      {"model", read_model},      {"size", read_size},
+        {"at", rw_look_vec3},       {"turn", rw_look_vec3},     {"color", read_color},
+        {"opacity", read_fraction}, {"glow", read_glow},        {"show", read_flag},
+        {"hide", read_flag},        {"threshold", read_number}, {"tilt", read_amount},
+        {"spin", read_amount},      {"hop", read_flag},         {"swing", read_number},
+        {"lift", read_amount},      {"grow", read_amount},      {0},
     };
     size_t problems_before = scope->loader->problems->count;
     json_t *out = rw_look_map(scope, node, keys);

@@ -152,7 +152,7 @@ typedef struct {
     const rw_pack_scripts *scripts;   /* pack/scripts.h; NULL if it has none */
     const rw_pack_webhooks *webhooks; /* pack/webhooks.h; NULL if it has none */
     const RwClient__Game *game;
-    rw_arena arena; /* holds all of the above */
+    rw_arena arena;                /* holds all of the above */
     rw_public_files *public_files; /* pack/public.h; NULL unless rw_pack_load_to_serve made it */
 } rw_pack;
 

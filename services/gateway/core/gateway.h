@@ -17,7 +17,8 @@ typedef struct {
     int64_t connections_max; /* past it, a new client is closed with UNAVAILABLE */
     /* Optional. Called once, when the core starts to drain. */
     void (*stop_accepting)(void *user);
-    /* Optional. Called once a client could play, and then with some summaries until one has come. */
+    /* Optional. Called once a client could play, and then with some summaries until one has come.
+     */
     void (*announce)(void *user);
     void *user;
 } rw_gateway_settings;

@@ -30,7 +30,7 @@ typedef struct {
     size_t body_bytes_max;
     const char *known_tags;  /* If-None-Match */
     const char *page_origin; /* Origin, if pages from there may read files; or else NULL */
-    rw_buffer response; /* LWS_PRE bytes, and then all that comes before the file */
+    rw_buffer response;      /* LWS_PRE bytes, and then all that comes before the file */
     rw_http_file *file;
     uint64_t file_left;
 } exchange;
@@ -132,9 +132,8 @@ static bool write_pieces(exchange *self) {
 static int write_response(exchange *self) {
     if (!self->answered)
         return 0;
-    if (self->response.length &&
-        lws_write(self->wsi, self->response.data + LWS_PRE, self->response.length - LWS_PRE,
-                  LWS_WRITE_HTTP) < 0)
+    if (self->response.length && lws_write(self->wsi, self->response.data + LWS_PRE,
+                                           self->response.length - LWS_PRE, LWS_WRITE_HTTP) < 0)
         return -1;
     rw_buffer_free(&self->response);
     if (!write_pieces(self) || (!self->file_left && !lws_partial_buffered(self->wsi)))
@@ -206,7 +205,8 @@ static exchange *open_exchange(struct lws *wsi) {
     self->known_tags = header(self, WSI_TOKEN_HTTP_IF_NONE_MATCH);
     const char *origin = header(self, WSI_TOKEN_ORIGIN);
     if (*origin && rw_text_printable(rw_bytes_of_text(origin)) &&
-        rw_origin_allowed(origin, header(self, WSI_TOKEN_HOST), &rw_server_of(wsi)->settings->origins))
+        rw_origin_allowed(origin, header(self, WSI_TOKEN_HOST),
+                          &rw_server_of(wsi)->settings->origins))
         self->page_origin = origin;
     self->request.authorization = header(self, WSI_TOKEN_HTTP_AUTHORIZATION);
     self->request.idempotency_key = custom_header(self, "idempotency-key:");

@@ -7,7 +7,8 @@
 #include "store/scripts.h"
 #include "web/media.h"
 
-/* Loading a pack takes the loop's time, so however often one is asked for, it loads once in this. */
+/* Loading a pack takes the loop's time, so however often one is asked for, it loads once in this.
+ */
 #define KEPT_US (60 * RW_SECOND)
 
 enum {
@@ -104,8 +105,9 @@ void rw_assets_route(rw_gateway *gateway, rw_http_request *request) {
     if (!rw_http_require_get(request))
         return;
     if (strspn(rest, "0123456789abcdef") != HASH_DIGITS || rest[HASH_DIGITS] != '/') {
-        rw_http_respond_text(request, 404,
-                             "a pack's files are under /packs/HASH/, with all 32 digits of its hash\n");
+        rw_http_respond_text(
+            request, 404,
+            "a pack's files are under /packs/HASH/, with all 32 digits of its hash\n");
         return;
     }
     const char *hash = rw_arena_copy(request->arena, rest, HASH_DIGITS);

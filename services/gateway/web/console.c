@@ -65,8 +65,8 @@ static void redirect(rw_http_request *request, const char *folder) {
     }
     request->response_headers = rw_arena_format(request->arena, "%s\r\n", header.data);
     rw_buffer_free(&header);
-    rw_http_respond_text(request, 302,
-                         "Browsers follow this to the console. Game clients open a WebSocket at /.\n");
+    rw_http_respond_text(
+        request, 302, "Browsers follow this to the console. Game clients open a WebSocket at /.\n");
 }
 
 static void refuse(rw_http_request *request, const char *folder, int cause) {
