@@ -32,7 +32,9 @@ SCALARS = {
 def descriptors() -> FileDescriptorSet:
     with tempfile.NamedTemporaryFile() as output:
         options = ["-Iproto", "--include_imports", f"-o{output.name}"]
-        subprocess.run(["protoc", *options, "roomwire/client/v1/client.proto"], cwd=ROOT, check=True)
+        subprocess.run(
+            ["protoc", *options, "roomwire/client/v1/client.proto"], cwd=ROOT, check=True
+        )
         return FileDescriptorSet.FromString(output.read())
 
 

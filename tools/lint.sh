@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.." || exit
 checks=(layers clang-format ruff mypy shellcheck buf biome tsc clang-tidy)
 fix=false
 if [ "${1:-}" = --fix ]; then
-    checks=(clang-format ruff buf biome)
+    checks=(clang-format ruff buf biome tsc)
     fix=true
     shift
 fi
@@ -86,8 +86,13 @@ check-biome() {
 }
 
 check-tsc() {
-    local tsc=(conda typescript=5.9.3 tsc)
-    tools/node-types.sh && "${tsc[@]}" --project tsconfig.json && "${tsc[@]}" --project clients/web
+    local typescript=(conda typescript=5.9.3)
+    if $fix; then
+        "${typescript[@]}" tools/web-types.sh --fix
+    else
+        tools/node-types.sh && "${typescript[@]}" tsc --project tsconfig.json &&
+            "${typescript[@]}" tools/web-types.sh
+    fi
 }
 
 tools/apt-install.sh lint && make -s python || exit

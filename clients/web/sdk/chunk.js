@@ -172,7 +172,8 @@ export function vertexHeight(chunk, i, j) {
  */
 export function surfaceHeight(chunk, x, z) {
   /** @param {number} metres */
-  const cell = (metres) => Math.max(0, Math.min(chunk.grid - 2, Math.floor(metres / chunk.cellSize)));
+  const cell = (metres) =>
+    Math.max(0, Math.min(chunk.grid - 2, Math.floor(metres / chunk.cellSize)));
   const i = cell(x);
   const j = cell(z);
   const u = x / chunk.cellSize - i;

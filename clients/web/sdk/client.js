@@ -142,7 +142,8 @@ export class Client extends Emitter {
     const listRooms = { game: bytesOf(game), kind: bytesOf(kind), labels: writeLabels(labels) };
     do {
       const { rooms: page } = await this.#inTurn((link) => link.ask({ listRooms }, "rooms"));
-      for (const room of page?.rooms ?? []) found.push({ ...room, labels: readLabels(room.labels) });
+      for (const room of page?.rooms ?? [])
+        found.push({ ...room, labels: readLabels(room.labels) });
       listRooms.after = page?.next;
     } while (listRooms.after?.length);
     return found;
@@ -156,7 +157,8 @@ export class Client extends Emitter {
   async join(options) {
     const join = joinMessage(options);
     return this.#inTurn(async (link) => {
-      if (this.room) throw new RoomwireError("WRONG_STATE", "leave the room before joining another");
+      if (this.room)
+        throw new RoomwireError("WRONG_STATE", "leave the room before joining another");
       this.#joining = options;
       try {
         await link.ask({ join }, "joined");
@@ -168,7 +170,7 @@ export class Client extends Emitter {
     });
   }
 
-  /** Closes for good. The room keeps the seat for its grace period, unless `room.leave` came first. */
+  /** Closes for good. Without `room.leave` first, the seat is kept for its grace period. */
   close() {
     this.#finish(new RoomwireError("DISCONNECTED", "the client was closed"));
   }

@@ -26,7 +26,8 @@ const COMMAND_BYTES_MAX = 65536 - 32;
  * @returns {Partial<wire.Command>}
  */
 export function buildCommand(type, given) {
-  for (const name of Object.keys(given)) named(type.arguments, name, `argument of ${type.name} called`);
+  for (const name of Object.keys(given))
+    named(type.arguments, name, `argument of ${type.name} called`);
   const values = type.arguments.map(({ name, type: valueType, fallback }) => {
     const what = `the argument "${name}" of ${type.name}`;
     const value = Object.hasOwn(given, name) ? given[name] : undefined;
@@ -74,7 +75,9 @@ export class Commands {
       } else if (this.#online) {
         this.#start(this.#plain, pending);
       } else {
-        reject(new RoomwireError("DISCONNECTED", "there is no connection: the command was not sent"));
+        reject(
+          new RoomwireError("DISCONNECTED", "there is no connection: the command was not sent"),
+        );
       }
     });
   }

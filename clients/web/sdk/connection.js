@@ -32,7 +32,9 @@ export async function defaultSocketClass() {
     const { createRequire } = await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
     return createRequire(import.meta.url)("ws");
   } catch (cause) {
-    throw new Error("there is no WebSocket: install `ws`, or pass the option `WebSocket`", { cause });
+    throw new Error("there is no WebSocket: install `ws`, or pass the option `WebSocket`", {
+      cause,
+    });
   }
 }
 

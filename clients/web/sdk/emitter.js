@@ -18,7 +18,9 @@ export class Emitter {
     const listeners = this.#listeners;
     const before = listeners.get(name);
     if (!before) {
-      throw new TypeError(`there is no event "${String(name)}", only ${[...listeners.keys()].join(", ")}`);
+      throw new TypeError(
+        `there is no event "${String(name)}", only ${[...listeners.keys()].join(", ")}`,
+      );
     }
     listeners.set(name, [...before, listener]);
     return () => {

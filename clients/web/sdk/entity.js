@@ -25,7 +25,7 @@ export class Entity {
   pitch = 0;
   /** Where to draw it, as of the last `room.update`. @type {Pose} */
   pose = { x: 0, y: 0, z: 0, yaw: 0, pitch: 0 };
-  /** By name. Those that only another player may see are left out. @type {Record<string, Value>} */
+  /** By name, without those that only another player may see. @type {Record<string, Value>} */
   properties = Object.create(null);
   /** The game's own, such as a mesh. The library never touches it. @type {any} */
   user = undefined;

@@ -76,7 +76,8 @@ export class Interpolation {
    */
   update(nowMs, delayMs, teleportSpeed) {
     const gapMs = this.#offsetMs - this.#drawnOffsetMs;
-    const mostMs = Math.abs(gapMs) > JUMP_MS ? Infinity : Math.max(0, nowMs - this.#drawnAtMs) * SLEW;
+    const mostMs =
+      Math.abs(gapMs) > JUMP_MS ? Infinity : Math.max(0, nowMs - this.#drawnAtMs) * SLEW;
     this.#drawnOffsetMs += Math.max(-mostMs, Math.min(mostMs, gapMs));
     this.#drawnAtMs = nowMs;
 

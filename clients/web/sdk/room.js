@@ -103,8 +103,19 @@ export class Room extends Emitter {
   /** @param {wire.Joined} joined @param {Link} link @param {RoomOptions} options */
   constructor(joined, link, options) {
     super([
-      "activate", "deactivate", "assign", "change", "event", "player", "status", "schema", "left",
-      "window", "chunk", "unload", "error",
+      "activate",
+      "deactivate",
+      "assign",
+      "change",
+      "event",
+      "player",
+      "status",
+      "schema",
+      "left",
+      "window",
+      "chunk",
+      "unload",
+      "error",
     ]);
     this.game = joined.game;
     this.kind = joined.kind;
@@ -180,7 +191,8 @@ export class Room extends Emitter {
     const entries = Object.entries(controls);
     for (const [name, value] of entries) {
       named(this.schema.controls, name, "control");
-      if (!Number.isFinite(value)) throw new TypeError(`the control "${name}" must be a finite number`);
+      if (!Number.isFinite(value))
+        throw new TypeError(`the control "${name}" must be a finite number`);
     }
     if (entries.every(([name, value]) => this.#controls.get(name) === value)) return;
     for (const [name, value] of entries) this.#controls.set(name, value);
@@ -219,7 +231,10 @@ export class Room extends Emitter {
    * @param {{durable?: boolean}} [options]
    */
   async release(entity, { durable = false } = {}) {
-    await this.#issue({ release: toWire(entity, "ENTITY", "what is released").entityValue }, durable);
+    await this.#issue(
+      { release: toWire(entity, "ENTITY", "what is released").entityValue },
+      durable,
+    );
   }
 
   /** Gives up the seat. The client stays connected. */
@@ -249,7 +264,11 @@ export class Room extends Emitter {
     this.#commands.offline();
   }
 
-  /** The entities stay as they last were, for a game to draw behind its result. @internal @param {Departure} departure */
+  /**
+   * The entities stay as they last were, for a game to draw behind its result.
+   * @internal
+   * @param {Departure} departure
+   */
   end(departure) {
     this.departure = departure;
     this.#online = false;

@@ -393,6 +393,7 @@
  * @property {number} lastInput
  * @property {Changes} [changes]
  * @property {number} [hash]
+ * @property {number} inputTicks
  */
 /**
  * @typedef {object} Terrain
@@ -765,6 +766,7 @@ export const messages = {
     [1, "lastInput", "uint32", "plain"],
     [2, "changes", "Changes", "optional"],
     [3, "hash", "fixed32", "optional"],
+    [4, "inputTicks", "uint32", "plain"],
   ],
   Terrain: [
     [1, "window", "Window", "optional"],

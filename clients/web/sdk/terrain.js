@@ -24,7 +24,7 @@ const sameBytes = (a, b) => a.length === b.length && a.every((byte, n) => byte =
 export class Terrain {
   /** The chunks that the client should hold, nearest first. @type {Coordinate[]} */
   window = [];
-  /** Those for which `chunk` has fired and `unload` has not, by "x,z". @type {Map<string, Chunk>} */
+  /** Those between their `chunk` and their `unload`, by "x,z". @type {Map<string, Chunk>} */
   chunks = new Map();
   /** @type {Map<string, Chunk>} */
   #decoding = new Map();

@@ -30,7 +30,8 @@ export function sameValue(a, b) {
 }
 
 /** @param {any} n @param {bigint} min @param {bigint} limit */
-const whole = (n, min, limit) => (typeof n === "bigint" || Number.isInteger(n)) && n >= min && n < limit;
+const whole = (n, min, limit) =>
+  (typeof n === "bigint" || Number.isInteger(n)) && n >= min && n < limit;
 
 /** @param {any} item @returns {wire.Type} */
 function naturalType(item) {

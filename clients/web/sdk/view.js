@@ -203,7 +203,9 @@ export class View {
     entity.position.y = Number(state.y) / UNITS_PER_METRE;
     entity.position.z = Number(state.z) / UNITS_PER_METRE;
     entity.yaw = radians(state.yaw);
-    entity.pitch = radians(state.pitch > UNITS_PER_TURN / 2 ? state.pitch - UNITS_PER_TURN : state.pitch);
+    entity.pitch = radians(
+      state.pitch > UNITS_PER_TURN / 2 ? state.pitch - UNITS_PER_TURN : state.pitch,
+    );
   }
 
   /**
@@ -232,7 +234,7 @@ export class View {
         const value = fromWire(values[index]);
         if (sameValue(value, old)) return;
         entity.properties[name] = value;
-        if (!isNew) news.push(() => this.#emit("change", entity, name, value, old ?? null));
+        if (old !== undefined) news.push(() => this.#emit("change", entity, name, value, old));
       });
     }
     for (const tell of news) tell();

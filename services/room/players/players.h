@@ -45,6 +45,7 @@ typedef struct {
     int64_t stamp_us;
     uint64_t last_command;
     uint32_t last_input;
+    uint64_t input_tick; /* The room's, when last_input was applied. */
     bool wants_joined, wants_snapshot;
     rw_mail mail;
     RW_VEC(rw_held_reply) held;

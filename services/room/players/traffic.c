@@ -14,6 +14,7 @@ static void apply_input(rw_scene *scene, rw_seat *seat, uint32_t sequence, const
     if (sequence <= seat->last_input)
         return;
     seat->last_input = sequence;
+    seat->input_tick = scene->tick;
     scene->env->counts.inputs++;
     const rw_entity *entity = rw_world_find(&scene->world, seat->entity);
     for (size_t i = 0; entity && i < count && i < entity->prefab->controls.count; i++)

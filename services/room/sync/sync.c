@@ -173,6 +173,7 @@ static void send_state(pass *p, rw_player *player, viewer *v) {
     RwClient__Own own = RW_CLIENT__OWN__INIT;
     uint32_t *hash = snapshot || p->hashing ? &own.hash : NULL;
     own.last_input = seat->last_input;
+    own.input_ticks = seat->last_input ? (uint32_t)(scene->tick - seat->input_tick) : 0;
     own.changes = rw_delta_own(scene, &v->owned, snapshot);
     own.check_case = hash ? RW_CLIENT__OWN__CHECK_HASH : RW_CLIENT__OWN__CHECK__NOT_SET;
     own.hash = hash ? rw_delta_hash_own(&v->owned) : 0;

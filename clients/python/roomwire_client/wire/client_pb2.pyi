@@ -315,14 +315,16 @@ class ListRooms(_message.Message):
     def __init__(self, game: _Optional[bytes] = ..., kind: _Optional[bytes] = ..., labels: _Optional[_Iterable[_Union[Label, _Mapping]]] = ..., after: _Optional[bytes] = ...) -> None: ...
 
 class Own(_message.Message):
-    __slots__ = ["changes", "hash", "last_input"]
+    __slots__ = ["changes", "hash", "input_ticks", "last_input"]
     CHANGES_FIELD_NUMBER: _ClassVar[int]
     HASH_FIELD_NUMBER: _ClassVar[int]
+    INPUT_TICKS_FIELD_NUMBER: _ClassVar[int]
     LAST_INPUT_FIELD_NUMBER: _ClassVar[int]
     changes: Changes
     hash: int
+    input_ticks: int
     last_input: int
-    def __init__(self, last_input: _Optional[int] = ..., changes: _Optional[_Union[Changes, _Mapping]] = ..., hash: _Optional[int] = ...) -> None: ...
+    def __init__(self, last_input: _Optional[int] = ..., changes: _Optional[_Union[Changes, _Mapping]] = ..., hash: _Optional[int] = ..., input_ticks: _Optional[int] = ...) -> None: ...
 
 class Ping(_message.Message):
     __slots__ = ["echo"]
