@@ -13,6 +13,7 @@ import arena
 import deadlines
 import failover
 import jobs
+import loading
 import noise
 import spawn
 import teleport
@@ -28,6 +29,7 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "teleport": teleport.run,
     "workers": workers.run,
     "failover": failover.run,
+    "loading": loading.run,
     "arena": arena.run,
 }
 
@@ -42,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (all)")
-    add("--runs", type=positive, default=3, help="arena: runs of each server (3)")
+    add("--runs", type=positive, default=3, help="arena and loading: runs of each side (3)")
     add("--seconds", type=positive, default=6, help="the measured time in a run (6)")
     add("--rooms", type=positive, action="append", help="arena: repeatable (10 and 50)")
     add("--stack", choices=KINDS, default="local", help="for jobs, teleport and failover (local)")
