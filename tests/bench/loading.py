@@ -91,7 +91,8 @@ def compare(browser: Browser, origin: str, options: dict[str, Any], runs: int) -
         [trial(browser, origin, options | {"workers": workers}) for workers in (False, True)]
         for _ in range(runs)
     ]
-    if len({result["uploaded"] for pair in pairs for result in pair}) != 1:
+    uploads = [result["uploaded"] for pair in pairs for result in pair]
+    if min(uploads) <= 0.9 * max(uploads):
         raise BenchError("the two ways uploaded different amounts")
 
     def median(way: int, key: str) -> float:

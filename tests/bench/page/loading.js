@@ -41,7 +41,6 @@ export async function measure({ workers, terrain, window, model }) {
   const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")), "low");
   stage.camera.position.set(0, 200, 0);
   stage.camera.lookAt(0, 0, 0);
-  // With no layer to see, three.js would upload nothing. So its draw calls are cut off instead.
   stage.renderer.renderBufferDirect = () => {};
   const gl = stage.renderer.getContext();
   const bufferData = gl.bufferData.bind(gl);
@@ -63,8 +62,6 @@ export async function measure({ workers, terrain, window, model }) {
   const problems = [];
   const onProblem = (/** @type {string} */ problem) => problems.push(problem);
   const loader = new Loader({ onProblem, runner: workers ? undefined : onMainThread });
-  // Making the Land is the same both ways, and is over before any chunk has been touched.
-  const land = new Land(stage, loader, roomWith(chunks, terrain), {}, "/");
 
   const start = performance.now();
   let stall = 0;
@@ -75,6 +72,7 @@ export async function measure({ workers, terrain, window, model }) {
   };
   const timer = setInterval(beat, 1);
 
+  const land = new Land(stage, loader, roomWith(chunks, terrain), {}, "/");
   let triangles = 0;
   if (model) {
     loader.model(model).then(

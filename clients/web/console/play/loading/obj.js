@@ -8,6 +8,14 @@ export const CORNERS_MAX = 4096;
 const PLAIN = [0.8, 0.8, 0.8];
 
 /**
+ * Names may hold a #, as in "Material #25", so after one a comment needs a space on both sides.
+ * @param {string} line
+ */
+function withoutComment(line) {
+  return line.replace(/^\s*(usemtl|newmtl|mtllib)/.test(line) ? /\s#\s.*/s : /(^|\s)#.*/s, "");
+}
+
+/**
  * Calls `take` with the words of each statement, and adds the line's number to what it throws.
  * @param {string} text
  * @param {(words: string[]) => void} take
@@ -17,8 +25,8 @@ function eachStatement(text, take) {
   let first = 1;
   // The empty line ends a last statement that asks to be continued.
   for (const [index, raw] of `${text}\n\n`.split(/\r\n?|\n/).entries()) {
-    // A # inside a word is part of a name. trim() also takes a byte order mark.
-    const line = (raw.includes("#") ? raw.replace(/(^|\s)#.*/s, "") : raw).trim();
+    // trim() also takes a byte order mark.
+    const line = (raw.includes("#") ? withoutComment(raw) : raw).trim();
     if (line.endsWith("\\")) {
       begun += `${line.slice(0, -1)} `;
       continue;

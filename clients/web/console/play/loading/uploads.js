@@ -13,10 +13,6 @@ export class UploadQueue {
     this.#perFrame = perFrame;
   }
 
-  get length() {
-    return this.#waiting.filter(({ signal }) => !signal?.aborted).length;
-  }
-
   /**
    * @param {() => void} upload
    * @param {AbortSignal} [signal] Once it is aborted, the upload is dropped and takes no turn.
