@@ -2,7 +2,7 @@
 format: 1
 title: Fortress
 about: Up to four castles send armies at one another. The last one standing wins.
-teams: {red: "#e0483c", blue: "#3b86e8", green: "#2fb86b", yellow: "#f5c42c"}
+teams: {red: "#e0483c", blue: "#3b86e8", green: "#0e9f86", yellow: "#f5c42c"}
 ground: "#79a650"
 
 prefabs:
@@ -20,9 +20,9 @@ prefabs:
 
   mine:
     parts:
-      - {model: mine.obj}
-      - {model: flag.obj, at: [0, 2, 0], show: $holder}
-      - {model: flag-team.obj, at: [0, 2, 0], color: $holder, show: $holder}
+      - {model: mine.obj, size: 1.2}
+      - {model: flag.obj, at: [0, 2.8, 0], show: $holder}
+      - {model: flag-team.obj, at: [0, 2.8, 0], color: $holder, show: $holder}
       - {shape: ring, size: [12, 0.15, 12], color: $holder, glow: 0.4, opacity: 0.6}
 
   flag:
@@ -71,7 +71,7 @@ rooms:
   match:
     title: Match
     about: Click the ground to send your army there. Hold the mine for double supplies. Alone? Begin now, and face the computer.
-    camera: {distance: 62, pitch: 38, at: [0, 0, 0]}
+    camera: {distance: 62, pitch: 38, at: [0, -4, 0]}
     hud:
       - "Supplies: $supplies"
       - "Phase: $referee.phase"

@@ -19,7 +19,7 @@ prefabs:
     parts: [{model: arrow.obj, glow: 0.2}]
 
   flower:
-    parts: [{model: flower.obj, tilt: $sway}]
+    parts: [{model: flower.obj, size: 1.3, tilt: $sway}]
 
   animal:
     parts:
@@ -45,7 +45,7 @@ rooms:
   meadow:
     title: Meadow
     about: Fire the EMP to sway the flower, scare the rabbit and silence the radio.
-    camera: {distance: 12, pitch: 22}
+    camera: {distance: 12, pitch: 14}
     actions:
       - {key: Space, command: fire_emp, label: Fire the EMP}
       - {key: KeyR, command: reset, label: Put things back}

@@ -1,12 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { colorFor, NEUTRAL, teamColor } from "../../clients/web/console/play/figures/colors.js";
-import {
-  designOf,
-  fillIn,
-  fullness,
-  isShown,
-} from "../../clients/web/console/play/figures/design.js";
+import { designOf, fullness, isShown } from "../../clients/web/console/play/figures/design.js";
 
 const prefab = (name, properties = []) => ({ name, pooled: false, properties });
 const HP = [{ name: "hp", initial: 24 }];
@@ -71,12 +66,6 @@ test("show and hide take any type, and a threshold", () => {
   }
   const levels = [1, 2, 3].map((level) => isShown({ show: "$level", threshold: 2 }, { level }));
   assert.deepEqual(levels, [false, true, true]);
-});
-
-test("a label's values are filled in once, as text", () => {
-  const properties = { who: "<b>$hp $&</b>", hp: 0.1 + 0.2, 金: 3, "max-hp": 9 };
-  assert.equal(fillIn("$who: $hp, $金 $ $constructor", properties), "<b>$hp $&</b>: 0.3, 3 $ ");
-  assert.equal(fillIn("$hp-$max-hp", properties), "0.3-9");
 });
 
 test("colours come from the look, a team's name, the palette or the owner", () => {

@@ -33,6 +33,7 @@ function setUp(prefabs, { events, model } = {}) {
     scene: new THREE.Scene(),
     camera: new THREE.PerspectiveCamera(),
     origin: { x: 0, z: 0 },
+    focused: { x: 0, y: 0, z: 0 },
     renderer: { domElement: { clientHeight: 600 } },
   };
   const problems = [];
@@ -161,6 +162,17 @@ test("a bar shows the share that is left, and goes at 0", () => {
   assert.deepEqual([place(bar), bar.values[0]], [[0, 3, 0], 0.25]);
   properties.hp = 0;
   assert.deepEqual(draw(0.1, "bar"), []);
+});
+
+test("bars end in the distance, but not because the camera is far from the action", () => {
+  const { stage, spawn, draw } = setUp({ unit: { parts: [], bar: { value: 1, max: 2 } } });
+  spawn(0, "unit", {}, { x: 10 });
+  spawn(1, "unit", {}, { x: 900 });
+  stage.camera.position.y = 500;
+  assert.deepEqual(
+    draw(0.1, "bar").map((bar) => place(bar)[0]),
+    [10],
+  );
 });
 
 test("a player's name is painted once, as it is, and over that player's entity alone", () => {

@@ -69,7 +69,7 @@ def meadow() -> dict[str, Solid]:
         "arrow": ARROW,
         "flower": lathe("leaf", 5, (0.06, -0.2), (0.04, 1.6))
         + move(around(leaf, 2), 0, 0.35, 0)
-        + move(turn(turn(bloom, "z", -35), "y", -70), 0, 1.62, 0),
+        + move(turn(bloom, "z", -40), 0, 1.62, 0),
         "rabbit": ball("cream", (-0.05, 0.38, 0), (0.95, 0.74, 0.7))
         + ball("cream", (0.42, 0.74, 0), (0.56, 0.48, 0.48))
         + ball("white", (-0.56, 0.42, 0), 0.28, 6)
@@ -161,6 +161,8 @@ def field() -> Solid:
     for x, z, radius in ((-3, 26.5, 3.2), (1.5, 27, 2.4), (3, -27, 3.4)):
         solid += patch("sand", 9, (x, 0.03, z), radius * 1.5 + 0.5, 0.68)
         solid += patch("water", 9, (x, 0.06, z), radius * 1.5, 0.64)
+        for dx, dz in ((1.5, 0.4), (2.3, -0.4), (-1.4, -0.7)):
+            solid += patch("leaf", 6, (x + dx, 0.1, z + dz), 0.42)
     chance = random.Random(5)
     for _ in range(110):
         bloom = lathe(chance.choice(("cream", "gold", "pink", "lime")), 4, (0.2, 0.05), (0, 0.3))
@@ -203,8 +205,9 @@ def fortress() -> dict[str, Solid]:
         "arrow": ARROW,
         "boulder": lump("black", (0, 0, 0), 1),
         "mine": lump("rock", (0, 1, 0), (3.9, 3.4, 3.9))
-        + around(lump("stone", (-1.9, 0.3, -0.3), 1.2) + ore, 5)
-        + turn(portal + cart, "y", -90),
+        + around(ore, 5)
+        + around(pair(lump("stone", (1.9, 0.3, 0.9), 1.3)), 2)
+        + turn(around(portal + cart, 2), "y", -90),
         "flag": lathe("bark", 5, (0.07, 0), (0.06, 3.6)) + ball("gold", (0, 3.7, 0), 0.28, 6),
         "flag-team": move(pennant("white", 1.4), 0, 3.1, 0),
         "field": field(),

@@ -1,4 +1,4 @@
-// The mark of an event: a ring that spreads and fades, and a spray of sparks.
+// The mark of an event: a dome and rings that spread and fade, and a spray of sparks.
 
 import * as THREE from "../../three.js";
 
@@ -6,6 +6,7 @@ const BURSTS_MAX = 32; // one more ends the oldest
 const SECONDS = 1;
 const SPARKS = 18;
 const RING = { shape: "ring" };
+const DOME = { shape: "sphere" };
 const SPARK = { shape: "box" };
 const GOLDEN_ANGLE = 2.39996;
 
@@ -42,8 +43,10 @@ export class Bursts {
       for (const share of [1, 0.7]) {
         const across = 2 * reach * share;
         matrix.makeScale(across, 0.03 * radius, across).setPosition(x, y + 0.6, z);
-        painter.draw(RING, matrix, color, 0.8 * share * (1 - age), 1);
+        painter.draw(RING, matrix, color, 0.95 * share * (1 - age * age), 1);
       }
+      matrix.makeScale(1.4 * reach, reach, 1.4 * reach).setPosition(x, y + 0.6, z);
+      painter.draw(DOME, matrix, color, 0.3 * (1 - age) ** 2, 1);
       for (let spark = 0; spark < SPARKS; spark++) {
         const angle = spark * GOLDEN_ANGLE;
         const out = reach * (0.25 + (0.6 * spark) / SPARKS);

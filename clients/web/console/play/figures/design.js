@@ -94,18 +94,6 @@ export function fullness(bar, properties) {
   return max > 0 ? Math.min(1, Math.max(0, readNumber(bar.value, properties) / max)) : 0;
 }
 
-/**
- * Replaces each $property once, so a value that holds a "$" stays as it is.
- * @param {string} text
- * @param {Properties} properties
- */
-export function fillIn(text, properties) {
-  return text.replace(/\$((?:-*[\p{L}\p{M}\p{N}_])+)/gu, (_, name) => {
-    const value = Object.hasOwn(properties, name) ? properties[name] : "";
-    return String(typeof value === "number" ? Math.round(value * 100) / 100 : (value ?? ""));
-  });
-}
-
 /** @param {string} text */
 function hash(text) {
   let sum = 0x811c9dc5;
@@ -162,10 +150,10 @@ function barOf(prefab, look) {
 /**
  * @param {Prefab} prefab
  * @param {PrefabLook | undefined} look
- * @param {Role} role
+ * @param {Role} [role]
  * @returns {Design}
  */
-export function designOf(prefab, look, { player, sided = false, name }) {
+export function designOf(prefab, look, { player, sided = false, name } = {}) {
   const parts = look?.parts ?? (player ? PAWN : defaultParts(prefab, sided));
   const bar = barOf(prefab, look);
   // Default shapes say little, so a placed object that has one bears its name.

@@ -1,10 +1,11 @@
 // Draws a room's entities, from its schema and the pack's look.
 
 import * as THREE from "../../three.js";
+import { fill } from "../text.js";
 import { Bars } from "./bars.js";
 import { Bursts } from "./bursts.js";
 import { colorFor } from "./colors.js";
-import { designOf, fillIn } from "./design.js";
+import { designOf } from "./design.js";
 import { Figure } from "./figure.js";
 import { Labels } from "./labels.js";
 import { Painter } from "./painter.js";
@@ -21,6 +22,8 @@ import { Painter } from "./painter.js";
  */
 
 const BURST = { color: "#ffffff", radius: 3 };
+/** Bars and labels show this many metres beyond what the camera looks at. */
+const SIGN_RANGE = 100;
 const overhead = new THREE.Vector3();
 
 /**
@@ -90,20 +93,26 @@ export class Figures {
    * @param {number} dt Seconds since the last frame.
    */
   frame(dt) {
-    const { origin, camera, renderer } = this.#stage;
+    const { origin, focused, camera, renderer } = this.#stage;
+    const range = this.#above(focused, 0).distanceTo(camera.position) + SIGN_RANGE;
+    const now = { roomS: this.#room.timeMs / 1000, utcS: Date.now() / 1000 };
     for (const [entity, figure] of this.#active) {
       const owner = this.#room.players.get(entity.owner);
       const design = this.#design(entity, owner?.entity === entity.id);
       figure.advance(entity, design, dt);
       figure.draw(entity, this.#painter, origin, this.#colorOf);
 
+      const distance = this.#above(entity.pose, 0).distanceTo(camera.position);
+      if (distance > range) continue;
       const { bar, label } = design;
       if (bar && figure.fullness > 0) {
-        this.#bars.draw(this.#above(entity, bar.height), figure.fullness, bar.width);
+        this.#bars.draw(this.#above(entity.pose, bar.height), figure.fullness, bar.width);
       }
       if (label) {
-        const text = label.text === undefined ? owner?.name : fillIn(label.text, entity.properties);
-        if (text) this.#labels.draw(this.#above(entity, label.height), text, camera);
+        const text = label.text
+          ? fill(label.text, (name) => entity.properties[name], now)
+          : owner?.name;
+        if (text) this.#labels.draw(this.#above(entity.pose, label.height), text, distance);
       }
     }
     this.#bursts.draw(this.#painter, origin, dt);
@@ -169,11 +178,12 @@ export class Figures {
   #colorOf = (color, entity) => colorFor(this.#look, this.#room.schema, color, entity);
 
   /**
-   * @param {Entity} entity
+   * From the world to the scene. The result is good until the next call.
+   * @param {{x: number, y: number, z: number}} point
    * @param {number} height
    */
-  #above({ pose }, height) {
+  #above({ x, y, z }, height) {
     const { origin } = this.#stage;
-    return overhead.set(pose.x - origin.x, pose.y + height, pose.z - origin.z);
+    return overhead.set(x - origin.x, y + height, z - origin.z);
   }
 }

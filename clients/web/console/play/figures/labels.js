@@ -3,7 +3,6 @@
 import * as THREE from "../../three.js";
 
 const LABELS_MAX = 48; // the nearest are drawn
-const RANGE = 150; // metres
 const LETTERS_MAX = 40;
 const HEIGHT = 22; // pixels on the screen
 const CANVAS_HEIGHT = 44;
@@ -69,11 +68,10 @@ export class Labels {
    * Draws for one frame.
    * @param {THREE.Vector3} at
    * @param {string} text
-   * @param {THREE.Camera} camera
+   * @param {number} distance From the camera.
    */
-  draw(at, text, camera) {
-    const distance = at.distanceTo(camera.position);
-    if (distance < RANGE) this.#wanted.push({ text, at: at.clone(), distance });
+  draw(at, text, distance) {
+    this.#wanted.push({ text, at: at.clone(), distance });
   }
 
   /**
