@@ -1,8 +1,9 @@
-"""editor/game.schema.json against the loader itself, in both directions."""
+"""The schemas in editor/ against the loader itself, in both directions."""
 
 import copy
 import json
 import re
+from dataclasses import dataclass
 
 import jsonschema
 import pytest
@@ -14,8 +15,6 @@ from harness.system import ROOT
 
 pytestmark = pytest.mark.only("local")
 
-SCHEMA = json.loads((ROOT / "editor/game.schema.json").read_text())
-VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 #: Near to no real name, so that the loader answers with all that it would accept.
 PROBE = "qqqqqqqqqqqq"
 #: Everything that has a name is named x, so any place in the schema can be reached from here.
@@ -25,6 +24,26 @@ BASE = {
     "prefabs": {"x": {"properties": {"x": {"type": "unit", "control": True}}}},
     "rooms": {"x": {"player": {"prefab": "x"}, "objects": [{"prefab": "x"}]}},
 }
+
+
+@dataclass
+class Subject:
+    """One of a pack's files."""
+
+    name: str
+    base: dict
+    #: The fewest that a walk of its schema should find.
+    maps: int
+    choices: int
+
+    def __post_init__(self):
+        self.schema = json.loads((ROOT / f"editor/{self.name}.schema.json").read_text())
+        self.validator = jsonschema.Draft7Validator(self.schema)
+
+
+GAME = Subject("game", BASE, maps=50, choices=10)
+LOOK = Subject("look", {"format": 1}, maps=12, choices=2)
+each_file = pytest.mark.parametrize("subject", [GAME, LOOK], ids=["game", "look"])
 
 
 class EditorLoader(yaml.SafeLoader):
@@ -40,18 +59,19 @@ EditorLoader.add_implicit_resolver(
 )
 
 
-def places(schema, path=()):
+def places(root, schema=None, path=()):
     """Each part of the schema, with the path of a value that it describes."""
+    schema = schema or root
     if "$ref" in schema:
-        schema = SCHEMA["definitions"][schema["$ref"].rpartition("/")[2]]
+        schema = root["definitions"][schema["$ref"].rpartition("/")[2]]
     yield path, schema
     for choice in schema.get("anyOf", ()):
-        yield from places(choice, path)
+        yield from places(root, choice, path)
     for key, child in schema.get("properties", {}).items():
-        yield from places(child, (*path, key))
+        yield from places(root, child, (*path, key))
     for keyword, step in (("additionalProperties", "x"), ("items", 0)):
         if schema.get(keyword):
-            yield from places(schema[keyword], (*path, step))
+            yield from places(root, schema[keyword], (*path, step))
 
 
 def changed(document, path, value):
@@ -64,12 +84,13 @@ def changed(document, path, value):
     return document | {step: changed(document.get(step), rest, value)}
 
 
-async def problems(tmp_path, documents):
+async def problems(tmp_path, subject, documents):
     """What `roomwire check` says of each document."""
     folders = [tmp_path / str(number) for number in range(len(documents))]
     for folder, document in zip(folders, documents, strict=True):
         folder.mkdir()
-        (folder / "game.yaml").write_text(json.dumps(document))
+        (folder / "game.yaml").write_text(json.dumps(BASE))
+        (folder / f"{subject.name}.yaml").write_text(json.dumps(document))
     lines = (await roomwire("check", *folders)).stderr.splitlines()
     return ["\n".join(line for line in lines if line.startswith(f"{each}/")) for each in folders]
 
@@ -84,51 +105,55 @@ def is_reachable(path):
     return not (path[:1] == ("prefabs",) and "schedule" in path)
 
 
-async def test_each_map_has_the_keys_that_the_loader_accepts_and_requires(tmp_path):
-    maps = [each for each in places(SCHEMA) if "properties" in each[1] and is_reachable(each[0])]
-    documents = [changed(BASE, path, {PROBE: 1}) for path, _ in maps]
-    assert len(maps) > 50
-    for (path, schema), report in zip(maps, await problems(tmp_path, documents), strict=True):
+@each_file
+async def test_each_map_has_the_keys_that_the_loader_accepts_and_requires(tmp_path, subject):
+    maps = [each for each in places(subject.schema) if "properties" in each[1] and is_reachable(each[0])]
+    documents = [changed(subject.base, path, {PROBE: 1}) for path, _ in maps]
+    assert len(maps) >= subject.maps
+    for (path, schema), report in zip(maps, await problems(tmp_path, subject, documents), strict=True):
         assert schema["additionalProperties"] is False, path
         assert expected_instead(report) == set(schema["properties"]), (path, report)
         assert set(re.findall(r'missing key "(\w+)"', report)) >= set(schema.get("required", ()))
         optional = set(schema["properties"]) - set(schema.get("required", ()))
-        outer = {key for end in range(len(path)) for key in required_at(path[:end])}
+        outer = {key for end in range(len(path)) for key in required_at(subject, path[:end])}
         assert not (optional - outer) & set(re.findall(r'missing key "(\w+)"', report)), path
 
 
-def required_at(wanted):
+def required_at(subject, wanted):
     return [
-        key for path, each in places(SCHEMA) if path == wanted for key in each.get("required", ())
+        key for path, each in places(subject.schema) if path == wanted for key in each.get("required", ())
     ]
 
 
-async def test_each_choice_has_the_values_that_the_loader_accepts(tmp_path):
-    shared = [SCHEMA["definitions"][name] for name in ("bool", "port_type")]
+@each_file
+async def test_each_choice_has_the_values_that_the_loader_accepts(tmp_path, subject):
+    shared = [subject.schema["definitions"].get(name) for name in ("bool", "port_type")]
     choices = [
         (path, schema)
-        for path, schema in places(SCHEMA)
+        for path, schema in places(subject.schema)
         if "enum" in schema and schema not in shared and is_reachable(path)
     ]
-    documents = [changed(BASE, path, PROBE) for path, _ in choices]
-    assert len(choices) > 10
-    for (path, schema), report in zip(choices, await problems(tmp_path, documents), strict=True):
+    documents = [changed(subject.base, path, PROBE) for path, _ in choices]
+    assert len(choices) >= subject.choices
+    for (path, schema), report in zip(choices, await problems(tmp_path, subject, documents), strict=True):
         assert expected_instead(report) == set(schema["enum"]), (path, report)
 
 
-def test_the_schema_is_sound_and_describes_every_key():
-    jsonschema.Draft7Validator.check_schema(SCHEMA)
-    for path, schema in places(SCHEMA):
+@each_file
+def test_the_schema_is_sound_and_describes_every_key(subject):
+    jsonschema.Draft7Validator.check_schema(subject.schema)
+    for path, schema in places(subject.schema):
         for key, child in schema.get("properties", {}).items():
             assert child.get("description"), (*path, key)
 
 
-async def test_the_examples_the_test_packs_and_a_new_game_validate(tmp_path):
+@each_file
+async def test_the_examples_the_test_packs_and_a_new_game_validate(tmp_path, subject):
     assert (await roomwire("new", tmp_path / "새 게임")).returncode == 0
-    files = [each for top in (EXAMPLES, TEST_PACKS, tmp_path) for each in top.glob("*/game.yaml")]
-    assert len(files) > 6
+    files = [each for top in (EXAMPLES, TEST_PACKS, tmp_path) for each in top.glob(f"*/{subject.name}.yaml")]
+    assert len(files) > (6 if subject is GAME else 2)
     for file in files:
-        errors = VALIDATOR.iter_errors(yaml.load(file.read_text(), EditorLoader))
+        errors = subject.validator.iter_errors(yaml.load(file.read_text(), EditorLoader))
         assert not [f"{file}: {each.json_path}: {each.message}" for each in errors]
 
 
@@ -150,6 +175,28 @@ async def test_wrong_packs_pass_neither_the_schema_nor_the_loader(tmp_path):
         (("prefabs", "x", "behaviours", "homing", "speed"), "fast"),
         (("prefabs", "x", "client_spawn", "limit"), 1.5),
     ]
-    documents = [BASE] + [changed(BASE, *mistake) for mistake in mistakes]
-    for document, report in zip(documents, await problems(tmp_path, documents), strict=True):
-        assert VALIDATOR.is_valid(document) == (not report) == (document is BASE), document
+    await expect_both_refuse(tmp_path, GAME, mistakes)
+
+
+async def test_wrong_looks_pass_neither_the_schema_nor_the_loader(tmp_path):
+    part = ("prefabs", "x", "parts", 0)
+    mistakes = [
+        (("format",), 2),
+        (("ground",), "green"),
+        (part, {}),
+        (part, {"shape": "box", "model": "a.obj"}),
+        (part, {"model": "../a.obj"}),
+        (part, {"shape": "box", "size": [1, 2]}),
+        (part, {"shape": "box", "opacity": "$x"}),
+        (part, {"shape": "box", "spin": "fast"}),
+        (("prefabs", "x", "bar"), {"max": 1}),
+        (("rooms", "x", "camera", "pitch"), 91),
+        (("rooms", "x", "hud"), "one line"),
+    ]
+    await expect_both_refuse(tmp_path, LOOK, mistakes)
+
+
+async def expect_both_refuse(tmp_path, subject, mistakes):
+    documents = [subject.base] + [changed(subject.base, *mistake) for mistake in mistakes]
+    for document, report in zip(documents, await problems(tmp_path, subject, documents), strict=True):
+        assert subject.validator.is_valid(document) == (not report) == (document is subject.base), document

@@ -81,3 +81,29 @@ TEST(a_page_from_another_host_must_be_listed) {
     ck_assert(rw_origin_allowed("https://game.example", "play.example", &one));
     ck_assert(rw_origin_allowed("null", "play.example", &all));
 }
+
+static void count_announcement(void *count) {
+    ++*(int *)count;
+}
+
+TEST(the_address_is_announced_once_ready_and_again_until_a_client_comes) {
+    int count = 0;
+    start();
+    settings.announce = count_announcement;
+    settings.user = &count;
+    advance(0);
+    rw_gateway_core.summary(gateway);
+    ck_assert_int_eq(count, 0);
+    fake_port_join(fake, 20, RW_SERVICE_TIMER);
+    fake_port_join(fake, 21, RW_SERVICE_SPAWN_POOL);
+    fake_port_join(fake, 22, RW_SERVICE_EVENT_ROUTER);
+    advance(RW_SECOND);
+    ck_assert_int_eq(count, 1);
+    rw_gateway_core.summary(gateway);
+    ck_assert_int_eq(count, 2);
+    guest();
+    rw_gateway_core.summary(gateway);
+    rw_gateway_core.summary(gateway);
+    ck_assert_int_eq(count, 2);
+    stop();
+}
