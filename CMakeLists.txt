@@ -97,8 +97,8 @@ add_custom_command(
   DEPENDS ${new_files} cmake/embed-files.cmake)
 target_sources(rw-cli PRIVATE ${generated}/new_files.c)
 
-include(cmake/client.cmake OPTIONAL)
-include(cmake/python.cmake OPTIONAL)
+include(cmake/client.cmake)
+include(cmake/python.cmake)
 include(cmake/console.cmake)
 
 install(DIRECTORY editor examples DESTINATION share/roomwire)

@@ -200,3 +200,11 @@ async def expect_both_refuse(tmp_path, subject, mistakes):
     documents = [subject.base] + [changed(subject.base, *mistake) for mistake in mistakes]
     for document, report in zip(documents, await problems(tmp_path, subject, documents), strict=True):
         assert subject.validator.is_valid(document) == (not report) == (document is subject.base), document
+
+
+async def test_the_manuals_look_fits_the_manuals_game(tmp_path):
+    for page, file in (("packs.md", "game.yaml"), ("look.md", "look.yaml")):
+        example = re.search("```yaml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+        (tmp_path / file).write_text(example[1])
+    result = await roomwire("check", tmp_path)
+    assert result.returncode == 0, result.stderr
