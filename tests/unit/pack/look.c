@@ -13,7 +13,7 @@
 
 static const char game[] =
     HEAD "events: [zap]\n"
-         "terrain: {surface: {props: {tree: {}}}}\n"
+         "terrain: {props: {tree: {density: 1}}}\n"
          "prefabs:\n"
          "  hero: {properties: {hp: int, 체력-최대: int, on: bool, tint: color, motto: text,\n"
          "                      plan: {type: int, visible: server}}}\n"
