@@ -14,6 +14,8 @@ foreach(area ${areas})
 endforeach()
 target_sources(unit-room PRIVATE unit/pack/fixture.c)
 target_link_libraries(unit-room rw-replica)
+target_sources(unit-client PRIVATE unit/replica/frames.c)
+target_link_libraries(unit-client PkgConfig::jansson)
 # For unit/room/allocations.c.
 target_link_options(unit-room PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray)
 

@@ -23,7 +23,8 @@ static bool parse(int argc, char **argv, rw_swarm_def *def, bool *json, int *sta
     int64_t rooms = 1, clients = 4, seed = 1;
     double seconds = 10, wait_seconds = 20;
     const rw_option options[] = {
-        {"url", RW_OPTION_TEXT, &def->url, "URL", "the gateway, as ws://HOST:PORT"},
+        {"url", RW_OPTION_TEXT, &def->url, "URL",
+         "the gateway, as ws://HOST:PORT or wss://HOST:PORT"},
         {"game", RW_OPTION_TEXT, &def->game, "NAME", "the game to play"},
         {"rooms", RW_OPTION_INT, &rooms, "R", "how many rooms", 1, BOTS_MAX},
         {"clients", RW_OPTION_INT, &clients, "C", "bots in each room", 1, BOTS_MAX},
@@ -55,8 +56,8 @@ static bool parse(int argc, char **argv, rw_swarm_def *def, bool *json, int *sta
 }
 
 /* Names the mistake on standard error, if there is one. */
-static bool check_usage(const rw_swarm_def *def, rw_bots_url *url) {
-    const char *bad_url = def->url ? rw_bots_url_parse(def->url, url) : NULL;
+static bool check_usage(const rw_swarm_def *def, rw_url *url) {
+    const char *bad_url = def->url ? rw_url_parse(def->url, url) : NULL;
     rw_bytes prefix = rw_bytes_of_text(def->room_prefix ? def->room_prefix : "");
     if (!def->url || !def->game)
         fprintf(stderr, "roomwire bots: --%s is required\nusage: %s\n", def->url ? "game" : "url",
@@ -75,7 +76,7 @@ static bool check_usage(const rw_swarm_def *def, rw_bots_url *url) {
 
 int rw_cmd_bots(int argc, char **argv) {
     rw_swarm_def def = {0};
-    rw_bots_url url;
+    rw_url url;
     bool json = false;
     int status = RW_EXIT_OK;
     if (!parse(argc, argv, &def, &json, &status))

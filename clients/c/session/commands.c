@@ -47,7 +47,6 @@ void rw_commands_lost(roomwire_client *client, bool seat_too) {
 /* The room has forgotten commands that it had answered, so the numbers in flight will never be its
  * next. Giving them new ones could run a command twice. */
 static void abandon_numbered(roomwire_client *client, uint64_t last_durable) {
-    client->resend_due_us = INT64_MAX;
     for (const rw_pending *command; (command = oldest_numbered(client));)
         answer(client, (size_t)(command - client->pending.items), ROOMWIRE_OUTCOME_UNKNOWN,
                "the room has lost earlier durable commands", (rw_value){0});
@@ -126,8 +125,8 @@ static uint64_t submit(roomwire_client *client, const RwClient__Command *command
     pending.id = ++client->last_command;
     rw_wire_append(&pending.encoded, &command->base);
     RW_PUSH(client->pending, pending);
-    /* While a Joined is being applied, the room's numbering is not known yet. */
-    if (client->request != RW_CLIENT__CLIENT_FRAME__BODY_JOIN)
+    /* In a callback, the rest of the frame may yet change the room's numbering. */
+    if (!client->in_callback)
         rw_commands_step(client);
     return pending.id;
 }

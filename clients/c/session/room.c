@@ -104,8 +104,9 @@ static void follow(roomwire_client *client, const RwClient__ServerFrame *frame) 
         rw_entities_before_snapshot(client, frame->delta);
     if (joined)
         report_missing(client, joined);
-    client->seated = true;
-    if (!apply_to_replica(client, frame))
+    bool applied = apply_to_replica(client, frame);
+    client->seated = client->view->joined != NULL;
+    if (!applied)
         return;
     if (joined) {
         rw_requests_end(client, RW_CLIENT__CLIENT_FRAME__BODY_JOIN);

@@ -88,8 +88,10 @@ bool rw_session_refuse(roomwire_client *client, const char *format, ...) {
 void rw_session_emit(roomwire_client *client, roomwire_event event) {
     event.name = event.name ? event.name : "";
     event.message = event.message ? event.message : "";
+    client->in_callback = true;
     if (client->callback)
         client->callback(client, &event, client->user);
+    client->in_callback = false;
 }
 
 void rw_session_send(roomwire_client *client, const RwClient__ClientFrame *frame) {

@@ -51,6 +51,7 @@ struct roomwire_client {
     rw_session_socket socket;
     roomwire_callback *callback;
     void *user;
+    bool in_callback;
     int64_t now_us;
     rw_arena incoming, outgoing;
     char problem[512];

@@ -9,13 +9,7 @@
 #include <inttypes.h>
 
 enum {
-    PROTOCOL_VERSION = 1,
-    ANSWER_TIMEOUT_US = 10000000, /* then it tries again on a new socket */
-    RETRY_FIRST_US = 50000,
-    RETRY_DOUBLINGS_MAX = 4,
-    FIRST_CONTACT_ATTEMPTS = 5, /* a wrong URL should not take the whole wait to report */
-    PING_AFTER_US = 5000000,    /* keeps the socket of a bot with nothing to say */
-    RESYNC_AGAIN_US = 2000000,
+    PING_AFTER_US = 5000000, /* keeps the socket of a bot with nothing to say */
 };
 
 /* True if the slot was seen before. */
@@ -80,15 +74,13 @@ static void keep(rw_buffer *buffer, ProtobufCBinaryData bytes) {
 
 static void await_answer(rw_bot *bot, rw_bot_state state) {
     bot->state = state;
-    bot->state_ends_us = bot->all->now_us + ANSWER_TIMEOUT_US;
+    bot->state_ends_us = bot->all->now_us + RW_LINK_ANSWER_US;
 }
 
 /* The jitter leaves the bot's own random numbers alone, so a seed gives the same play. */
 static void back_off(rw_bot *bot, rw_bot_state state, const char *trouble) {
-    uint64_t pause_us = (uint64_t)RETRY_FIRST_US << RW_MIN(bot->attempts, RETRY_DOUBLINGS_MAX);
-    pause_us -= rw_mix(bot->random + bot->attempts++) % (pause_us / 2);
     bot->state = state;
-    bot->state_ends_us = bot->all->now_us + (int64_t)pause_us;
+    bot->state_ends_us = bot->all->now_us + rw_link_pause_us(bot->attempts++, bot->random);
     snprintf(bot->trouble, sizeof bot->trouble, "%s", trouble);
 }
 
@@ -146,7 +138,7 @@ void rw_bot_opened(rw_bot *bot) {
     if (bot->state != RW_BOT_CONNECTING)
         return;
     RwClient__Hello hello = RW_CLIENT__HELLO__INIT;
-    hello.version = PROTOCOL_VERSION;
+    hello.version = RW_LINK_VERSION;
     hello.token = rw_wire_field(rw_buffer_bytes(&bot->token));
     hello.name = text_field(rw_arena_format(&bot->all->outgoing, "bot-%u", bot->index + 1));
     await_answer(bot, RW_BOT_GREETING);
@@ -161,7 +153,7 @@ void rw_bot_closed(rw_bot *bot, const char *reason) {
     }
     all->report.disconnects += bot->state > RW_BOT_GREETING;
     back_off(bot, RW_BOT_OFFLINE, reason);
-    if (!all->plan && bot->attempts >= FIRST_CONTACT_ATTEMPTS)
+    if (!all->plan && bot->attempts >= RW_LINK_FIRST_ATTEMPTS)
         rw_bots_fail(all, "cannot reach %s: %s", all->def.url, reason);
 }
 
@@ -190,14 +182,6 @@ static void on_joined(rw_bot *bot, const RwClient__Joined *joined) {
     bot->trouble[0] = '\0';
 }
 
-static bool passes(RwClient__ErrorCode code) {
-    return code == RW_CLIENT__ERROR_CODE__ERROR_CODE_UNAVAILABLE ||
-           code == RW_CLIENT__ERROR_CODE__ERROR_CODE_TIMEOUT ||
-           code == RW_CLIENT__ERROR_CODE__ERROR_CODE_RATE_LIMITED ||
-           code == RW_CLIENT__ERROR_CODE__ERROR_CODE_TOO_SLOW ||
-           code == RW_CLIENT__ERROR_CODE__ERROR_CODE_GOING_AWAY;
-}
-
 static void on_refused(rw_bot *bot, const RwClient__Error *error) {
     if (retire_if_finished(bot))
         return;
@@ -207,7 +191,8 @@ static void on_refused(rw_bot *bot, const RwClient__Error *error) {
         bot->all->report.seats_lost++;
         bot->resume_token.length = 0;
         join(bot);
-    } else if (no_seat || passes(error->code)) { /* a room that is finishing takes nobody */
+    } else if (no_seat ||
+               rw_link_error_passes(error->code)) { /* a room that is finishing takes nobody */
         back_off(bot, RW_BOT_RESTING, error->message);
     } else {
         bool full = error->code == RW_CLIENT__ERROR_CODE__ERROR_CODE_ROOM_FULL;
@@ -223,7 +208,7 @@ static void on_error(rw_bot *bot, const RwClient__Error *error) {
                         error->code != RW_CLIENT__ERROR_CODE__ERROR_CODE_WRONG_STATE;
     if (answers_join)
         on_refused(bot, error);
-    else if (error->fatal && !passes(error->code))
+    else if (error->fatal && !rw_link_error_passes(error->code))
         rw_bots_fail(bot->all, "the gateway closed a bot's socket: %s", error->message);
 }
 
@@ -299,7 +284,7 @@ static int64_t resync_due(const rw_bot *bot) {
 static void step_seated(rw_bot *bot) {
     int64_t now_us = bot->all->now_us;
     if (resync_due(bot) <= now_us) {
-        bot->resync_us = now_us + RESYNC_AGAIN_US;
+        bot->resync_us = now_us + RW_LINK_RESYNC_US;
         RW_BOT_SEND(bot, RESYNC, resync, &(RwClient__Resync)RW_CLIENT__RESYNC__INIT);
     }
     rw_play_step(bot);

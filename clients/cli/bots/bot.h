@@ -2,6 +2,7 @@
 #pragma once
 #include "base/vec.h"
 #include "bots/swarm.h"
+#include "link/protocol.h"
 #include "replica/replica.h"
 
 /* What the bots of a run share. */
@@ -83,10 +84,7 @@ void rw_bot_end_gap(rw_bot *bot);
 void rw_bot_send(rw_bot *bot, const RwClient__ClientFrame *frame);
 
 /* Sends a ClientFrame whose body is `field`; CASE is the same name in capitals. */
-#define RW_BOT_SEND(bot, CASE, field, body)                                                        \
-    rw_bot_send(bot, &(RwClient__ClientFrame){                                                     \
-                         PROTOBUF_C_MESSAGE_INIT(&rw_client__client_frame__descriptor),            \
-                         .body_case = RW_CLIENT__CLIENT_FRAME__BODY_##CASE, .field = (body)})
+#define RW_BOT_SEND(bot, CASE, field, body) rw_bot_send(bot, RW_LINK_FRAME(CASE, field, (body)))
 
 /* With each frame that reaches a seated bot, once the replica has it. */
 void rw_play_observe(rw_bot *bot, const RwClient__ServerFrame *frame);

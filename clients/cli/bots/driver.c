@@ -2,18 +2,16 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
+#include "net/socket.h"
 
-#include <libwebsockets.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <uv.h>
 
 enum {
     SPARE_FILES = 64,
-    READ_BYTES = 16 << 10,
-    MESSAGE_BYTES_MAX = 64 << 20, /* a longer one closes the socket */
-    QUEUE_BYTES_MAX = 64 << 10,   /* past it, what a bot sends is dropped */
+    CONNECTING_POLL_US = 1000,
 };
 
 typedef struct bots_driver bots_driver;
@@ -21,21 +19,20 @@ typedef struct bots_driver bots_driver;
 typedef struct {
     bots_driver *driver;
     uint32_t bot;
-    bool open; /* or opening */
-    struct lws *wsi;
-    rw_buffer partial; /* of a message that comes in pieces */
-    rw_buffer queue;   /* for each message its length, then LWS_PRE spare bytes, then itself */
+    rw_socket *socket;
+    uv_poll_t *watch; /* NULL while it connects */
+    int events;
+    bool opened; /* as far as the swarm knows */
 } bot_socket;
 
 struct bots_driver {
-    const rw_bots_url *url;
+    const rw_url *url;
     uv_loop_t loop;
     uv_timer_t timer;
     uv_prepare_t prepare;
     uv_signal_t signals[2];
-    struct lws_context *context;
     bot_socket *sockets;
-    uint32_t count;
+    uint32_t count, connecting;
     rw_swarm *swarm;
     bool announced;
 };
@@ -44,139 +41,99 @@ static int64_t now_us(void) {
     return (int64_t)(uv_hrtime() / 1000);
 }
 
-static void detach(bot_socket *socket) {
-    if (socket->wsi)
-        lws_set_opaque_user_data(socket->wsi, NULL);
-    socket->wsi = NULL;
-    socket->open = false;
-    rw_buffer_free(&socket->partial);
-    rw_buffer_free(&socket->queue);
-}
-
-static int lose(bot_socket *socket, const char *reason) {
-    detach(socket);
-    rw_swarm_closed(socket->driver->swarm, socket->bot, reason, now_us());
-    return -1;
-}
-
-static int on_piece(bot_socket *socket, rw_bytes piece) {
-    bool last = lws_is_final_fragment(socket->wsi) && !lws_remaining_packet_payload(socket->wsi);
-    if (socket->partial.length + piece.length > MESSAGE_BYTES_MAX)
-        return lose(socket, "a message was too large");
-    if (!last || socket->partial.length) {
-        rw_buffer_append(&socket->partial, piece.data, piece.length);
-        piece = rw_buffer_bytes(&socket->partial);
-    }
-    if (last) {
-        rw_swarm_received(socket->driver->swarm, socket->bot, piece, now_us());
-        socket->partial.length = 0;
-    }
-    return 0;
-}
-
-static int on_writable(bot_socket *socket) {
-    rw_buffer *queue = &socket->queue;
-    size_t length = 0;
-    if (!queue->length)
-        return 0;
-    memcpy(&length, queue->data, sizeof length);
-    uint8_t *message = queue->data + sizeof length + LWS_PRE;
-    if (lws_write(socket->wsi, message, length, LWS_WRITE_BINARY) < 0)
-        return lose(socket, "a write failed");
-    queue->length -= sizeof length + LWS_PRE + length;
-    memmove(queue->data, message + length, queue->length);
-    if (queue->length)
-        lws_callback_on_writable(socket->wsi);
-    return 0;
-}
-
-/* libwebsockets has vague words for what the system can name, such as a refusal. */
-static const char *connect_error(struct lws *wsi, const char *words) {
-    int error = 0;
-    socklen_t size = sizeof error;
-    if (getsockopt(lws_get_socket_fd(wsi), SOL_SOCKET, SO_ERROR, &error, &size) == 0 && error)
-        return strerror(error);
-    return words ? words : "the connection failed";
-}
-
-static int on_event(struct lws *wsi, enum lws_callback_reasons event, void *user, void *in,
-                    size_t length) {
-    bot_socket *socket = wsi ? lws_get_opaque_user_data(wsi) : NULL;
-    if (!socket)
-        return 0;
-    switch (event) {
-    case LWS_CALLBACK_CLIENT_ESTABLISHED:
-        socket->wsi = wsi;
-        rw_swarm_opened(socket->driver->swarm, socket->bot, now_us());
-        return 0;
-    case LWS_CALLBACK_CLIENT_RECEIVE:
-        return on_piece(socket, (rw_bytes){in, length});
-    case LWS_CALLBACK_CLIENT_WRITEABLE:
-        return on_writable(socket);
-    case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
-        socket->wsi = wsi;
-        return lose(socket, connect_error(wsi, in));
-    case LWS_CALLBACK_CLIENT_CLOSED:
-    case LWS_CALLBACK_WSI_DESTROY:
-        socket->wsi = wsi;
-        lose(socket, "the connection was closed");
-        return 0;
-    default:
-        return 0;
-    }
-}
-
-static const struct lws_protocols protocols[] = {
-    {.name = "bot", .callback = on_event, .rx_buffer_size = READ_BYTES},
-    {0},
-};
-
-static void open_socket(void *user, uint32_t bot) {
-    bots_driver *driver = user;
-    bot_socket *socket = &driver->sockets[bot];
-    struct lws_client_connect_info info = {
-        .context = driver->context,
-        .address = driver->url->host,
-        .port = driver->url->port,
-        .path = driver->url->path,
-        .host = driver->url->authority,
-        .local_protocol_name = protocols[0].name,
-        .opaque_user_data = socket,
-        .pwsi = &socket->wsi,
-    };
-    /* A failure at this stage may or may not have reached on_event. */
-    socket->open = true;
-    if (!lws_client_connect_via_info(&info) && socket->open) {
-        socket->wsi = NULL;
-        lose(socket, "the connection failed");
-    }
-}
-
-static void send_message(void *user, uint32_t bot, rw_bytes message) {
-    bot_socket *socket = &((bots_driver *)user)->sockets[bot];
-    if (!socket->wsi || socket->queue.length > QUEUE_BYTES_MAX)
-        return;
-    rw_buffer_append(&socket->queue, &message.length, sizeof message.length);
-    rw_buffer_extend(&socket->queue, LWS_PRE);
-    rw_buffer_append(&socket->queue, message.data, message.length);
-    lws_callback_on_writable(socket->wsi);
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
 }
 
 static void close_socket(void *user, uint32_t bot) {
-    bot_socket *socket = &((bots_driver *)user)->sockets[bot];
-    struct lws *wsi = socket->wsi;
-    detach(socket);
-    if (wsi)
-        lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    bots_driver *driver = user;
+    bot_socket *self = &driver->sockets[bot];
+    if (self->watch)
+        uv_close((uv_handle_t *)self->watch, free_handle);
+    else if (self->socket)
+        driver->connecting--;
+    rw_socket_close(&self->socket);
+    *self = (bot_socket){.driver = driver, .bot = bot};
+}
+
+static void on_ready(uv_poll_t *handle, int status, int events);
+
+static void watch(bot_socket *self) {
+    if (!self->watch) {
+        int descriptor = rw_socket_descriptor(self->socket);
+        if (descriptor < 0)
+            return;
+        self->watch = RW_NEW(uv_poll_t);
+        RW_ASSERT(uv_poll_init(&self->driver->loop, self->watch, descriptor) == 0);
+        self->watch->data = self;
+        self->driver->connecting--;
+    }
+    int events = UV_READABLE | (rw_socket_wants_to_write(self->socket) ? UV_WRITABLE : 0);
+    if (events != self->events)
+        uv_poll_start(self->watch, events, on_ready);
+    self->events = events;
+}
+
+static void work(bot_socket *self) {
+    rw_swarm *swarm = self->driver->swarm;
+    rw_socket_work(self->socket, now_us());
+    for (bool more = true; more;) {
+        rw_bytes message;
+        more = rw_socket_next(self->socket, &message);
+        if (!self->opened && rw_socket_is_open(self->socket)) {
+            self->opened = true;
+            rw_swarm_opened(swarm, self->bot, now_us());
+        }
+        if (more)
+            rw_swarm_received(swarm, self->bot, message, now_us());
+    }
+    const char *problem = rw_socket_problem(self->socket);
+    if (problem) {
+        rw_swarm_closed(swarm, self->bot, problem, now_us());
+        close_socket(self->driver, self->bot);
+    } else {
+        watch(self);
+    }
+}
+
+static void on_ready(uv_poll_t *handle, int status, int events) {
+    bot_socket *self = handle->data;
+    if (status < 0) /* libuv has stopped watching */
+        self->events = 0;
+    work(self);
+}
+
+static void open_socket(void *user, uint32_t bot) {
+    bots_driver *driver = user;
+    driver->sockets[bot].socket = rw_socket_open(driver->url, NULL);
+    driver->connecting++;
+}
+
+static void send_message(void *user, uint32_t bot, rw_bytes message) {
+    bot_socket *self = &((bots_driver *)user)->sockets[bot];
+    if (!self->opened)
+        return;
+    rw_socket_send(self->socket, message);
+    watch(self);
 }
 
 /* It only wakes the loop: the work is done in before_sleep. */
 static void on_timer(uv_timer_t *timer) {
 }
 
+/* A socket that is still connecting has nothing to watch. */
+static void go_on_connecting(bots_driver *driver) {
+    for (uint32_t i = 0; i < driver->count && driver->connecting; i++)
+        if (driver->sockets[i].socket && !driver->sockets[i].watch)
+            work(&driver->sockets[i]);
+}
+
 static void before_sleep(uv_prepare_t *prepare) {
     bots_driver *driver = prepare->data;
+    go_on_connecting(driver);
     int64_t wait_us = rw_swarm_step(driver->swarm, now_us()) - now_us();
+    if (driver->connecting)
+        wait_us = RW_MIN(wait_us, CONNECTING_POLL_US);
     rw_swarm_phase phase = rw_swarm_phase_of(driver->swarm);
     if (phase == RW_SWARM_PLAYING && !driver->announced) {
         fprintf(stderr, "roomwire bots: all %u bots are playing\n", driver->count);
@@ -192,8 +149,7 @@ static void on_signal(uv_signal_t *handle, int number) {
     rw_swarm_stop(((bots_driver *)handle->data)->swarm, now_us());
 }
 
-/* libwebsockets sizes its tables by the limit, so a huge one is lowered too. A socket that is
- * closing may overlap with its successor. */
+/* A name lookup takes a file of its own. */
 static bool set_file_limit(uint32_t bots) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -204,27 +160,6 @@ static bool set_file_limit(uint32_t bots) {
             "roomwire bots: %u bots need %u open files, but the limit is %ju (ulimit -Hn)\n", bots,
             bots + SPARE_FILES, (uintmax_t)limit.rlim_max);
     return false;
-}
-
-static bool create_context(bots_driver *driver) {
-    /* libwebsockets would send even loopback connections through this proxy. */
-    unsetenv("http_proxy");
-    lws_set_log_level(0, NULL);
-    void *loops[] = {&driver->loop};
-    driver->context = lws_create_context(&(struct lws_context_creation_info){
-        .port = CONTEXT_PORT_NO_LISTEN,
-        .protocols = protocols,
-        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
-        .foreign_loops = loops,
-        .pcontext = &driver->context,
-        .pt_serv_buf_size = READ_BYTES,
-        .gid = -1,
-        .uid = -1,
-    });
-    if (!driver->context)
-        fputs("roomwire bots: cannot start libwebsockets; is libwebsockets-evlib-uv installed?\n",
-              stderr);
-    return driver->context != NULL;
 }
 
 static void start_handles(bots_driver *driver) {
@@ -241,7 +176,6 @@ static void start_handles(bots_driver *driver) {
     }
 }
 
-/* libwebsockets finishes closing only while the loop runs. */
 static void shut_down(bots_driver *driver) {
     for (uint32_t i = 0; i < driver->count; i++)
         close_socket(driver, i);
@@ -249,22 +183,16 @@ static void shut_down(bots_driver *driver) {
     uv_close((uv_handle_t *)&driver->prepare, NULL);
     for (size_t i = 0; i < RW_COUNT_OF(driver->signals); i++)
         uv_close((uv_handle_t *)&driver->signals[i], NULL);
-    uv_run(&driver->loop, UV_RUN_NOWAIT);
-    lws_context_destroy(driver->context);
     uv_run(&driver->loop, UV_RUN_DEFAULT);
-    if (driver->context)
-        lws_context_destroy(driver->context);
     uv_loop_close(&driver->loop);
     free(driver->sockets);
 }
 
-rw_swarm *rw_bots_drive(const rw_swarm_def *def, const rw_bots_url *url) {
+rw_swarm *rw_bots_drive(const rw_swarm_def *def, const rw_url *url) {
     bots_driver driver = {.url = url, .count = def->rooms * def->clients};
     if (!set_file_limit(driver.count))
         return NULL;
     RW_ASSERT(uv_loop_init(&driver.loop) == 0);
-    if (!create_context(&driver))
-        return NULL;
     driver.sockets = rw_alloc(driver.count, sizeof *driver.sockets);
     for (uint32_t i = 0; i < driver.count; i++)
         driver.sockets[i] = (bot_socket){.driver = &driver, .bot = i};

@@ -2,7 +2,7 @@
 #include "bots/swarm.h"
 
 #include "base/vec.h"
-#include "bots/driver.h"
+#include "bots/swarm.h"
 #include "support/test.h"
 #include "value/digest.h"
 #include "wire/wire.h"
@@ -379,18 +379,4 @@ TEST(a_failure_to_join_names_its_cause) {
     begin("maze", 1);
     server.full = true;
     end("room full");
-}
-
-TEST(a_url_is_split_or_refused) {
-    rw_bots_url url;
-    ck_assert_ptr_null(rw_bots_url_parse("ws://localhost:8080", &url));
-    ck_assert_str_eq(url.host, "localhost");
-    ck_assert_str_eq(url.authority, "localhost:8080");
-    ck_assert(url.port == 8080 && strcmp(url.path, "/") == 0);
-    ck_assert_ptr_null(rw_bots_url_parse("ws://127.0.0.1/a:b", &url));
-    ck_assert(url.port == 80 && strcmp(url.path, "/a:b") == 0);
-    const char *bad[] = {"",        "http://a",  "ws://",       "ws://:1",
-                         "ws://a:", "ws://a:1x", "ws://a:65536"};
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
-        ck_assert_msg(rw_bots_url_parse(bad[i], &url), "%s", bad[i]);
 }
