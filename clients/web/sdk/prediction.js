@@ -75,10 +75,6 @@ export class Prediction {
 
   /** @param {Input} input Its values are within the controls' ranges. */
   sent(input) {
-    if (input.sequence === 1) {
-      this.#inputs = [];
-      this.#base = null;
-    }
     if (this.#inputs.push(input) > INPUTS_MAX) this.#inputs.shift();
   }
 
@@ -100,7 +96,10 @@ export class Prediction {
     const applied = this.#inputs.find((input) => input.sequence === sequence);
     const placedMs = applied ? applied.sentMs + own.inputTicks * tickMs : nowMs - pingMs;
     // A room that stalls loses ticks, and two clocks drift, so an old input is a poor guide.
-    const ms = Math.max(nowMs - pingMs - 3 * flushMs, Math.min(nowMs + flushMs, placedMs));
+    const likelyMs = Math.max(nowMs - pingMs - 3 * flushMs, Math.min(nowMs + flushMs, placedMs));
+    // If the room has run this input for longer than the player held it, that is done for good.
+    const next = this.#inputs.find((input) => input.sequence > sequence);
+    const ms = Math.min(likelyMs, next?.sentMs ?? Infinity);
     const property = entity.prefab.properties[movement.speedProperty - 1];
     const speed = property ? Number(entity.properties[property.name] ?? 0) : movement.speed;
     const pose = reportedPose(entity);
@@ -125,10 +124,8 @@ export class Prediction {
     const waiting = this.#inputs.filter((input) => input.sequence > base.sequence);
     const applied = this.#inputs.find((input) => input.sequence === base.sequence);
 
-    // A room runs a whole flush at once, so its report may be ahead of the present, and is then
-    // wound back. What it has run beyond the next input, though, has happened for good.
-    const untilMs = Math.min(endMs, waiting[0]?.sentMs ?? endMs);
-    const heldMs = waiting.length ? Math.max(0, untilMs - base.ms) : untilMs - base.ms;
+    // A room runs a whole flush at once, so its report may be ahead, and is then wound back.
+    const heldMs = Math.min(endMs, waiting[0]?.sentMs ?? endMs) - base.ms;
     advance(pose, this.#rules, base.speed, applied?.values ?? [], heldMs);
     waiting.forEach((input, n) => {
       const ms = Math.min(endMs, waiting[n + 1]?.sentMs ?? endMs) - input.sentMs;

@@ -58,6 +58,8 @@ import { known, View } from "./view.js";
 
 /** Inputs that come faster than this are merged. */
 const INPUT_GAP_MS = 8;
+/** An input that the room has not applied after a round trip and this long is sent again. */
+const INPUT_LOST_MS = 1000;
 const TELEPORT_SPEED = 200;
 
 /** @param {wire.Label[]} labels */
@@ -74,8 +76,6 @@ export class Room extends Emitter {
   locked = false;
   /** The number of the player who has been seated longest, or 0. */
   host = 0;
-  /** Room time, as of the last delta. */
-  timeMs = 0;
   /** Why the client is no longer in this room. @type {Departure | null} */
   departure = null;
   /** Counts of what has arrived, and of the times that the copy had to ask for a snapshot. */
@@ -145,6 +145,11 @@ export class Room extends Emitter {
 
   get tick() {
     return this.#view.tick;
+  }
+
+  /** Room time, as of the last delta. */
+  get timeMs() {
+    return this.#view.timeMs;
   }
 
   /** This client's player. */
@@ -330,6 +335,7 @@ export class Room extends Emitter {
     this.#online = true;
     if (resumed) {
       this.#lastInput = 0;
+      this.#startPrediction();
       this.#commands.online(Number(joined.lastDurable));
     }
     // A resume resets the controls, and a room that went back to a checkpoint may have old ones.
@@ -368,12 +374,13 @@ export class Room extends Emitter {
     const snapshot = delta.baseline === 0;
     const asked = view.stale && !snapshot;
     const nowMs = this.#link.now();
-    if (!asked) this.timeMs = Number(delta.timeMs);
     if (view.apply(delta, own)) {
       this.stats[snapshot ? "snapshots" : "deltas"]++;
       if (snapshot) this.#interpolation.restart(this.timeMs, nowMs, view.entities.values());
       else this.#interpolation.record(this.timeMs, nowMs, view.moved, this.#delayMs);
       this.#prediction?.reconcile(this.entity, own, nowMs, this.#link.ping());
+      const overdue = nowMs - this.#lastInputMs > this.#link.ping() + INPUT_LOST_MS;
+      if (overdue && own && own.lastInput < this.#lastInput) this.#sendInput();
     }
     if (view.stale && !asked) {
       this.stats.resyncs++;

@@ -42,6 +42,7 @@ export class View {
   /** True while it stands still, waiting for a snapshot. */
   stale = true;
   tick = 0;
+  timeMs = 0;
   /** @type {number | bigint} */
   #epoch = 0;
   /** @type {Map<number, Slot>} */
@@ -83,6 +84,7 @@ export class View {
     if (this.stale) return false;
     this.#epoch = delta.epoch;
     this.tick = Number(delta.tick);
+    this.timeMs = Number(delta.timeMs);
 
     if (snapshot) this.#removeAllBut(delta.entered);
     for (const slot of delta.released) this.#remove(slot, "released");
