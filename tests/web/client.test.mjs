@@ -32,7 +32,10 @@ test("requests take turns, so that an error finds its own", async (t) => {
   gateway.say({ rooms: { rooms: [{ name: "a" }], next: bytesOf("a") } });
   assert.deepEqual((await gateway.next()).listRooms.after, bytesOf("a"));
   gateway.say({ rooms: { rooms: [{ name: "b" }] } });
-  assert.deepEqual((await listing).map(({ name }) => name), ["a", "b"]);
+  assert.deepEqual(
+    (await listing).map(({ name }) => name),
+    ["a", "b"],
+  );
 });
 
 test("listeners added after a join hear the frames that came in the same read", async (t) => {
@@ -70,7 +73,10 @@ test("a resume sends the controls and the durable commands again, and fails the 
   assert.equal(await durable, 1);
   client.close();
   await later;
-  assert.deepEqual(states.map(([, state]) => state), ["reconnecting", "connected", "closed"]);
+  assert.deepEqual(
+    states.map(([, state]) => state),
+    ["reconnecting", "connected", "closed"],
+  );
 });
 
 test("a seat that has gone ends the room, and not the client", async (t) => {
@@ -89,7 +95,10 @@ test("leaving during a resume does not take the seat back", async (t) => {
   await interrupt(gateway, client);
   await room.leave();
   await until(() => client.state === "connected");
-  assert.deepEqual([room.departure.reason, gateway.sockets.length, gateway.rest()], ["ASKED", 3, []]);
+  assert.deepEqual(
+    [room.departure.reason, gateway.sockets.length, gateway.rest()],
+    ["ASKED", 3, []],
+  );
 });
 
 test("a silent socket is replaced, at the next address", async (t) => {
@@ -133,5 +142,8 @@ test("a listener may close the client in the middle of a frame", async (t) => {
   await interrupt(gateway, client);
   gateway.say({ error: { code: "NO_SEAT" } });
   await until(() => room.departure);
-  assert.deepEqual(states.map(([, state]) => state), ["reconnecting", "closed"]);
+  assert.deepEqual(
+    states.map(([, state]) => state),
+    ["reconnecting", "closed"],
+  );
 });

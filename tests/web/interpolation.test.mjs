@@ -23,7 +23,10 @@ test("an entity is drawn between two reports, and never beyond the last", () => 
   const { flush, poseAt } = start();
   flush({ moveGaps: [1], moveX: [M] });
   flush({ moveGaps: [1], moveX: [2 * M] });
-  assert.deepEqual([100, 125, 150, 175, 200, 900].map((ms) => poseAt(ms).x), [0, 0.5, 1, 2, 3, 3]);
+  assert.deepEqual(
+    [100, 125, 150, 175, 200, 900].map((ms) => poseAt(ms).x),
+    [0, 0.5, 1, 2, 3, 3],
+  );
 });
 
 test("one that stood still sets off only in the flush that moved it", () => {
@@ -31,7 +34,10 @@ test("one that stood still sets off only in the flush that moved it", () => {
   flush();
   flush();
   flush({ moveGaps: [1], moveZ: [M] });
-  assert.deepEqual([150, 200, 225].map((ms) => poseAt(ms).z), [0, 0, 0.5]);
+  assert.deepEqual(
+    [150, 200, 225].map((ms) => poseAt(ms).z),
+    [0, 0, 0.5],
+  );
 });
 
 test("it turns the short way", () => {
@@ -49,7 +55,10 @@ test("a reused slot never slides, and keeps its instance", () => {
   flush({ released: [1], entered: [{ ...ARROW, id: 3, x: 2 * M, activated: true }] });
   assert.equal(arrow.pose.x, 2);
   flush({ moveGaps: [1], moveX: [M] });
-  assert.deepEqual([110, 160, 200, 225].map((ms) => poseAt(ms).x), [2, 2, 2, 2.5]);
+  assert.deepEqual(
+    [110, 160, 200, 225].map((ms) => poseAt(ms).x),
+    [2, 2, 2, 2.5],
+  );
   assert.equal(rig.room.entities.get(1), arrow);
   assert.deepEqual([arrow.id, arrow.user], [3n, "mesh"]);
 });
@@ -57,7 +66,10 @@ test("a reused slot never slides, and keeps its instance", () => {
 test("a teleport is a jump", () => {
   const { flush, poseAt } = start();
   flush({ moveGaps: [1], moveX: [50 * M] });
-  assert.deepEqual([149, 150].map((ms) => poseAt(ms).x), [0, 50]);
+  assert.deepEqual(
+    [149, 150].map((ms) => poseAt(ms).x),
+    [0, 50],
+  );
 });
 
 test("steady motion is drawn steadily, though frames come late by up to a flush", () => {

@@ -97,7 +97,13 @@ for (const oneWayMs of [0, 30, 150]) {
   test(`turns between flushes end where the room says, ${oneWayMs} ms from it`, () => {
     const model = new Model(WALK, oneWayMs);
     model.run(500);
-    for (const [x, z, ms] of [[1, 0, 230], [0, 1, 20], [-1, 0.5, 170], [0, -1, 410], [0, 0, 1500]]) {
+    for (const [x, z, ms] of [
+      [1, 0, 230],
+      [0, 1, 20],
+      [-1, 0.5, 170],
+      [0, -1, 410],
+      [0, 0, 1500],
+    ]) {
       model.room.setInput({ x, z });
       model.run(ms);
     }

@@ -20,7 +20,10 @@ test("a new version of the pack replaces every entity, and controls keep their n
   rig.apply(seating());
   assert.deepEqual(heard, []);
   rig.apply(seating({ schema: { pack: "two", controls: [...SCHEMA.controls].reverse() } }));
-  assert.deepEqual(heard.map(([name]) => name), ["deactivate", "schema", "activate"]);
+  assert.deepEqual(
+    heard.map(([name]) => name),
+    ["deactivate", "schema", "activate"],
+  );
   assert.equal(rig.room.entity.prefab, rig.room.schema.prefabs[0]);
   assert.deepEqual(rig.sent.at(-1).input.values, [0, 1]);
 });
@@ -30,7 +33,10 @@ test("players who are missing from a later Joined have left", () => {
   const heard = record(rig.room, "player");
   rig.apply({ players: [{ number: 2, name: "Bo", presence: "CONNECTED" }] });
   rig.apply(seating());
-  assert.deepEqual(heard.map(([, { presence }]) => presence), ["CONNECTED", "LEFT"]);
+  assert.deepEqual(
+    heard.map(([, { presence }]) => presence),
+    ["CONNECTED", "LEFT"],
+  );
   assert.deepEqual([...rig.room.players.keys()], [1]);
 });
 
@@ -40,23 +46,33 @@ test("an event has its entity, even one that the same frame released", () => {
   const heard = record(rig.room, "event");
   rig.flush({ released: [1] }, { events: [{ entity: 2 }] });
   rig.flush({}, { events: [{ entity: 2 }] });
-  assert.deepEqual(heard.map(([, { entity }]) => entity), [arrow, null]);
+  assert.deepEqual(
+    heard.map(([, { entity }]) => entity),
+    [arrow, null],
+  );
 });
 
 test("inputs are sent when they change, and a burst ends with its last", async () => {
   const { room, sent } = Rig.seated();
   for (const x of [1, 1, 0.25, 0.5]) room.setInput({ x });
   await until(() => sent.length > 1);
-  assert.deepEqual(sent.map(({ input }) => input), [
-    { sequence: 1, values: [1] },
-    { sequence: 2, values: [0.5] },
-  ]);
+  assert.deepEqual(
+    sent.map(({ input }) => input),
+    [
+      { sequence: 1, values: [1] },
+      { sequence: 2, values: [0.5] },
+    ],
+  );
 });
 
 test("an input that was lost is sent again", () => {
   const rig = Rig.seated();
   rig.room.setInput({ x: 1 });
-  for (const [nowMs, lastInput] of [[900, 0], [1100, 0], [5000, 2]]) {
+  for (const [nowMs, lastInput] of [
+    [900, 0],
+    [1100, 0],
+    [5000, 2],
+  ]) {
     rig.nowMs = nowMs;
     rig.flush({}, { own: { lastInput } });
   }
@@ -99,9 +115,17 @@ test("64 durable commands are in flight, and are sent again after BUSY", async (
   rig.apply({ replies: [{ id: 1, outcome: "REJECTED", message: "no gold" }] });
   await assert.rejects(replies[0], { code: "REJECTED", message: "no gold" });
   assert.deepEqual(numbers().slice(64), [75, 76]);
-  rig.apply({ replies: [{ id: 3, outcome: "BUSY" }, { id: 4, outcome: "OUT_OF_ORDER", lastDurable: 12 }] });
+  rig.apply({
+    replies: [
+      { id: 3, outcome: "BUSY" },
+      { id: 4, outcome: "OUT_OF_ORDER", lastDurable: 12 },
+    ],
+  });
   await until(() => numbers().length > 66);
-  assert.deepEqual(numbers().slice(66), Array.from({ length: 64 }, (_, n) => 13 + n));
+  assert.deepEqual(
+    numbers().slice(66),
+    Array.from({ length: 64 }, (_, n) => 13 + n),
+  );
 });
 
 test("a room that lost durable numbers fails those in flight, and the next follows its own", async () => {

@@ -56,8 +56,12 @@ for (const name of names) {
         heard[kind].push(same && active === (kind === "activate") ? { slot, id, reason } : {});
       });
     }
-    room.on("change", ({ slot }, name, value, old) => heard.change.push({ slot, name, value, old }));
-    room.on("event", ({ name, value, entityId: entity }) => heard.events.push({ name, value, entity }));
+    room.on("change", ({ slot }, name, value, old) =>
+      heard.change.push({ slot, name, value, old }),
+    );
+    room.on("event", ({ name, value, entityId: entity }) =>
+      heard.events.push({ name, value, entity }),
+    );
 
     for (const [n, line] of lines.entries()) {
       heard = { activate: [], deactivate: [], change: [], events: [] };

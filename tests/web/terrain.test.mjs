@@ -6,7 +6,8 @@ import { exampleChunk, Rig, record, until } from "./rig.mjs";
 
 const BODY = inflateSync(exampleChunk().subarray(44));
 const HEIGHTS = BODY.subarray(0, 40);
-const layer = (tag, length) => Buffer.from(`${tag}${String.fromCharCode(length)}\0\0\0${"\0".repeat(length)}`);
+const layer = (tag, length) =>
+  Buffer.from(`${tag}${String.fromCharCode(length)}\0\0\0${"\0".repeat(length)}`);
 
 function withBody(parts, lengthOff = 0) {
   const body = Buffer.concat(parts);
@@ -25,12 +26,18 @@ test("the example of docs/chunks.md", async () => {
     materials: Uint8Array.of(0, 0, 1, 3),
     props: [{ x: 1, y: 3.9375, z: 2, size: 1.5, yaw: Math.PI / 2, kind: 1 }],
   });
-  assert.deepEqual([0, 1, 2, 3].map((n) => vertexHeight(chunk, n & 1, n >> 1)), [-3.75, -1, 10.25, 15]);
+  assert.deepEqual(
+    [0, 1, 2, 3].map((n) => vertexHeight(chunk, n & 1, n >> 1)),
+    [-3.75, -1, 10.25, 15],
+  );
 });
 
 test("unknown layers are skipped, and only heights are needed", async () => {
   const chunk = await decodeChunk(withBody([layer("NEXT", 3), HEIGHTS, layer("NEXT", 0)]));
-  assert.deepEqual([chunk.samples[1], [...chunk.materials], chunk.props], [32729, [0, 0, 0, 0], []]);
+  assert.deepEqual(
+    [chunk.samples[1], [...chunk.materials], chunk.props],
+    [32729, [0, 0, 0, 0], []],
+  );
 });
 
 test("a bad chunk is refused with the cause", async () => {
@@ -68,7 +75,10 @@ test("a chunk is announced once, and gives heights until it is unloaded", async 
   assert.equal(rig.room.terrain.height(3, 10), null);
   rig.apply({ terrain: ELSEWHERE });
   assert.equal(rig.room.terrain.height(-3, 10), null);
-  assert.deepEqual(heard.map(([name]) => name), ["chunk", "unload"]);
+  assert.deepEqual(
+    heard.map(([name]) => name),
+    ["chunk", "unload"],
+  );
 });
 
 test("the caller may decode, and a result that comes too late is dropped", async () => {

@@ -13,8 +13,6 @@ export class Room extends Emitter<RoomEvents> {
     locked: boolean;
     /** The number of the player who has been seated longest, or 0. */
     host: number;
-    /** Room time, as of the last delta. */
-    timeMs: number;
     /** Why the client is no longer in this room. @type {Departure | null} */
     departure: Departure | null;
     /** Counts of what has arrived, and of the times that the copy had to ask for a snapshot. */
@@ -33,6 +31,8 @@ export class Room extends Emitter<RoomEvents> {
     /** Those in view, by slot. */
     get entities(): Map<number, Entity>;
     get tick(): number;
+    /** Room time, as of the last delta. */
+    get timeMs(): number;
     /** This client's player. */
     get me(): Player;
     /** The entity that this client controls. */

@@ -12,6 +12,7 @@ export class View {
     /** True while it stands still, waiting for a snapshot. */
     stale: boolean;
     tick: number;
+    timeMs: number;
     wireSchema: wire.Schema;
     schema: import("./schema.js").Schema;
     player: number;
