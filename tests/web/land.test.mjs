@@ -38,6 +38,13 @@ test("a chunk's triangles face up, and are the surface that the server walks on"
   }
 });
 
+test("a coarse mesh still reaches every edge", () => {
+  const { indices } = buildChunk(chunkAt(0, 0), PALETTE, 6);
+  const kept = [0, 3, 6, 8].flatMap((j) => [0, 3, 6, 8].map((i) => j * GRID + i));
+  assert.equal(indices.length, 6 * 9);
+  assert.deepEqual([...new Set(indices.sort())], kept);
+});
+
 test("a slope's normals lean downhill, and a material gives its colour", () => {
   const samples = Array.from({ length: (GRID + 2) ** 2 }, (_, at) => 6 * (at % (GRID + 2)));
   const chunk = { ...chunkAt(0, 0), samples, materials: Array(GRID ** 2).fill(1) };
@@ -78,7 +85,7 @@ function rig(perFrame = 1) {
     upload: (upload, signal) => queue.add(upload, signal),
     onProblem: (problem) => seen.problems.push(problem),
   };
-  const chunks = new Chunks(loader, [], {
+  const chunks = new Chunks(loader, {}, {
     decoded: (x) => seen.heights.push(x),
     show: (x) => seen.shown.add(x) && (() => seen.shown.delete(x)),
   });

@@ -6,7 +6,7 @@ import { buildDetail } from "../terrain/detail.js";
 import { loadModel } from "./model.js";
 
 /**
- * @typedef {{type: "chunk", data: Uint8Array, colors: number[]}
+ * @typedef {{type: "chunk", data: Uint8Array, colors: number[], spacing: number}
  *   | {type: "detail"}
  *   | {type: "model", url: string}} Job
  */
@@ -16,7 +16,7 @@ export async function runJob(job) {
   switch (job.type) {
     case "chunk": {
       const decoded = await decodeChunk(job.data);
-      return { decoded, mesh: buildChunk(decoded, job.colors) };
+      return { decoded, mesh: buildChunk(decoded, job.colors, job.spacing) };
     }
     case "detail":
       return buildDetail();

@@ -4,9 +4,9 @@ import * as THREE from "../../three.js";
 
 /** Towards the sun. */
 export const SUN = new THREE.Vector3(-0.62, 0.62, 0.48).normalize();
-export const SUNLIGHT = new THREE.Color(0.74, 0.61, 0.4);
-export const SKYLIGHT = new THREE.Color(0.62, 0.69, 0.8);
-export const GROUNDLIGHT = new THREE.Color(0.47, 0.45, 0.38);
+export const SUNLIGHT = new THREE.Color(0.72, 0.59, 0.36);
+export const SKYLIGHT = new THREE.Color(0.71, 0.76, 0.85);
+export const GROUNDLIGHT = new THREE.Color(0.6, 0.58, 0.48);
 export const HAZE = new THREE.Color(0.8, 0.87, 0.9);
 
 /** @param {{toArray: () => number[]}} value A vector or a colour. */
@@ -117,6 +117,16 @@ const SKY_FRAGMENT = `
         float cover = smoothstep(0.53, 0.7, cloud) * smoothstep(0.03, 0.2, ray.y);
         color = mix(color, mix(vec3(0.82, 0.86, 0.93), vec3(1.0, 0.99, 0.96), lit), 0.92 * cover);
         color += vec3(1.0, 0.9, 0.7) * smoothstep(0.997, 0.9995, dot(ray, ${glsl(SUN)}));
+      }
+      // Three ranges of far mountains, with their feet in the haze.
+      if (ray.y > 0.0 && ray.y < 0.2) {
+        for (float range = 0.0; range < 3.0; range++) {
+          float crest = billows(normalize(ray.xz) * (3.6 - 0.6 * range) + 11.0 * range + 5.0);
+          crest = (0.2 - 0.055 * range) * crest * (0.35 + crest);
+          float inside = smoothstep(0.0, 0.0015, crest - ray.y);
+          vec3 rock = mix(vec3(0.54, 0.66, 0.84), vec3(0.47, 0.63, 0.7), 0.5 * range);
+          color = mix(color, mix(skyColor(ray), rock, 0.8 * smoothstep(0.0, crest, ray.y)), inside);
+        }
       }
     #endif
     gl_FragColor = vec4(color, 1.0);

@@ -23,16 +23,22 @@ function blur(colors, grid, stride) {
   }
 }
 
-/** @param {number} grid */
-function triangles(grid) {
-  const indices = new (indexArrayFor(grid * grid))(6 * (grid - 1) ** 2);
-  for (let j = 0, at = 0; j < grid - 1; j++) {
-    for (let i = 0; i < grid - 1; i++, at += 6) {
+/**
+ * @param {number} grid
+ * @param {number} step The cells that a pair of triangles spans. The last in a row may span fewer.
+ */
+function triangles(grid, step) {
+  const last = grid - 1;
+  const indices = new (indexArrayFor(grid * grid))(6 * Math.ceil(last / step) ** 2);
+  for (let j = 0, at = 0; j < last; j += step) {
+    const south = grid * Math.min(step, last - j);
+    for (let i = 0; i < last; i += step, at += 6) {
+      const east = Math.min(step, last - i);
       const corner = j * grid + i;
       indices[at] = corner;
-      indices[at + 1] = indices[at + 4] = corner + grid;
-      indices[at + 2] = indices[at + 3] = corner + 1;
-      indices[at + 5] = corner + grid + 1;
+      indices[at + 1] = indices[at + 4] = corner + south;
+      indices[at + 2] = indices[at + 3] = corner + east;
+      indices[at + 5] = corner + south + east;
     }
   }
   return indices;
@@ -41,9 +47,10 @@ function triangles(grid) {
 /**
  * @param {import("../../../sdk/chunk.js").DecodedChunk} chunk
  * @param {number[]} palette Each material's colour, as 0xRRGGBBAA.
+ * @param {number} [spacing] Skips vertices that are closer together than this, in metres.
  * @returns {import("../loading/mesh.js").Mesh}
  */
-export function buildChunk(chunk, palette) {
+export function buildChunk(chunk, palette, spacing = 0) {
   const { grid, cellSize } = chunk;
   const [positions, normals, colors] = [0, 1, 2].map(() => new Float32Array(3 * grid * grid));
   for (let j = 0, at = 0; j < grid; j++) {
@@ -62,5 +69,6 @@ export function buildChunk(chunk, palette) {
   }
   for (const stride of [1, grid, 1, grid]) blur(colors, grid, stride);
   normalize(normals);
-  return { positions, normals, colors, indices: triangles(grid), bounds: boundsOf(positions) };
+  const indices = triangles(grid, Math.max(1, Math.floor(spacing / cellSize)));
+  return { positions, normals, colors, indices, bounds: boundsOf(positions) };
 }

@@ -22,17 +22,17 @@ export class Chunks {
   /** @type {string[]} */
   #window = [];
   #loader;
-  #colors;
+  #style;
   #hooks;
 
   /**
    * @param {Loading} loader
-   * @param {number[]} colors Those of the materials.
+   * @param {{colors: number[], spacing: number}} style For `buildChunk`.
    * @param {Hooks} hooks
    */
-  constructor(loader, colors, hooks) {
+  constructor(loader, style, hooks) {
     this.#loader = loader;
-    this.#colors = colors;
+    this.#style = style;
     this.#hooks = hooks;
   }
 
@@ -60,7 +60,7 @@ export class Chunks {
     const { signal } = entry.abort;
     try {
       // A view is posted with the whole of its buffer, which may hold other chunks.
-      const job = { data: chunk.data.slice(), colors: this.#colors };
+      const job = { data: chunk.data.slice(), ...this.#style };
       const { decoded, mesh } = await this.#loader.build({ type: "chunk", ...job }, signal);
       signal.throwIfAborted();
       this.#hooks.decoded(decoded);

@@ -64,7 +64,7 @@ function trunk(radius, height) {
  * @param {boolean} fine
  */
 function foliage(sculpture, clumps, leaf, fine) {
-  for (const [x, y, z, radius] of clumps) {
+  for (const [x, y, z, radius] of fine ? clumps : clumps.slice(0, 2)) {
     const solid = new THREE.IcosahedronBufferGeometry(radius, fine && radius > 1.2 ? 1 : 0);
     solid.rotateX(x + y).scale(1, 0.88, 1).translate(x, y, z);
     sculpture.add(solid, 0.11 * radius, leaf, leaf.clone().lerp(SUNLIT_LEAF, 0.4));

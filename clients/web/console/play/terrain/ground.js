@@ -61,7 +61,7 @@ const FRAGMENT = `
       float grassy = smoothstep(-0.03, 0.03, vPaint.g - max(vPaint.r, vPaint.b) + ragged);
 
       float dry = 0.75 * broad.w + 0.45 * middle.w + 0.12 * close.w;
-      vec3 grass = vPaint * (1.0 + dry * vec3(0.36, 0.17, 0.02));
+      vec3 grass = vPaint * (vec3(1.06, 1.0, 0.96) + dry * vec3(0.36, 0.17, 0.02));
       grass *= 1.0 + (0.13 * close.z + 0.05 * middle.z) * vec3(1.2, 1.0, 0.7);
       float bloom = smoothstep(0.62, 0.72, close.z) * smoothstep(0.1, 0.4, middle.w);
       grass = mix(grass, vec3(0.93, 0.9, 0.62), 0.8 * bloom);

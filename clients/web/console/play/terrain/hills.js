@@ -9,6 +9,8 @@ import { Props } from "./props.js";
 const FOG_EASE_MS = 220;
 /** An unloaded chunk is freed after this long, by when the fog has covered it. */
 const LINGER_MS = 900;
+/** Between the vertices that are drawn, if the quality is low from the start. */
+const LOW_SPACING_M = 3;
 
 /**
  * @typedef {import("../../../sdk/chunk.js").DecodedChunk} DecodedChunk
@@ -45,7 +47,10 @@ export class Hills {
     this.#props = new Props(parent, loader, { kinds: info.props, looks, assetsUrl, fine });
     const chunks = new Chunks(
       loader,
-      info.materials.map((/** @type {{color: number}} */ { color }) => color),
+      {
+        colors: info.materials.map((/** @type {{color: number}} */ { color }) => color),
+        spacing: fine ? 0 : LOW_SPACING_M,
+      },
       { decoded: (chunk) => room.terrain.put(chunk), show: (...built) => this.#show(...built) },
     );
     this.#chunks = chunks;

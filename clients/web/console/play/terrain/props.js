@@ -83,7 +83,7 @@ export class Props {
    * @returns {Draw}
    */
   #designed({ name }, look) {
-    const { parts } = designOf({ name, pooled: true, properties: [] }, look, "neutral");
+    const { parts } = designOf({ name, pooled: true, properties: [] }, look);
     const places = parts.map(placeOf);
     for (const { model } of parts) if (model) this.#awaited.push(this.#painter.load(model));
     return (matrix) => {
