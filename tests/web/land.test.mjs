@@ -85,10 +85,14 @@ function rig(perFrame = 1) {
     upload: (upload, signal) => queue.add(upload, signal),
     onProblem: (problem) => seen.problems.push(problem),
   };
-  const chunks = new Chunks(loader, {}, {
-    decoded: (x) => seen.heights.push(x),
-    show: (x) => seen.shown.add(x) && (() => seen.shown.delete(x)),
-  });
+  const chunks = new Chunks(
+    loader,
+    {},
+    {
+      decoded: (x) => seen.heights.push(x),
+      show: (x) => seen.shown.add(x) && (() => seen.shown.delete(x)),
+    },
+  );
   const window = Array.from({ length: 9 }, (_, x) => ({ x, z: 0, data: Uint8Array.of(x) }));
   chunks.setWindow(window);
   for (const chunk of window) chunks.load(chunk);

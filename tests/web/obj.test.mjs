@@ -82,7 +82,7 @@ test("a smoothing group shares vertices and blends their normals", () => {
   const fold = (smoothing) => meshOf(`${SQUARE}v 0 0 1\ns ${smoothing}\nf 1 2 4\nf 1 4 5`);
   assert.equal(fold("off").positions.length, 3 * 6);
   assert.equal(fold("1").positions.length, 3 * 4);
-  assert.deepEqual(rounded(fold("1").normals.subarray(0, 3)), [0.707, 0, 0.707]);
+  assert.deepEqual(rounded(fold("1").normals.subarray(0, 3)), rounded([1, 0, 1].map((n) => n * Math.SQRT1_2)));
 });
 
 test("indices widen when 16 bits are too few", () => {

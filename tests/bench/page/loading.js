@@ -38,7 +38,10 @@ function onMainThread() {
  * @param {{workers: boolean, terrain: object, window: Chunk[], model: string | null}} trial
  */
 export async function measure({ workers, terrain, window, model }) {
-  const stage = new Stage(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")), "low");
+  const stage = new Stage(
+    /** @type {HTMLCanvasElement} */ (document.querySelector("canvas")),
+    "low",
+  );
   stage.camera.position.set(0, 200, 0);
   stage.camera.lookAt(0, 0, 0);
   stage.renderer.renderBufferDirect = () => {};

@@ -31,7 +31,13 @@ async function fetchText(url) {
 function libraryUrl(name, model) {
   const steps = name.split(/[\\/]+/);
   const absolute = steps[0] === "" || steps[0].endsWith(":");
-  return new URL(`./${steps.slice(absolute ? -1 : 0).map(encodeURIComponent).join("/")}`, model);
+  return new URL(
+    `./${steps
+      .slice(absolute ? -1 : 0)
+      .map(encodeURIComponent)
+      .join("/")}`,
+    model,
+  );
 }
 
 /**

@@ -161,7 +161,10 @@ export class Obj {
       }
       case "mtllib":
         // Spaces part the names, but Blender also leaves them inside one.
-        for (const name of words.slice(1).join(" ").split(/(?<=\.mtl) /i)) {
+        for (const name of words
+          .slice(1)
+          .join(" ")
+          .split(/(?<=\.mtl) /i)) {
           if (name) this.libraries.add(name.replace(/^"|"$/g, ""));
         }
         break;

@@ -66,7 +66,10 @@ function trunk(radius, height) {
 function foliage(sculpture, clumps, leaf, fine) {
   for (const [x, y, z, radius] of fine ? clumps : clumps.slice(0, 2)) {
     const solid = new THREE.IcosahedronBufferGeometry(radius, fine && radius > 1.2 ? 1 : 0);
-    solid.rotateX(x + y).scale(1, 0.88, 1).translate(x, y, z);
+    solid
+      .rotateX(x + y)
+      .scale(1, 0.88, 1)
+      .translate(x, y, z);
     sculpture.add(solid, 0.11 * radius, leaf, leaf.clone().lerp(SUNLIT_LEAF, 0.4));
   }
   return sculpture.finish();
@@ -80,7 +83,12 @@ function pine(color, fine) {
   const tiers = fine ? 5 : 3;
   for (let tier = 0; tier < tiers; tier++) {
     const up = tier / (tiers - 1);
-    const solid = new THREE.CylinderBufferGeometry(0, 2.05 - 1.25 * up, 2.7 - 0.8 * up, fine ? 8 : 5);
+    const solid = new THREE.CylinderBufferGeometry(
+      0,
+      2.05 - 1.25 * up,
+      2.7 - 0.8 * up,
+      fine ? 8 : 5,
+    );
     solid.rotateY(1.3 * tier).translate(0, 2.6 + 4.2 * up, 0);
     tree.add(solid, 0.13, color, color.clone().lerp(SUNLIT_LEAF, 0.2 + 0.2 * up));
   }
