@@ -40,7 +40,9 @@ ROOM: Layers = {
 LAYERED = {Path("common"): COMMON, Path("services/room"): ROOM}
 
 # The files that face the outside. Everything else is a core.
-EDGE = re.compile(r"clients/cli/|clients/c/net/|common/runtime/|services/[^/]+/main\.c$|services/gateway/net/")
+EDGE = re.compile(
+    r"clients/cli/|clients/c/net/|common/runtime/|services/[^/]+/main\.c$|services/gateway/net/"
+)
 # The bots connect as the C library does.
 LENT = {Path("clients/cli"): Path("clients/c")}
 # It stamps each line, and no core can read the stamp.

@@ -6,6 +6,7 @@ import pytest
 import check_layers
 
 HEADERS = [
+    "clients/c/net/socket.h",
     "clients/cli/commands.h",
     "services/gateway/net/server.h",
     "services/timer/timer.h",
@@ -31,6 +32,7 @@ def check(root, source, text):
         ("services/room/rules/a.c", '#include "behave/it.h"\n#include "players/it.h"'),
         ("services/room/sync/a.c", '#include "players/it.h"\n#include "world/it.h"'),
         ("services/gateway/net/server.c", "#include <libwebsockets.h>"),
+        ("clients/cli/a.c", '#include "net/socket.h"'),
         ("clients/cli/a.c", "#include <uv.h>\nlong now = time(NULL);"),
         ("services/timer/a.c", '/* time(NULL) */ f("clock()", port->time(), due_time(1));'),
     ],
@@ -54,6 +56,8 @@ def test_what_follows_the_layers_passes(tmp_path, source, text):
         ("services/room/sync/a.c", '"behave/it.h"', "may not use services/room/behave"),
         ("services/room/host/a.c", '"runtime/it.h"', "a core may not include runtime/it.h"),
         ("services/gateway/core/a.c", '"net/server.h"', "a core may not include net/server.h"),
+        ("clients/c/session/a.c", '"net/socket.h"', "a core may not include net/socket.h"),
+        ("clients/c/net/a.c", '"../../cli/commands.h"', "belongs to clients/cli"),
         ("services/timer/a.c", "<uv.h>", "a core may not include uv.h"),
         ("common/store/a.c", "<hiredis/async.h>", "a core may not include hiredis/async.h"),
     ],
