@@ -78,6 +78,7 @@ test("colours come from the look, a team's name, the palette or the owner", () =
   const of = (color, team = null, owner = 0) => colorFor(look, schema, color, { team, owner });
   assert.equal(of("team", "red", 2), "#110000");
   assert.notEqual(of("team", null, 1), of("team", null, 2));
+  assert.deepEqual([of(0x0080ffff), of(0xff000080)], ["#0080ff", "#ff0000"]);
   assert.equal(of("red"), "#110000");
   assert.equal(of("#ABCDEF"), "#ABCDEF");
   for (const other of ["team", "", "#12", undefined]) assert.equal(of(other), NEUTRAL);

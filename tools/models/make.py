@@ -1,4 +1,4 @@
-"""Writes the examples' models: python3 tools/models/make.py
+"""Writes the examples' models: cd tools && python3 -m models.make
 
 A model named *-team is white, so that look.yaml can give it a team's colour.
 """
@@ -7,7 +7,20 @@ import math
 import random
 from pathlib import Path
 
-from solids import Solid, ahead, around, ball, box, lathe, lump, move, pair, patch, turn, write
+from models.solids import (
+    Solid,
+    ahead,
+    around,
+    ball,
+    box,
+    lathe,
+    lump,
+    move,
+    pair,
+    patch,
+    turn,
+    write,
+)
 
 ARROW = ahead(
     lathe("wood", 4, (0.035, -0.55), (0.035, 0.3))

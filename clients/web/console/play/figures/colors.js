@@ -46,7 +46,7 @@ export function teamColor(look, schema, team) {
  * What a look's `color` means for one entity.
  * @param {{teams?: Record<string, string>}} look
  * @param {{teams: string[]}} schema
- * @param {unknown} color "#rrggbb", a team's name, or "team" for the entity's own
+ * @param {unknown} color "#rrggbb", 0xRRGGBBAA, a team's name, or "team" for the entity's own
  * @param {{team: string | null, owner: number} | null} entity
  */
 export function colorFor(look, schema, color, entity) {
@@ -54,6 +54,7 @@ export function colorFor(look, schema, color, entity) {
     if (entity?.team) return teamColor(look, schema, entity.team);
     return entity?.owner ? paletteColor(entity.owner - 1) : NEUTRAL;
   }
+  if (typeof color === "number") return `#${(color >>> 8).toString(16).padStart(6, "0")}`;
   const text = String(color);
   return /^#[0-9a-f]{6}$/i.test(text) ? text : teamColor(look, schema, text);
 }

@@ -14,7 +14,7 @@ import { Painter } from "./painter.js";
  * @typedef {import("../../../sdk/roomwire.js").Entity} Entity
  * @typedef {import("../../../sdk/roomwire.js").Room} Room
  * @typedef {import("./design.js").Design} Design
- * @typedef {{burst?: {color?: string, radius?: number}}} EventLook
+ * @typedef {{text?: string, burst?: {color?: string, radius?: number}}} EventLook
  * @typedef {object} Look
  * @property {Record<string, string>} [teams]
  * @property {Record<string, import("./design.js").PrefabLook>} [prefabs]
