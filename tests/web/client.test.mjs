@@ -49,7 +49,7 @@ test("listeners added after a join hear the frames that came in the same read", 
   await until(() => heard.length === 1);
 });
 
-test("a resume sends the controls and the durable commands again, and fails the others", async (t) => {
+test("a resume repeats the controls and durable commands, and fails the others", async (t) => {
   const gateway = new Gateway();
   const { client, room } = await gateway.seat(t);
   const states = record(client, "state");

@@ -99,7 +99,7 @@ export async function until(condition) {
   throw new Error(`still false: ${condition}`);
 }
 
-/** Stands in for the class WebSocket. It answers Hello with `greeting`, and the test does the rest. */
+/** Stands in for the class WebSocket. It answers Hello with `greeting`; the test does the rest. */
 export class Gateway {
   sockets = [];
   greeting = { welcome: { version: 1, token: Uint8Array.of(0, 255), account: "ada" } };

@@ -128,7 +128,7 @@ test("64 durable commands are in flight, and are sent again after BUSY", async (
   );
 });
 
-test("a room that lost durable numbers fails those in flight, and the next follows its own", async () => {
+test("a room that lost durable numbers fails those in flight, and sets the next", async () => {
   const rig = Rig.seated({ lastDurable: 10 });
   const reply = rig.room.command("count");
   rig.apply({ replies: [{ id: 1, outcome: "OUT_OF_ORDER", lastDurable: 3 }] });
