@@ -144,7 +144,6 @@ void rw_session_lost(roomwire_client *client, const char *reason) {
 
 static void come_up(roomwire_client *client) {
     client->link = RW_LINK_UP;
-    client->attempts = 0;
     client->ping_due_us = client->unanswered_since_us = 0;
 }
 
@@ -179,6 +178,8 @@ static void on_welcome(roomwire_client *client, const RwClient__Welcome *welcome
 static void on_pong(roomwire_client *client, const RwClient__Pong *pong) {
     if (pong->echo > (uint64_t)client->now_us)
         return;
+    /* Not at the Welcome: a server that drops each client after it must be backed off from too. */
+    client->attempts = 0;
     int64_t trip_us = client->now_us - (int64_t)pong->echo;
     size_t best = client->ping_count++ % RW_SESSION_PINGS;
     client->pings[best].trip_us = trip_us;

@@ -121,6 +121,18 @@ TEST(silence_is_a_loss_but_a_pause_between_polls_is_not) {
     end();
 }
 
+TEST(a_server_that_drops_every_welcomed_client_is_tried_ever_more_slowly) {
+    begin();
+    for (int i = 0; i < 4; i++) {
+        rw_session_lost(client, "cut");
+        welcome();
+    }
+    rw_session_lost(client, "cut");
+    pass_ms(399);
+    ck_assert_int_eq(client->link, RW_LINK_DOWN);
+    end();
+}
+
 TEST(errors_answer_a_request_or_reconnect_or_close) {
     begin();
     ck_assert(!roomwire_list_games(client));
