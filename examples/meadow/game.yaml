@@ -98,9 +98,9 @@ rooms:
     player: {prefab: player, at: [2, 0, 2], spread: [1, 0, 1]}
     objects:
       - {name: tower, prefab: tower, at: [0, 0, 0]}
-      - {name: flower, prefab: flower, at: [5, 0, 1]}
-      - {name: animal, prefab: animal, at: [6, 0, 6]}
-      - {name: radio, prefab: radio, at: [1, 0, 5]}
+      - {name: flower, prefab: flower, at: [5, 0, 1], yaw: 100}
+      - {name: animal, prefab: animal, at: [6, 0, 6], yaw: 150}
+      - {name: radio, prefab: radio, at: [1, 0, 5], yaw: 70}
     graph: emp
     commands:
       fire_emp:

@@ -46,6 +46,7 @@ rooms:
     title: Meadow
     about: Fire the EMP to sway the flower, scare the rabbit and silence the radio.
     camera: {distance: 12, pitch: 14}
+    hud: []
     actions:
       - {key: Space, command: fire_emp, label: Fire the EMP}
       - {key: KeyR, command: reset, label: Put things back}

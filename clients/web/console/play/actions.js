@@ -37,7 +37,7 @@ export class Actions {
     this.#room = room;
     this.#camera = camera;
     this.#land = land;
-    const actions = room.me.spectator ? [] : (look.actions ?? defaultActions(room));
+    const actions = room.me?.spectator ? [] : (look.actions ?? defaultActions(room));
     this.#aimed = actions.find((action) => action.point);
 
     byId("actions").append(...actions.map((action) => this.#button(action)));

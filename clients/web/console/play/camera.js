@@ -15,7 +15,7 @@ const clamp = (/** @type {number} */ value, /** @type {number[]} */ [low, high])
 
 export class OrbitCamera {
   /** The way it faces, measured as an entity's yaw is: 0 is +X, and a quarter turn is +Z. */
-  yaw = Math.PI / 4;
+  yaw = -Math.PI / 2;
   pitch = 0;
   distance = 0;
   /** Called for a click or a tap that was no drag. */
@@ -54,8 +54,8 @@ export class OrbitCamera {
     this.pitch = clamp(((settings.pitch ?? (entity ? 25 : 45)) * Math.PI) / 180, PITCH_RANGE);
 
     // A player with no entity looks from their team's side of the field.
-    const home = !entity && me.team && all.find((each) => each.name && each.team === me.team);
-    if (home) this.yaw = Math.atan2(z - home.position.z, x - home.position.x) + 0.5;
+    const home = !entity && me?.team && all.find((each) => each.name && each.team === me.team);
+    if (home) this.yaw = Math.atan2(z - home.position.z, x - home.position.x) + Math.PI / 4;
   }
 
   /** @param {number} dt Seconds. */

@@ -25,7 +25,7 @@ export class Controls {
   constructor(room, camera, signal) {
     this.#room = room;
     this.#camera = camera;
-    if (room.me.spectator) return;
+    if (room.me?.spectator) return;
 
     const moving = Object.keys(this.#movement());
     const sliders = room.schema.controls.filter((control) => !moving.includes(control.name));

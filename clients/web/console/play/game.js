@@ -36,9 +36,9 @@ const DEPARTURES = {
 /** @type {Screen | undefined} */
 let screen;
 
-/** The WebGL context and the workers, which every room shares. Throws if there is no WebGL. */
-export function prepareScreen() {
-  if (screen) return screen;
+/** Throws, with words for the player, if this browser cannot draw. */
+export function requireWebGl() {
+  if (screen) return;
   const probe = document.createElement("canvas").getContext("webgl");
   if (!probe) {
     throw new Error(
@@ -47,8 +47,13 @@ export function prepareScreen() {
     );
   }
   probe.getExtension("WEBGL_lose_context")?.loseContext();
+}
+
+/** The WebGL context and the workers, which every room shares. */
+function sharedScreen() {
+  if (screen) return screen;
   const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
-  const loader = new Loader({ onProblem: (problem) => toast(explain(problem), "problem") });
+  const loader = new Loader({ onProblem: (problem) => toast(problem, "problem") });
   screen = { canvas, stage: new Stage(canvas), loader };
   return screen;
 }
@@ -65,13 +70,13 @@ export class Game {
    * @type {ReturnType<Game["assemble"]> | null} */
   parts = null;
 
-  /** @param {Client} client @param {Room} room @param {Screen} screen
+  /** @param {Client} client @param {Room} room
    * @param {(request: JoinOptions | null) => void} go */
-  constructor(client, room, screen, go) {
+  constructor(client, room, go) {
     this.client = client;
     this.room = room;
-    this.screen = screen;
-    this.camera = new OrbitCamera(screen, room, this.#closed.signal);
+    this.screen = sharedScreen();
+    this.camera = new OrbitCamera(this.screen, room, this.#closed.signal);
     this.overlay = new Overlay(client, this.#closed.signal);
 
     room.on("schema", () => this.#loadPack());

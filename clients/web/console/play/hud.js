@@ -17,6 +17,8 @@ export class Hud {
   #room;
   #look;
   #roomLook;
+  /** The player's number, which outlasts their seat. */
+  #number;
 
   /** @param {Client} client @param {Room} room @param {import("./packs.js").Look} look
    * @param {AbortSignal} signal */
@@ -24,6 +26,7 @@ export class Hud {
     this.#client = client;
     this.#room = room;
     this.#look = look;
+    this.#number = room.me?.number;
     this.#roomLook = look.rooms?.[room.kind];
 
     const title = this.#roomLook?.title ?? look.title ?? humanize(room.game);
@@ -85,13 +88,14 @@ export class Hud {
     if (property) return room.object(name)?.properties[property];
     if (room.entity) return room.entity.properties[name];
     for (const each of room.entities.values()) {
-      const own = each.name && each.owner === room.me.number;
+      const own = each.name && each.owner === this.#number;
       if (own && name in each.properties) return each.properties[name];
     }
   }
 
   #listPlayers() {
     const { me, players, schema } = this.#room;
+    if (!me) return; // The room is ending, and the list stays as it was.
     const all = [...players.values()].sort((a, b) => +(b === me) - +(a === me));
     const items = all.slice(0, PLAYERS_SHOWN).map((player) => {
       const notes = [

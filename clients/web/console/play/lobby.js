@@ -113,7 +113,7 @@ export class Lobby {
       make("h2", {}, look.title ?? humanize(game.name)),
       make("p", {}, look.about ?? ""),
     );
-    const hue = [...game.name].reduce((sum, letter) => sum * 31 + letter.charCodeAt(0), 0) % 360;
+    const hue = [...game.name].reduce((sum, letter) => (sum * 7 + letter.charCodeAt(0)) % 360, 0);
     heading.style.setProperty("--hue", `${hue}`);
 
     const rows = rooms.slice(0, ROOMS_SHOWN).map((room) => this.#roomRow(entry, room));

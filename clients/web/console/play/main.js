@@ -3,7 +3,7 @@ import { connect } from "../../sdk/roomwire.js";
 import { byId, explain, inputById } from "../common/dom.js";
 import { randomName, saveAccount, takeAccount } from "./account.js";
 import { gatewayUrl, readAddress, writeAddress } from "./address.js";
-import { Game, prepareScreen } from "./game.js";
+import { Game, requireWebGl } from "./game.js";
 import { Lobby } from "./lobby.js";
 import { notice } from "./notices.js";
 
@@ -67,13 +67,13 @@ async function move(request) {
   const client = await currentClient();
   let problem = "";
   try {
-    const screen = prepareScreen();
+    requireWebGl();
     if (request) {
       // Chunks are decoded by the workers that build their meshes.
       const room = await client.join({ ...request, decodeChunks: false });
       lobby.hide();
       writeAddress(room);
-      page.game = new Game(client, room, screen, go);
+      page.game = new Game(client, room, go);
       return;
     }
   } catch (error) {

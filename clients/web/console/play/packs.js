@@ -25,6 +25,9 @@
  * @property {Record<string, RoomLook>} [rooms]
  */
 
+const TRIES = 5;
+const RETRY_MS = 1000;
+
 /** @param {string} pack A pack's hash. @param {string} path */
 export function packUrl(pack, path) {
   return new URL(`../packs/${pack}/${path}`, location.href).href;
@@ -32,7 +35,11 @@ export function packUrl(pack, path) {
 
 /** The browser caches it, since a hash names one version. @param {string} pack @returns {Promise<Look>} */
 export async function fetchLook(pack) {
-  const response = await fetch(packUrl(pack, "look.json"));
-  if (!response.ok) throw new Error(`the game's look did not load (HTTP ${response.status})`);
-  return response.json();
+  for (let tries = 1; ; tries++) {
+    const response = await fetch(packUrl(pack, "look.json")).catch(() => null);
+    if (response?.ok) return response.json();
+    // A gateway may be restarting, or may not have this version yet.
+    if (tries === TRIES || response?.status === 404) throw new Error("the game's look did not load");
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
 }

@@ -1,6 +1,8 @@
 // Values as text, and the lines of a look with values in them, such as "Gold: $vault.gold".
 
-const REFERENCE = /\$\$|\$([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?)(?:\|(nonzero|countdown|utc_countdown))?/g;
+const NAME = String.raw`(?:-*[\p{L}\p{M}\p{N}_\u200c\u200d])+`;
+const FILTER = "nonzero|countdown|utc_countdown";
+const REFERENCE = new RegExp(String.raw`\$\$|\$(${NAME}(?:\.${NAME})?)(?:\|(${FILTER}))?`, "gu");
 
 /** @param {unknown} value @returns {string} */
 export function show(value) {
