@@ -2,8 +2,8 @@
 format: 1
 title: Fortress
 about: Up to four castles send armies at one another. The last one standing wins.
-teams: {red: "#e0483c", blue: "#3b86e8", green: "#0e9f86", yellow: "#f5c42c"}
-ground: "#79a650"
+teams: {red: "#e0483c", blue: "#3b86e8", green: "#0f9f62", yellow: "#f5c42c"}
+ground: "#6c9a4c"
 
 prefabs:
   # It stands in the middle of every match, so it carries the scenery.
@@ -27,8 +27,8 @@ prefabs:
 
   flag:
     parts:
-      - {model: flag.obj}
-      - {model: flag-team.obj, color: team, glow: 0.3}
+      - {model: flag.obj, size: 1.7}
+      - {model: flag-team.obj, size: 1.7, color: team, glow: 0.3}
       - {shape: ring, size: [3, 0.2, 3], color: team, glow: 0.6}
 
   soldier:
