@@ -5,6 +5,7 @@ import functools
 import math
 import os
 import statistics
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -74,10 +75,11 @@ def serving(site: Path) -> Iterator[str]:
 def trial(browser: Browser, origin: str, options: dict[str, Any]) -> dict[str, float]:
     """In a new page, so that each trial starts its workers and compiles its code afresh."""
     with browser.new_page(viewport={"width": 400, "height": 300}) as page:
+        page.on("requestfailed", lambda failed: print(failed.url, failed.failure, file=sys.stderr))
         page.goto(f"{origin}/{PAGE}/")
         script = f"""async (options) => Promise.race([
             (await import("./loading.js")).measure(options),
-            new Promise((_, fail) => setTimeout(fail, {1000 * WAIT_S}, new Error("it never ended"))),
+            new Promise((_, fail) => setTimeout(fail, {1000 * WAIT_S}, Error("it never ended"))),
         ])"""
         result: dict[str, float] = page.evaluate(script, options)
     if result["chunks"] != len(options["window"]):

@@ -82,7 +82,10 @@ test("a smoothing group shares vertices and blends their normals", () => {
   const fold = (smoothing) => meshOf(`${SQUARE}v 0 0 1\ns ${smoothing}\nf 1 2 4\nf 1 4 5`);
   assert.equal(fold("off").positions.length, 3 * 6);
   assert.equal(fold("1").positions.length, 3 * 4);
-  assert.deepEqual(rounded(fold("1").normals.subarray(0, 3)), rounded([1, 0, 1].map((n) => n * Math.SQRT1_2)));
+  assert.deepEqual(
+    rounded(fold("1").normals.subarray(0, 3)),
+    rounded([1, 0, 1].map((n) => n * Math.SQRT1_2)),
+  );
 });
 
 test("indices widen when 16 bits are too few", () => {
@@ -148,10 +151,14 @@ test("a model is fetched with its materials, and faults name their file", async 
     assert.deepEqual([rounded(mesh.colors.subarray(0, 3)), problems], [[1, 0, 0], []]);
   }
   assert.deepEqual((await load("grey.obj")).problems, [
-    "gone.mtl: there is no such file",
-    "bad.mtl: line 2: Kd needs 3 numbers, and has 2",
+    "cannot load gone.mtl: there is no such file",
+    "cannot load bad.mtl: line 2: Kd needs 3 numbers, and has 2",
   ]);
-  await assert.rejects(load("gone.obj"), { message: "gone.obj: there is no such file" });
-  await assert.rejects(load("bad.obj"), { message: /^bad.obj: line 1: / });
-  await assert.rejects(load("huge.obj"), { message: "huge.obj: it is larger than 64 MiB" });
+  await assert.rejects(load("gone.obj"), {
+    message: "cannot load gone.obj: there is no such file",
+  });
+  await assert.rejects(load("bad.obj"), { message: /^cannot load bad.obj: line 1: / });
+  await assert.rejects(load("huge.obj"), {
+    message: "cannot load huge.obj: it is larger than 64 MiB",
+  });
 });

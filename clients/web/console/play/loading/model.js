@@ -46,7 +46,7 @@ function libraryUrl(name, model) {
  */
 function describe(url, error) {
   const name = decodeURIComponent(url.pathname.replace(/^.*?\/assets\/|^\//, ""));
-  return `${name}: ${/** @type {Error} */ (error).message}`;
+  return `cannot load ${name}: ${/** @type {Error} */ (error).message}`;
 }
 
 /**
