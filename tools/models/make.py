@@ -81,7 +81,7 @@ def meadow() -> dict[str, Solid]:
         + box("bark", (0.88, 0.6, 0), (0.26, 1.2, 0.55)),
         "arrow": ARROW,
         "flower": lathe("leaf", 5, (0.06, -0.2), (0.04, 1.6))
-        + move(around(leaf, 2), 0, 0.35, 0)
+        + move(turn(around(leaf, 2), "y", 90), 0, 0.35, 0)
         + move(turn(bloom, "z", -40), 0, 1.62, 0),
         "rabbit": ball("cream", (-0.05, 0.38, 0), (0.95, 0.74, 0.7))
         + ball("cream", (0.42, 0.74, 0), (0.56, 0.48, 0.48))
