@@ -1,4 +1,4 @@
-"""Writes the examples' models: cd tools && python3 -m models.make
+"""Writes the examples' models: python3 tools/models/make.py
 
 A model named *-team is white, so that look.yaml can give it a team's colour.
 """
@@ -7,7 +7,7 @@ import math
 import random
 from pathlib import Path
 
-from models.solids import (
+from solids import (
     Solid,
     ahead,
     around,
