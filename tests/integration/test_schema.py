@@ -107,10 +107,14 @@ def is_reachable(path):
 
 @each_file
 async def test_each_map_has_the_keys_that_the_loader_accepts_and_requires(tmp_path, subject):
-    maps = [each for each in places(subject.schema) if "properties" in each[1] and is_reachable(each[0])]
+    maps = [
+        each for each in places(subject.schema) if "properties" in each[1] and is_reachable(each[0])
+    ]
     documents = [changed(subject.base, path, {PROBE: 1}) for path, _ in maps]
     assert len(maps) >= subject.maps
-    for (path, schema), report in zip(maps, await problems(tmp_path, subject, documents), strict=True):
+    for (path, schema), report in zip(
+        maps, await problems(tmp_path, subject, documents), strict=True
+    ):
         assert schema["additionalProperties"] is False, path
         assert expected_instead(report) == set(schema["properties"]), (path, report)
         assert set(re.findall(r'missing key "(\w+)"', report)) >= set(schema.get("required", ()))
@@ -121,7 +125,10 @@ async def test_each_map_has_the_keys_that_the_loader_accepts_and_requires(tmp_pa
 
 def required_at(subject, wanted):
     return [
-        key for path, each in places(subject.schema) if path == wanted for key in each.get("required", ())
+        key
+        for path, each in places(subject.schema)
+        if path == wanted
+        for key in each.get("required", ())
     ]
 
 
@@ -135,7 +142,9 @@ async def test_each_choice_has_the_values_that_the_loader_accepts(tmp_path, subj
     ]
     documents = [changed(subject.base, path, PROBE) for path, _ in choices]
     assert len(choices) >= subject.choices
-    for (path, schema), report in zip(choices, await problems(tmp_path, subject, documents), strict=True):
+    for (path, schema), report in zip(
+        choices, await problems(tmp_path, subject, documents), strict=True
+    ):
         assert expected_instead(report) == set(schema["enum"]), (path, report)
 
 
@@ -150,7 +159,11 @@ def test_the_schema_is_sound_and_describes_every_key(subject):
 @each_file
 async def test_the_examples_the_test_packs_and_a_new_game_validate(tmp_path, subject):
     assert (await roomwire("new", tmp_path / "새 게임")).returncode == 0
-    files = [each for top in (EXAMPLES, TEST_PACKS, tmp_path) for each in top.glob(f"*/{subject.name}.yaml")]
+    files = [
+        each
+        for top in (EXAMPLES, TEST_PACKS, tmp_path)
+        for each in top.glob(f"*/{subject.name}.yaml")
+    ]
     assert len(files) > (6 if subject is GAME else 2)
     for file in files:
         errors = subject.validator.iter_errors(yaml.load(file.read_text(), EditorLoader))
@@ -198,8 +211,12 @@ async def test_wrong_looks_pass_neither_the_schema_nor_the_loader(tmp_path):
 
 async def expect_both_refuse(tmp_path, subject, mistakes):
     documents = [subject.base] + [changed(subject.base, *mistake) for mistake in mistakes]
-    for document, report in zip(documents, await problems(tmp_path, subject, documents), strict=True):
-        assert subject.validator.is_valid(document) == (not report) == (document is subject.base), document
+    for document, report in zip(
+        documents, await problems(tmp_path, subject, documents), strict=True
+    ):
+        assert subject.validator.is_valid(document) == (not report) == (document is subject.base), (
+            document
+        )
 
 
 async def test_the_manuals_look_fits_the_manuals_game(tmp_path):

@@ -80,7 +80,9 @@ async def test_compose_names_the_published_address_in_a_log_that_is_still_json(s
         records = [json.loads(line) for line in log.stdout.splitlines() if line.strip()]
         return [list(each.values()) for each in records if "event" not in each]
 
-    assert (await eventually(announcements, "the address"))[0] == [f"http://127.0.0.1:{stack.port}/"]
+    assert (await eventually(announcements, "the address"))[0] == [
+        f"http://127.0.0.1:{stack.port}/"
+    ]
 
 
 @pytest.mark.only("local")

@@ -11,24 +11,24 @@
 #define ROOM(keys) "{format: 1, rooms: {field: {" keys "}}}"
 #define ACTION(keys) ROOM("actions: [{" keys "}]")
 
-static const char game[] =
-    HEAD "events: [zap]\n"
-         "terrain: {props: {tree: {density: 1}}}\n"
-         "prefabs:\n"
-         "  hero: {properties: {hp: int, 체력-최대: int, on: bool, tint: color, motto: text,\n"
-         "                      plan: {type: int, visible: server}}}\n"
-         "  vault: {properties: {gold: int, pin: {type: int, visible: server}}}\n"
-         "rooms:\n"
-         "  field:\n"
-         "    teams: [red]\n"
-         "    player: hero\n"
-         "    objects: [{name: vault, prefab: vault}]\n"
-         "    commands:\n"
-         "      wave: {do: [reply: 1]}\n"
-         "      grant: {by: server, do: [reply: 1]}\n"
-         "      rally: {args: {at: vec3, size: {type: int, max: 9}, cry: {type: text, default: a}},\n"
-         "              do: [reply: 1]}\n"
-         "  board: {objects: [{name: vault, prefab: vault}]}\n";
+static const char game[] = HEAD
+    "events: [zap]\n"
+    "terrain: {props: {tree: {density: 1}}}\n"
+    "prefabs:\n"
+    "  hero: {properties: {hp: int, 체력-최대: int, on: bool, tint: color, motto: text,\n"
+    "                      plan: {type: int, visible: server}}}\n"
+    "  vault: {properties: {gold: int, pin: {type: int, visible: server}}}\n"
+    "rooms:\n"
+    "  field:\n"
+    "    teams: [red]\n"
+    "    player: hero\n"
+    "    objects: [{name: vault, prefab: vault}]\n"
+    "    commands:\n"
+    "      wave: {do: [reply: 1]}\n"
+    "      grant: {by: server, do: [reply: 1]}\n"
+    "      rally: {args: {at: vec3, size: {type: int, max: 9}, cry: {type: text, default: a}},\n"
+    "              do: [reply: 1]}\n"
+    "  board: {objects: [{name: vault, prefab: vault}]}\n";
 
 static rw_arena arena;
 

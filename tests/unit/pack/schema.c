@@ -8,7 +8,7 @@ TEST(two_commands_with_one_id_are_refused) {
 
 #define CONTROL "{type: float, min: -1, max: 1, control: true}"
 #define MOVER(behaviours)                                                                          \
-    GAME("properties: {secret: {type: float, visible: server}, pace: float, a: " CONTROL        \
+    GAME("properties: {secret: {type: float, visible: server}, pace: float, a: " CONTROL           \
          ", b: " CONTROL "}, behaviours: {" behaviours "}",                                        \
          "player: p")
 
