@@ -110,6 +110,11 @@ def run_pytest(tally: Tally, name: str, arguments: list[str], **environment: str
         [BUILD / "venv/bin/python", "-m", "pytest", "-q", f"--junitxml={report}", *arguments],
         env=os.environ | environment,
     )
+    add_report(tally, f"pytest ({name})", status, report)
+
+
+def add_report(tally: Tally, what: str, status: int, report: Path) -> None:
+    """Counts the cases of a JUnit report."""
     passed = failed = skipped = 0
     for case in ElementTree.parse(report).iter("testcase") if report.exists() else []:
         tags = {child.tag for child in case}
@@ -119,7 +124,17 @@ def run_pytest(tally: Tally, name: str, arguments: list[str], **environment: str
             skipped += 1
         else:
             passed += 1
-    tally.add(f"pytest ({name})", status, passed, failed, skipped)
+    tally.add(what, status, passed, failed, skipped)
+
+
+def run_node(tally: Tally, name: str, files: list[str]) -> None:
+    report = REPORTS / f"{name}.xml"
+    report.unlink(missing_ok=True)
+    REPORTS.mkdir(parents=True, exist_ok=True)
+    command = ["node", "--test"]
+    for reporter, destination in (("dot", "stdout"), ("junit", report)):
+        command += [f"--test-reporter={reporter}", f"--test-reporter-destination={destination}"]
+    add_report(tally, f"node ({name})", subprocess.call([*command, *files]), report)
 
 
 def run_integration(tally: Tally, name: str, stack: str, **environment: str) -> None:
@@ -163,6 +178,18 @@ def part_unit_asan(tally: Tally) -> None:
 def part_tools(tally: Tally) -> None:
     if step(tally, "make", "python"):
         run_pytest(tally, "tools", ["tests/tools"])
+
+
+def part_web(tally: Tally) -> None:
+    if step(tally, "tools/apt-install.sh", "node") and step(tally, "make", "build", "python"):
+        run_node(tally, "web", sorted(map(str, Path("tests/web").glob("*.test.mjs"))))
+
+
+def part_browser(tally: Tally) -> None:
+    if step(tally, "tools/apt-install.sh", "browser") and step(tally, "make", "build", "python"):
+        # One at a time, since drawing in software takes every core.
+        extra = shlex.split(os.environ.get("PYTEST_ARGS", ""))
+        run_pytest(tally, "browser", ["tests/browser", *extra], ROOMWIRE_BIN=str(BUILD / "bin"))
 
 
 def part_local(tally: Tally) -> None:
@@ -216,6 +243,8 @@ PARTS: dict[str, Callable[[Tally], None]] = {
     "tools": part_tools,
     "local": part_local,
     "local-asan": part_local_asan,
+    "web": part_web,
+    "browser": part_browser,
     "compose": part_compose,
 }
 

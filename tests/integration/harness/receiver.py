@@ -91,7 +91,7 @@ class Receiver:
         """Copies a pack, with every webhook sent here and with these top-level keys replaced."""
         shutil.copytree(source, folder)
         pack = yaml.load((folder / "game.yaml").read_text(), yaml.BaseLoader) | changes
-        for name, webhook in pack["webhooks"].items():
+        for name, webhook in pack.get("webhooks", {}).items():
             kept = webhook if isinstance(webhook, dict) else {}
             pack["webhooks"][name] = kept | {"url": self.url(name)}
         (folder / "game.yaml").write_text(yaml.dump(pack, Dumper=PlainDumper, sort_keys=False))

@@ -3,7 +3,8 @@ import { byId, humanize, make } from "../common/dom.js";
 
 /**
  * @typedef {import("../../sdk/roomwire.js").Room["schema"]["commands"][number]} Command
- * @typedef {{input: Partial<HTMLInputElement>, read: (input: HTMLInputElement) => unknown}} Field
+ * @typedef {Record<string, string | boolean>} Attributes
+ * @typedef {{input: Attributes, read: (input: HTMLInputElement) => unknown}} Field
  */
 
 const NUMBER = String.raw`\s*-?\d+(\.\d+)?\s*`;
@@ -76,7 +77,9 @@ export function askForArguments(title, wanted) {
     dialog.onclose = () => {
       if (dialog.returnValue !== "send") return resolve(null);
       const given = fields.filter(({ input }) => input.value !== "");
-      resolve(Object.fromEntries(given.map((each) => [each.name, FIELDS[each.type].read(each.input)])));
+      resolve(
+        Object.fromEntries(given.map((each) => [each.name, FIELDS[each.type].read(each.input)])),
+      );
     };
   });
 }

@@ -51,7 +51,11 @@ export class Lobby {
     byId("invited").onsubmit = (event) => {
       event.preventDefault();
       // A whole link will do as well as its code.
-      go({ invite: inputById("code").value.replace(/.*invite=/, "").trim() });
+      go({
+        invite: inputById("code")
+          .value.replace(/.*invite=/, "")
+          .trim(),
+      });
     };
   }
 
@@ -119,7 +123,8 @@ export class Lobby {
     const rows = rooms.slice(0, ROOMS_SHOWN).map((room) => this.#roomRow(entry, room));
     const more = rooms.length - rows.length;
     if (more > 0) rows.push(make("li", { className: "dim" }, `and ${more} more`));
-    if (!rooms.length) rows.push(make("li", { className: "dim" }, "No room is open. Play opens one."));
+    if (!rooms.length)
+      rows.push(make("li", { className: "dim" }, "No room is open. Play opens one."));
 
     return make(
       "article",
@@ -141,7 +146,11 @@ export class Lobby {
     play.classList.toggle("primary", shared);
     const buttons = [play];
     if (shared) {
-      const alone = this.#button(place, "Private", { ...request, mode: "create", inviteOnly: true });
+      const alone = this.#button(place, "Private", {
+        ...request,
+        mode: "create",
+        inviteOnly: true,
+      });
       alone.title = "A new room that only your invite opens";
       buttons.unshift(alone);
     }

@@ -1,6 +1,6 @@
 // The Play page: one connection, which is in the lobby or in a room. Start reading here.
 import { connect } from "../../sdk/roomwire.js";
-import { byId, explain, inputById } from "../common/dom.js";
+import { explain, inputById } from "../common/dom.js";
 import { randomName, saveAccount, takeAccount } from "./account.js";
 import { gatewayUrl, readAddress, writeAddress } from "./address.js";
 import { Game, requireWebGl } from "./game.js";
@@ -40,7 +40,8 @@ async function signIn() {
       return client;
     } catch (error) {
       const { code } = /** @type {{code?: string}} */ (error);
-      if (code === "BAD_TOKEN") delete account.token; // It is from a stack whose data is gone.
+      if (code === "BAD_TOKEN")
+        delete account.token; // It is from a stack whose data is gone.
       else if (code === "INVALID") nameField.value = account.name = randomName();
       else notice(`Connecting… ${explain(error)}`);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

@@ -39,7 +39,10 @@ export class Overlay {
       Pool: `${figures.made} made, ${figures.reused} reused`,
     };
     byId("overlay").replaceChildren(
-      ...Object.entries(rows).flatMap(([name, text]) => [make("dt", {}, name), make("dd", {}, text)]),
+      ...Object.entries(rows).flatMap(([name, text]) => [
+        make("dt", {}, name),
+        make("dd", {}, text),
+      ]),
     );
     this.#begin(nowMs);
   }

@@ -18,9 +18,10 @@
  * @property {Record<string, {text?: string}>} [events]
  * @property {string} [result]
  *
- * @typedef {object} Look What the lobby, the controls and the HUD read of it.
+ * @typedef {object} Look Less the prefabs and props, whose types are with what draws them.
  * @property {string} [title]
  * @property {string} [about]
+ * @property {string} [ground]
  * @property {Record<string, string>} [teams]
  * @property {Record<string, RoomLook>} [rooms]
  */
@@ -39,7 +40,8 @@ export async function fetchLook(pack) {
     const response = await fetch(packUrl(pack, "look.json")).catch(() => null);
     if (response?.ok) return response.json();
     // A gateway may be restarting, or may not have this version yet.
-    if (tries === TRIES || response?.status === 404) throw new Error("the game's look did not load");
+    if (tries === TRIES || response?.status === 404)
+      throw new Error("the game's look did not load");
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }
