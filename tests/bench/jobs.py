@@ -24,7 +24,7 @@ Load = Callable[[Client, float], Awaitable[int]]
 
 
 async def until_fired(client: Client, jobs: int) -> None:
-    await client.until(lambda: client.room.by_name("tally")["fired"] == jobs, timeout_s=60)
+    await client.until(lambda: client.room.object("tally")["fired"] == jobs, timeout_s=60)
 
 
 async def steady(client: Client, until: float) -> int:

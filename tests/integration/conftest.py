@@ -122,7 +122,7 @@ async def connect():
 
         async def new_client(stack, client_type=Client, **options):
             # Tests stall and cut sockets on purpose, and say when to resume.
-            options = {"resume_s": 0, "silence_s": 300} | options
+            options = {"reconnect_s": 0, "timeout_s": 300} | options
             client = await cleanup.enter_async_context(client_type(stack.url, **options))
 
             def check(frame):

@@ -239,7 +239,7 @@ async def test_the_test_clock_fires_long_jobs_and_ends_no_lease(clock_stack, con
     members = set(await stack.redis("HKEYS", "rw:members"))
 
     assert (await cli_json(stack, "clock", "--advance", "8h"))["skipped_ms"] == 8 * HOUR_MS
-    await awake.until(lambda: awake.room.by_name("bell")["rings"] == 2)
+    await awake.until(lambda: awake.room.object("bell")["rings"] == 2)
     await checkpoint_where(stack, sleeper, lambda checkpoint: rings(checkpoint) == 1)
     (left,) = (await get(stack, "jobs", room=id_of(sleeper)))["jobs"]
     assert left["name"] == "by room time"

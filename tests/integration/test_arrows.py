@@ -38,7 +38,7 @@ async def test_an_arrow_flies_at_5_m_s_and_stops_at_its_target_without_overshoot
     client = await play(game)
     room = client.room
     # A player starts near enough to the tower for arrows to arrive with time to spare.
-    target, slack = room.me.position, rounding_m(room)
+    target, slack = room.entity.position, rounding_m(room)
 
     flying = arrived = 0
     for flight in await flights(client, 2500):
@@ -98,6 +98,6 @@ async def test_a_reused_arrow_appears_at_the_tower(play):
 
     with client.listen(note_starts):
         await client.until(lambda: len(starts) >= 2, 30)
-    tower = room.by_name("tower").position
+    tower = room.object("tower").position
     for start in starts:
         assert math.hypot(start.x - tower.x, start.z - tower.z) < 1

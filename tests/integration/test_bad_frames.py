@@ -66,7 +66,7 @@ async def test_a_bad_frame_closes_that_player_alone(stack, play, room_name, name
         await assert_closed(socket, error_code, close_code)
 
     players = bystander.room.players
-    await bystander.until(lambda: number in players and not players[number].connected)
+    await bystander.until(lambda: number in players and players[number].presence == "AWAY")
     assert await bystander.command("say", text="still here") == "still here"
     await stack.logs.wait("client_closed", account=account)
 
@@ -118,8 +118,8 @@ async def test_a_mistake_in_a_well_formed_frame_keeps_the_socket(play, room_name
 @pytest.mark.parametrize("number", [float("nan"), float("inf")])
 async def test_an_input_that_is_not_finite_is_refused(play, number):
     client = await play("meadow")
-    start = client.room.me.position
+    start = client.room.entity.position
     await client.send(wire.ClientFrame(input={"sequence": 1, "values": [1, number]}))
     assert (await client.until(lambda: client.last_error)).code == "INVALID"
     await room_time_passes(client, 200)
-    assert (client.room.me.position, client.room.last_input) == (start, 0)
+    assert (client.room.entity.position, client.room.last_input) == (start, 0)

@@ -83,7 +83,7 @@ async def every_service_works(stack, connect, name):
     room = await client.join("meadow", name)
     await client.command("fire_emp")
     await sees(client, lambda: room.terrain.complete and room.of_prefab("arrow"))
-    await sees(client, lambda: not room.by_name("radio")["on"])
+    await sees(client, lambda: not room.object("radio")["on"])
     await client.leave()
 
 
@@ -111,7 +111,7 @@ async def test_killing_it_loses_and_doubles_nothing(stack, connect, room_name, v
 
 async def test_the_rooms_of_a_process_that_dies_are_taken_over(stack, play):
     client = await play("clockwork", kind="unsaved")
-    room, epoch, me = client.room, client.room.epoch, client.room.me.id
+    room, epoch, me = client.room, client.room.epoch, client.room.entity.id
     await client.command("once_room", name="room", ms=HOUR_MS)
     await client.command("once_utc", name="utc", ms=HOUR_MS)
     await client.command("once_utc", name="meanwhile", ms=1500)
@@ -119,8 +119,8 @@ async def test_the_rooms_of_a_process_that_dies_are_taken_over(stack, play):
 
     await stack.kill(await stack.owner(room))
     assert await asyncio.wait_for(client.durable("step"), TIMEOUT_S) == 1
-    await sees(client, lambda: room.by_name("bell")["rings"])
-    assert (room.epoch > epoch, room.me.id) == (True, me)
+    await sees(client, lambda: room.object("bell")["rings"])
+    assert (room.epoch > epoch, room.entity.id) == (True, me)
     await client.durable("step")
     after = await read_checkpoint(stack, room)
     assert properties(after, "bell") == {"rings": 1, "starts": 1}
@@ -148,7 +148,7 @@ async def test_a_process_frozen_past_its_lease_is_fenced_when_it_thaws(stack, pl
     assert old_epoch not in epochs
     assert await stack.owner(room) != old_owner
     assert int(await stack.redis("HGET", key_of(room), "epoch")) == room.epoch
-    assert properties(await read_checkpoint(stack, room), room.me.id)["steps"] == 4
+    assert properties(await read_checkpoint(stack, room), room.entity.id)["steps"] == 4
 
 
 async def test_stopping_one_of_two_room_processes_loses_no_state(stack, play, room_name):
@@ -170,7 +170,7 @@ async def test_stopping_one_of_two_room_processes_loses_no_state(stack, play, ro
 
     assert ticks == sorted(set(ticks))
     assert steps == list(range(1, len(steps) + 1))
-    assert room.by_name("bell")["rings"] == len(heard(client))
+    assert room.object("bell")["rings"] == len(heard(client))
     assert counts(reports, "disconnects") == [0, 0]
 
 
@@ -224,7 +224,7 @@ async def test_rooms_run_on_without_any_timer_and_go_back_to_one(stack, play):
         await summary(True, "jobs_local")
     await summary(False, "jobs_from_timer")
     await client.command("cancel", name="tick")
-    assert client.room.by_name("bell")["rings"] == len(heard(client))
+    assert client.room.object("bell")["rings"] == len(heard(client))
 
 
 async def test_a_schedule_runs_once_with_two_room_processes_two_timers_and_no_player(stack):
@@ -320,7 +320,7 @@ async def test_the_players_of_a_lost_gateway_resume_and_the_others_stay(stack, c
         players = [witness, *lobby]
         for number, client in enumerate(lobby):
             await client.join("meadow", f"{room_name}-{number // 8}")
-        seats = [(client.room.player, client.room.me.id) for client in players]
+        seats = [(client.room.player, client.room.entity.id) for client in players]
         for client in players:
             await client.command("count")
 
@@ -330,7 +330,7 @@ async def test_the_players_of_a_lost_gateway_resume_and_the_others_stay(stack, c
         lost = [client for client in players if client.disconnected]
         assert len(lost) < len(players)
         await asyncio.gather(*(client.resume() for client in lost))
-        assert [(client.room.player, client.room.me.id) for client in players] == seats
+        assert [(client.room.player, client.room.entity.id) for client in players] == seats
         assert {await client.command("count") for client in players} == {2}
     finally:
         await stack.scale("gateway", 1)
@@ -341,7 +341,7 @@ async def test_after_down_and_up_rooms_are_whole_and_a_due_job_fires_once(
 ):
     player, sleeper = await play("clockwork", kind="unsaved"), await connect(stack)
     asleep = await sleeper.join("clockwork", f"{room_name}-asleep")
-    running, me = player.room, player.room.me.id
+    running, me = player.room, player.room.entity.id
 
     async with bots_playing(stack, room_name) as reports:
         for client in (player, sleeper):
@@ -362,9 +362,9 @@ async def test_after_down_and_up_rooms_are_whole_and_a_due_job_fires_once(
     await sleeper.connect()
     await sleeper.join("clockwork", asleep.name, create=False)
     await player.resume()
-    assert (running.me.id, running.me["steps"]) == (me, 1)
+    assert (running.entity.id, running.entity["steps"]) == (me, 1)
     for client, before in ((player, ran), (sleeper, slept)):
-        await sees(client, lambda room=client.room: room.by_name("bell")["rings"])
+        await sees(client, lambda room=client.room: room.object("bell")["rings"])
         await client.durable("step")
         after = await read_checkpoint(stack, client.room)
         assert properties(after, "bell") == {"rings": 1, "starts": 1}

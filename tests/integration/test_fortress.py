@@ -51,7 +51,7 @@ async def play_through_kills(stack, ada, game):
     match = await ada.join(game, "match-1", team="red")
     assert await rejection(ada.command("recruit")) == "the battle has not begun"
     async with stack.bots(game, clients=3, prefix="match") as bots:
-        await sees(ada, lambda: match.by_name("referee")["phase"] == "battle")
+        await sees(ada, lambda: match.object("referee")["phase"] == "battle")
         await ada.command("recruit")
         await sees(ada, lambda: match.of_prefab("arrow"))
         epoch, (pool,) = match.epoch, await stack.instances("spawn-pool")
@@ -66,13 +66,15 @@ async def play_through_kills(stack, ada, game):
     assert (report["finished"], report["mismatches"], report["seats_lost"]) == (1, 0, 0)
     await eventually(lambda: ada.departure, "the result")
     assert (ada.departure.reason, ada.departure.result) == ("FINISHED", "red")
-    assert match.by_name("red")["prize"] == 100
+    assert match.object("red")["prize"] == 100
     return match
 
 
 async def bots_are_back(ada, match):
     """The test clock would end the grace of one that is still away."""
-    await sees(ada, lambda: all(player.connected for player in match.players.values()))
+    await sees(
+        ada, lambda: all(player.presence == "CONNECTED" for player in match.players.values())
+    )
 
 
 async def test_a_match_survives_kills_and_pays_once_for_an_upgrade(stack, receiver, ada, room_name):
@@ -92,33 +94,33 @@ async def test_a_match_survives_kills_and_pays_once_for_an_upgrade(stack, receiv
         assert properties(saved, "vault") == {"gold": each["gold"]}
 
     base = await ada.join(game, base_of(game, ada.account).name, kind="base")
-    assert base.by_name("vault")["gold"] == 100
+    assert base.object("vault")["gold"] == 100
     assert await ada.command("upgrade") == 0
     assert await rejection(ada.command("upgrade")) == "an upgrade is under way"
     await stack.cli("clock", "--advance", "470m")
     await room_time_passes(ada, 300)
-    assert base.by_name("vault")["level"] == 0
+    assert base.object("vault")["level"] == 0
     await ada.leave()
     await stack.cli("clock", "--advance", "10m")
     saved = await checkpoint_where(stack, base, lambda each: "level" in properties(each, "vault"))
     assert properties(saved, "vault") == {"level": 1, "price": 200}
 
     match = await ada.join(game, "match-2", team="red")
-    await sees(ada, lambda: match.by_name("red")["power"] == match.by_name("blue")["power"] + 1)
+    await sees(ada, lambda: match.object("red")["power"] == match.object("blue")["power"] + 1)
 
 
 async def test_a_player_left_alone_faces_the_computer(stack, ada, connect, room_name):
     match, guest = await ada.join(room_name, "alone"), await connect(stack)
     await guest.join(room_name, "alone", team="green")
-    await sees(ada, lambda: match.by_name("green").owner)
+    await sees(ada, lambda: match.object("green").owner)
     await guest.leave()
-    await sees(ada, lambda: not match.by_name("green").owner)
+    await sees(ada, lambda: not match.object("green").owner)
     await ada.command("begin")
     await ada.command("march", to=(0, 0, 0))
     await ada.command("recruit")
     assert sorted(each.team for each in match.of_prefab("castle")) == ["blue", "red"]
     assert await rejection(ada.command("build")) == "that takes 60 supplies"
-    await sees(ada, lambda: match.by_name("mine")["holder"] == "red")
+    await sees(ada, lambda: match.object("mine")["holder"] == "red")
     flags = [each.position for each in match.of_prefab("flag") if each.team == "red"]
     assert flags == [(0, 0, 0)]
 
@@ -132,8 +134,8 @@ async def test_only_its_owner_sees_or_spends_a_bases_gold(stack, ada, connect, r
     assert await refusal(visitor.join(game, "base-of-another", kind="match")) == "FORBIDDEN"
 
     seen = await visitor.join(game, name, kind="base", spectator=True)
-    assert "gold" not in seen.by_name("vault").properties
+    assert "gold" not in seen.object("vault").properties
     assert await rejection(visitor.command("upgrade"))
     base = await ada.join(game, name, kind="base")
     assert [each.name for each in base.schema.commands] == ["upgrade"]
-    assert base.by_name("vault")["gold"] == 150
+    assert base.object("vault")["gold"] == 150

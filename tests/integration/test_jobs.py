@@ -22,7 +22,7 @@ async def test_a_one_shot_job_fires_once_and_not_early(play, clock):
     await sees(client, lambda: heard(client))
     assert room.time_ms >= start_ms + 400
     await room_time_passes(client, 500)
-    assert (heard(client), room.by_name("bell")["rings"]) == (["tea"], 1)
+    assert (heard(client), room.object("bell")["rings"]) == (["tea"], 1)
     assert await client.command("remaining", name="tea") == -1
 
 

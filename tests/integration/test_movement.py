@@ -14,7 +14,7 @@ from harness.watch import applied_input, room_time_passes, samples
 async def walking_speed(client):
     """In metres a second of simulated ticks."""
     room = client.room
-    track = await samples(client, lambda: (room.tick, room.me.position), for_ms=600)
+    track = await samples(client, lambda: (room.tick, room.entity.position), for_ms=600)
     (first_tick, first), (last_tick, last) = track[0], track[-1]
     seconds = (last_tick - first_tick) * room.schema.tick_ms / 1000
     return math.hypot(last.x - first.x, last.z - first.z) / seconds
@@ -36,7 +36,7 @@ async def test_sending_inputs_more_often_is_no_faster(play):
     measuring = asyncio.create_task(walking_speed(client))
     while not measuring.done():
         for _ in range(3):
-            await client.input(move_x=1)
+            await client.set_input(move_x=1)
         await room_time_passes(client, 1)
     assert await measuring == pytest.approx(games.walking_speed("meadow"), abs=0.05)
 
@@ -61,7 +61,7 @@ async def test_a_pilot_turns_as_it_is_steered(play, turn):
     client = await play("arena")
     room = client.room
     await applied_input(client, turn=turn)
-    track = await samples(client, lambda: (room.tick, room.me.yaw), for_ms=500)
+    track = await samples(client, lambda: (room.tick, room.entity.yaw), for_ms=500)
     (first_tick, first), (last_tick, last) = track[0], track[-1]
     seconds = (last_tick - first_tick) * room.schema.tick_ms / 1000
     assert math.remainder(last - first, math.tau) == pytest.approx(turn * seconds, abs=0.03)
@@ -78,7 +78,7 @@ async def test_a_game_set_to_250_ms_is_flushed_by_the_timer_at_that_period(stack
     times = await samples(client, lambda: room.time_ms, for_ms=2000)
     gaps = [later - earlier for earlier, later in pairwise(times)]
     assert statistics.median(gaps) == pytest.approx(250, abs=25)
-    assert not room.by_name("radio")["on"]
+    assert not room.object("radio")["on"]
     assert await walking_speed(client) == pytest.approx(games.walking_speed("meadow"), abs=0.05)
 
     summaries = stack.logs.find("summary", service="room", since=mark)

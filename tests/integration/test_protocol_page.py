@@ -40,8 +40,8 @@ def gist(frames):
     return (
         frames[0].welcome.version,
         room.schema,
-        room.history[0].entity.pose,
-        [(each.pose[0], each.yaw, each.properties) for each in room.entities.values()],
+        room.history[0].entity.wire_pose,
+        [(each.wire_pose[0], each.yaw, each.properties) for each in room.entities.values()],
         [(each.name, each.value) for each in room.events],
         [reply for frame in frames for reply in frame.replies],
         frames[-1].left,
@@ -54,7 +54,7 @@ def test_the_bytes_are_the_text_and_give_the_stated_view():
     frames = [message for _, message in session() if isinstance(message, wire.ServerFrame)]
     (duck,) = replay(frames).entities.values()
     assert f"`{duck.prefab}` in slot {duck.slot} with `dives` {duck['dives']}." in PAGE
-    assert f"Its pose is `{str(duck.pose)[1:-1]}`" in PAGE
+    assert f"Its pose is `{str(duck.wire_pose)[1:-1]}`" in PAGE
 
 
 async def test_a_stack_answers_the_client_s_bytes_as_the_page_says(stack):

@@ -1,8 +1,12 @@
 """The Python client's copy of a room, on frames that a healthy stack seldom sends."""
 
+from typing import get_args
+
 import pytest
 
-from roomwire_client import ProtocolError, Room, Vec3, digest, values
+from roomwire_client import ProtocolError, Room, Status, Vec3, digest, values
+from roomwire_client.callbacks import Callbacks, Topic
+from roomwire_client.commands import Commands
 from roomwire_client.wire import client_pb2 as wire
 from roomwire_client.wire import value_pb2
 
@@ -15,6 +19,7 @@ SCHEMA = {
     "angle_step": 64,
     "prefabs": [{"properties": PROPERTIES}],
     "teams": ["red"],
+    "events": ["hit"],
 }
 
 
@@ -65,7 +70,7 @@ def test_a_second_joined_may_give_every_index_a_new_meaning(room):
 def test_moves_count_in_steps_and_angles_wrap(room):
     apply(room, tick=2, baseline=1, move_gaps=[2, 3], move_z=[128, -256], move_yaw=[0, -2])
     assert room.by_id(20).position == (0, 0, 1)
-    assert room.by_id(50).pose == [0, 0, -2048, 65536 - 64, 0]
+    assert room.by_id(50).wire_pose == [0, 0, -2048, 65536 - 64, 0]
 
 
 def test_a_slot_reused_within_a_delta_gives_a_new_entity_with_initial_values(room):
@@ -84,6 +89,56 @@ def test_after_a_gap_the_copy_waits_for_a_snapshot(room, gap):
     apply(room, tick=4, entered=[{"slot": 5, "id": 50}])
     assert not room.stale
     assert (room.history[-1].kind, room.history[-1].entity.id) == ("gone", 20)
+
+
+@pytest.fixture
+def heard():
+    """A room with the entity 20, and the callbacks that it makes from then on."""
+    callbacks, calls = Callbacks(), []
+    frame = wire.ServerFrame(
+        joined={"player": 1, "schema": SCHEMA}, delta={"tick": 1, "entered": [{"id": 20}]}
+    )
+    room = Room(frame.joined, callbacks)
+    room.apply(frame)
+    for topic in get_args(Topic):
+        callbacks.on(topic, lambda first, *_, topic=topic: calls.append((topic, first)))
+    return room, calls
+
+
+def test_an_update_of_the_game_takes_every_entity_away_and_brings_it_back(heard):
+    room, calls = heard
+    joined = {"player": 1, "schema": SCHEMA | {"pack": "newer"}}
+    room.apply(wire.ServerFrame(joined=joined, delta={"tick": 2, "entered": [{"id": 20}]}))
+    entity = room.by_id(20)
+    assert [call for call in calls if call[0] != "window"] == [
+        ("deactivate", entity),
+        ("schema", room.schema),
+        ("activate", entity),
+    ]
+
+
+def test_a_new_host_and_a_new_owner_are_reported(heard):
+    room, calls = heard
+    delta = {"tick": 2, "baseline": 1, "assigned": [{"owner": 2}]}
+    room.apply(wire.ServerFrame(status={"host": 2}, delta=delta))
+    assert calls == [("status", Status(False, 2)), ("assign", room.by_id(20))]
+
+
+@pytest.mark.parametrize("reused", [False, True])
+def test_an_event_names_an_entity_that_has_just_gone_but_not_its_successor(heard, reused):
+    room, _ = heard
+    arrow = room.by_id(20)
+    delta = {"tick": 2, "baseline": 1, "released": [0], "entered": [{"id": 21}] * reused}
+    room.apply(wire.ServerFrame(delta=delta, events=[{"entity": 20}]))
+    assert (room.events[0].entity, room.events[0].entity_id) == (None if reused else arrow, 20)
+
+
+async def test_durable_numbers_that_another_client_used_are_skipped():
+    commands, later = Commands(), wire.Command()
+    commands.issue(wire.Command(), durable=True)
+    commands.joined(last_durable=5)
+    commands.issue(later, durable=True)
+    assert later.durable_sequence == 6
 
 
 def test_a_wrong_hash_is_counted(room):

@@ -93,7 +93,7 @@ async def test_a_spectator_watches_a_full_room_with_no_entity_and_no_commands(pl
     assert await refusal(play(GAME, spectator=True)) == "ROOM_FULL"
     assert await rejection(spectator.command("shout", text="boo"))
     await player.command("tally", amount=3)
-    await sees(spectator, lambda: room.by_name("board")["total"] == 3)
+    await sees(spectator, lambda: room.object("board")["total"] == 3)
 
 
 async def test_a_locked_room_refuses_newcomers_and_lets_its_players_resume(play, crowd, room_name):
@@ -116,14 +116,14 @@ async def test_a_locked_room_refuses_newcomers_and_lets_its_players_resume(play,
 
 async def test_a_kicked_player_loses_the_seat_and_may_join_again(play, room_name):
     host, guest = await play(GAME), await play(GAME)
-    number, entity, token = guest.room.player, guest.room.me.id, guest.room.resume_token
+    number, entity, token = guest.room.player, guest.room.entity.id, guest.room.resume_token
     assert await rejection(guest.command("kick", player=host.room.player))
     await host.command("kick", player=number)
     assert (await sees(guest, lambda: guest.departure)).reason == "KICKED"
     await sees(host, lambda: number not in host.room.players)
-    assert host.room.of_prefab("member") == [host.room.me]
+    assert host.room.of_prefab("member") == [host.room.entity]
     assert await refusal(guest.resume(token)) == "NO_SEAT"
-    assert (await guest.join(GAME, room_name)).me.id != entity
+    assert (await guest.join(GAME, room_name)).entity.id != entity
 
 
 async def test_when_the_host_leaves_the_longest_seated_follows(play):
@@ -149,15 +149,15 @@ async def test_finishing_gives_everyone_the_result_and_ends_the_room(stack, play
 
 async def test_a_lost_socket_stops_the_entity_and_keeps_it_for_the_resume(play):
     client, watcher = await play(GAME), await play(GAME)
-    number, seen = client.room.player, watcher.room.by_id(client.room.me.id)
-    await client.input(x=1)
+    number, seen = client.room.player, watcher.room.by_id(client.room.entity.id)
+    await client.set_input(x=1)
     await sees(watcher, lambda: seen["x"] == 1)
     await client.drop()
-    await sees(watcher, lambda: not watcher.room.players[number].connected and seen["x"] == 0)
+    await sees(watcher, lambda: watcher.room.players[number].presence == "AWAY" and seen["x"] == 0)
 
     room = await client.resume()
-    assert (room.player, room.me.id, room.me.pose) == (number, seen.id, seen.pose)
-    await client.input(x=-1)
+    assert (room.player, room.entity.id, room.entity.wire_pose) == (number, seen.id, seen.wire_pose)
+    await client.set_input(x=-1)
     await sees(watcher, lambda: seen["x"] == -1)
 
 
@@ -166,27 +166,27 @@ async def test_a_new_socket_wins_and_the_late_close_of_the_old_changes_nothing(
     stack, play, connect, by
 ):
     old, watcher = await play(GAME, kind="brief"), await play(GAME)
-    before, entity = old.room, old.room.me.id
+    before, entity = old.room, old.room.entity.id
     new = await connect(stack, token=old.token)
     room = await (new.resume(before.resume_token) if by == "token" else new.join(GAME, before.name))
-    assert (room.player, room.me.id) == (before.player, entity)
+    assert (room.player, room.entity.id) == (before.player, entity)
     assert (await sees(old, lambda: old.departure)).reason == "REPLACED"
 
     await old.drop()
     await room_time_passes(watcher, 700)  # Longer than the grace period.
-    assert watcher.room.players[room.player].connected
+    assert watcher.room.players[room.player].presence == "CONNECTED"
     assert await new.command("tally") == 1
 
 
 async def test_a_wrong_resume_token_is_refused_and_the_real_player_can_resume(stack, play, connect):
     client, stranger = await play(GAME), await connect(stack)
-    token, entity = client.room.resume_token, client.room.me.id
+    token, entity = client.room.resume_token, client.room.entity.id
     await client.drop()
     assert await refusal(stranger.resume(token)) == "BAD_TOKEN"
     altered = token[:-2] + bytes([token[-2] ^ 1]) + token[-1:]
     for wrong in (altered, token[:-1], b""):
         assert await refusal(client.resume(wrong)) == "BAD_TOKEN"
-    assert (await client.resume(token)).me.id == entity
+    assert (await client.resume(token)).entity.id == entity
 
 
 async def test_a_seat_expires_while_wrong_tokens_keep_coming(stack, play, connect):
@@ -199,7 +199,7 @@ async def test_a_seat_expires_while_wrong_tokens_keep_coming(stack, play, connec
         return number not in watcher.room.players
 
     await eventually(expired, "the end of the grace period")
-    assert watcher.room.of_prefab("member") == [watcher.room.me]
+    assert watcher.room.of_prefab("member") == [watcher.room.entity]
     assert await refusal(client.resume()) == "NO_SEAT"
 
 
@@ -213,8 +213,8 @@ async def test_a_persistent_room_hibernates_and_wakes_as_it_was(stack, play, cro
     (visitor,) = await crowd(1)
     room = await visitor.join_invite(before.invite)
     assert room.epoch > before.epoch
-    assert room.by_name("board").id == before.by_name("board").id
-    assert room.by_name("board")["north"] == "ochre"
+    assert room.object("board").id == before.object("board").id
+    assert room.object("board")["north"] == "ochre"
 
 
 async def test_a_join_that_meets_a_closing_room_gets_a_working_room_or_a_refusal(crowd, room_name):

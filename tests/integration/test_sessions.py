@@ -92,9 +92,9 @@ async def test_a_rejected_command_gives_the_reason_and_changes_nothing(play):
 async def test_properties_of_every_type_are_copied_and_hashed(play):
     painter, watcher = await play("parlour"), await play("parlour")
     look = {"mood": 0.25, "size": -1.5, "aim": Vec3(1, -0.0, 2**40), "tint": 0xFF8000C0}
-    look |= {"friend": watcher.room.me.id, "motto": "naïve", "bag": [1, 0.5, "x", True]}
+    look |= {"friend": watcher.room.entity.id, "motto": "naïve", "bag": [1, 0.5, "x", True]}
     await painter.command("dress", **look)
-    seen = watcher.room.by_id(painter.room.me.id)
+    seen = watcher.room.by_id(painter.room.entity.id)
     await watcher.until(lambda: seen["motto"])
     assert seen.properties == look
 
@@ -117,17 +117,17 @@ async def test_a_burst_of_durable_commands_is_answered_in_order(play):
 
 async def test_durable_commands_count_once_across_a_lost_socket(play):
     client, watcher = await play("meadow"), await play("meadow")
-    me, number = client.room.me.id, client.room.player
+    me, number = client.room.entity.id, client.room.player
     await client.durable("count")
     unsure = [asyncio.create_task(client.durable("count")) for _ in range(5)]
     await client.ping()
     await client.drop()
     unsure += [asyncio.create_task(client.durable("count")) for _ in range(2)]
-    await watcher.until(lambda: not watcher.room.players[number].connected)
+    await watcher.until(lambda: watcher.room.players[number].presence == "AWAY")
 
     room = await client.resume()
     await asyncio.wait_for(asyncio.gather(*unsure), 10)
     await client.durable("count")
-    assert (room.player, room.me.id, room.me["counter"]) == (number, me, 9)
-    await watcher.until(lambda: watcher.room.players[number].connected)
+    assert (room.player, room.entity.id, room.entity["counter"]) == (number, me, 9)
+    await watcher.until(lambda: watcher.room.players[number].presence == "CONNECTED")
     assert "counter" not in watcher.room.by_id(me).properties

@@ -133,5 +133,5 @@ async def test_services_start_in_any_order_and_wait_for_redis_with_one_line(tmp_
         async with Client(f"ws://127.0.0.1:{port}") as client:
             room = await client.join("meadow", "first")
             await client.command("fire_emp")
-            await client.until(lambda: not room.by_name("radio")["on"])
+            await client.until(lambda: not room.object("radio")["on"])
             await client.until(lambda: room.terrain.complete and room.of_prefab("arrow"))

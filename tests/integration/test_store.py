@@ -24,7 +24,7 @@ async def test_a_room_has_an_owner_a_pack_a_listing_and_an_invite_code(stack, pl
 
 async def test_the_checkpoint_follows_the_game(stack, play):
     client = await play("meadow")
-    room, radio = client.room, client.room.by_name("radio")
+    room, radio = client.room, client.room.object("radio")
     await client.command("fire_emp")
     await client.until(lambda: not radio["on"])
     tick = room.tick
@@ -45,7 +45,7 @@ async def test_a_durable_command_is_in_redis_when_it_is_answered(stack, play):
     for count in (1, 2, 3):
         await client.durable("count")
         checkpoint = await read_checkpoint(stack, client.room)
-        assert properties(checkpoint, client.room.me.id)["counter"] == count
+        assert properties(checkpoint, client.room.entity.id)["counter"] == count
         assert checkpoint.players.players[0].last_durable == count
 
 

@@ -43,7 +43,7 @@ class Game:
         self.calls["change"].append(call)
 
     def event(self, event):
-        call = {"name": event.name, "value": plain(event.value), "entity": event.entity}
+        call = {"name": event.name, "value": plain(event.value), "entity": event.entity_id}
         self.calls["events"].append(call)
 
     def player(self, player):
@@ -69,7 +69,9 @@ def test_a_stream_gives_the_recorded_views_and_callbacks(name, caplog):
             assert view_of(room) == view
         assert game.take_calls() == step
         assert set(game.chunks) == set(room.terrain.chunks.values())
-        assert {key: each for key, each in game.players.items() if not each.left} == room.players
+        assert {
+            key: each for key, each in game.players.items() if each.presence != "LEFT"
+        } == room.players
 
     assert (room.mismatches, caplog.messages) == (0, [])
     for slot, (first, *others) in game.instances.items():

@@ -10,7 +10,7 @@ from roomwire_client.entity import UNITS_PER_METRE
 
 
 def centre(room):
-    position, side_m = room.me.position, room.schema.terrain.chunk_m
+    position, side_m = room.entity.position, room.schema.terrain.chunk_m
     return math.floor(position.x / side_m), math.floor(position.z / side_m)
 
 
@@ -35,7 +35,7 @@ async def test_the_3x3_window_follows_a_player_over_borders(play):
         start, held = centre(room), set(room.terrain.chunks)
         received.clear()
         with client.listen(lambda frame: received.extend((c.x, c.z) for c in frame.terrain.chunks)):
-            await client.input(move_x=move_x, move_z=move_z)
+            await client.set_input(move_x=move_x, move_z=move_z)
             await client.until(lambda start=start: room.terrain.window[0] != start)
             await applied_input(client, move_x=0, move_z=0)
             await window_settles(client)
@@ -52,7 +52,7 @@ async def test_players_stand_on_the_decoded_triangles(play, game):
     await applied_input(client, move_x=-0.8, move_z=0.45)
 
     def place():
-        position = room.me.position
+        position = room.entity.position
         return position.y, room.terrain.height(position.x, position.z)
 
     places = await samples(client, place, for_ms=1500)

@@ -111,7 +111,7 @@ async def test_a_sleeping_room_migrates_when_it_wakes(spare_stack, connect, tmp_
     pack = await deploy(spare_stack, tmp_path)
     await client.join("hoard", "a")
     assert client.room.schema.pack == pack
-    bank = client.room.by_name("bank")
+    bank = client.room.object("bank")
     assert (bank["gems"], bank["gold"]) == (3, 5.0)
 
 

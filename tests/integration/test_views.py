@@ -18,21 +18,21 @@ def story(room, entity_id):
 
 async def test_an_entity_out_of_range_is_hidden_and_comes_back_as_it_now_is(play):
     walker, stayer = await play(GAME, kind="field"), await play(GAME)
-    room, board = walker.room, walker.room.by_name("board").id
-    await walker.input(x=1)
+    room, board = walker.room, walker.room.object("board").id
+    await walker.set_input(x=1)
     await sees(walker, lambda: story(room, board) == ["shown", "hidden"])
-    assert room.me.position.x + 15 > 22, "it went before it was a tenth beyond the radius"
-    await walker.input(x=0)
+    assert room.entity.position.x + 15 > 22, "it went before it was a tenth beyond the radius"
+    await walker.set_input(x=0)
     await stayer.command("tally", amount=7)
 
-    await walker.input(x=-1)
+    await walker.set_input(x=-1)
     await sees(walker, lambda: story(room, board) == ["shown", "hidden", "shown"])
     assert room.by_id(board)["total"] == 7
 
 
 async def test_an_entity_that_goes_while_in_range_is_released(play):
     watcher, leaver = await play(GAME, kind="field"), await play(GAME)
-    entity = leaver.room.me.id
+    entity = leaver.room.entity.id
     await leaver.leave()
     await sees(watcher, lambda: story(watcher.room, entity) == ["activated", "released"])
 
@@ -59,7 +59,7 @@ async def test_private_values_are_in_no_byte_that_another_socket_gets(play):
         expected = {b"for-everyone", b"a-shout"}
         expected |= {b"for-the-owner", b"a-whisper"} if client is owner else set()
         assert {each for each in secrets if each in client.received} == expected
-        assert "dossier" not in client.room.by_id(owner.room.me.id).properties
+        assert "dossier" not in client.room.by_id(owner.room.entity.id).properties
 
 
 async def test_a_client_that_stops_reading_misses_deltas_and_then_gets_a_snapshot(stack, play):
@@ -76,7 +76,7 @@ async def test_a_client_that_stops_reading_misses_deltas_and_then_gets_a_snapsho
     await painter.command("paint", text="last")
     await painter.command("shout", text="still here")
     slow.read_on()
-    await sees(slow, lambda: slow.room.by_name("board")["north"] == "last" and heard(slow))
+    await sees(slow, lambda: slow.room.object("board")["north"] == "last" and heard(slow))
     assert slow.room.snapshots > 1
     assert heard(slow) == ["still here"]
 
@@ -94,7 +94,7 @@ async def test_a_client_that_stays_behind_is_closed_and_others_play_on(stack, pl
 
     (record,) = await eventually(closed, "the gateway to give up", 120)
     assert record["reason"] == "too_slow"
-    await sees(other, lambda: not other.room.players[number].connected)
+    await sees(other, lambda: other.room.players[number].presence == "AWAY")
 
     slow.read_on()
     await eventually(lambda: slow.disconnected, "the client to notice")

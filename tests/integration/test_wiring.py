@@ -20,7 +20,7 @@ def world(room):
             entity.prefab,
             entity.name,
             entity.owner,
-            tuple(entity.pose),
+            tuple(entity.wire_pose),
             public(entity),
         )
         for slot, entity in room.entities.items()
@@ -33,9 +33,9 @@ def public(entity):
 
 async def test_a_second_client_sees_the_flower_sway_the_animal_flee_and_the_radio_go_off(play):
     shooter, witness = await play("meadow"), await play("meadow")
-    flower, animal, radio = map(witness.room.by_name, ("flower", "animal", "radio"))
+    flower, animal, radio = map(witness.room.object, ("flower", "animal", "radio"))
     assert (flower["sway"], animal["fleeing"], radio["on"]) == (0, False, True)
-    source, start = shooter.room.me.position, animal.position
+    source, start = shooter.room.entity.position, animal.position
 
     sways, *_ = await asyncio.gather(
         samples(witness, lambda: flower["sway"], for_ms=2000),
@@ -49,7 +49,7 @@ async def test_a_second_client_sees_the_flower_sway_the_animal_flee_and_the_radi
 
 async def test_the_radio_stays_off(play):
     client = await play("meadow")
-    flower, animal, radio = map(client.room.by_name, ("flower", "animal", "radio"))
+    flower, animal, radio = map(client.room.object, ("flower", "animal", "radio"))
     await client.command("fire_emp")
     await client.until(lambda: not radio["on"] and animal["fleeing"])
 
@@ -65,7 +65,7 @@ async def test_the_radio_stays_off(play):
 
 async def test_a_reset_turns_the_radio_on_and_calls_the_animal_home(play):
     client = await play("meadow")
-    animal, radio = map(client.room.by_name, ("animal", "radio"))
+    animal, radio = map(client.room.object, ("animal", "radio"))
     home = animal.position
     await client.command("fire_emp")
     await sees(client, lambda: ground_distance(animal.position, home) > 2 and not animal["fleeing"])
@@ -77,12 +77,12 @@ async def test_a_reset_turns_the_radio_on_and_calls_the_animal_home(play):
 async def test_a_late_joiner_sees_the_same_world(play):
     early = await play("meadow")
     await early.command("fire_emp")
-    await early.until(lambda: not early.room.by_name("radio")["on"])
+    await early.until(lambda: not early.room.object("radio")["on"])
     await applied_input(early, move_x=0.3, move_z=-0.2)
     await early.until(lambda: any(change.kind == "released" for change in early.room.history))
 
     late = await play("meadow")
-    assert not late.room.by_name("radio")["on"]
+    assert not late.room.object("radio")["on"]
     seen_early, seen_late = await same_tick(early, late, world)
     assert seen_early == seen_late
     assert late.room.players == early.room.players
@@ -96,6 +96,6 @@ async def test_an_emp_stays_in_its_room(stack, play, connect, room_name):
     shooter, elsewhere = await play("meadow"), await connect(stack)
     other_room = await elsewhere.join("meadow", f"{room_name}-other")
     await shooter.command("fire_emp")
-    await shooter.until(lambda: not shooter.room.by_name("radio")["on"])
+    await shooter.until(lambda: not shooter.room.object("radio")["on"])
     await room_time_passes(elsewhere, 300)
-    assert other_room.by_name("radio")["on"]
+    assert other_room.object("radio")["on"]

@@ -82,7 +82,7 @@ def steps_of(frames: list[bytes]) -> list[Json]:
         after = {slot: entity_of(room.entities[slot]) for slot in sorted(room.entities)}
         step = {"frame": data.hex(), **difference(before, after, frame.delta), "stale": room.stale}
         step["events"] = [
-            {"name": each.name, "value": plain(each.value), "entity": each.entity}
+            {"name": each.name, "value": plain(each.value), "entity": each.entity_id}
             for each in room.events
         ]
         snapshot = frame.HasField("delta") and not frame.delta.baseline
@@ -113,7 +113,7 @@ async def meadow(stack: LocalStack) -> None:
         await other.join("meadow", "meadow")
         await other.command("count")
         await ada.command("count")
-        await ada.input(move_x=1, move_z=-0.5)
+        await ada.set_input(move_x=1, move_z=-0.5)
         await ada.command("fire_emp")
 
         def slot_is_reused() -> bool:
@@ -125,9 +125,9 @@ async def meadow(stack: LocalStack) -> None:
 
 async def borders(stack: LocalStack) -> None:
     async with recording(stack.url, "borders", "meadow-small-chunks") as ada:
-        await ada.input(move_x=-1, move_z=-1)
-        await sees(ada, lambda: ada.room.me.position.x < -5)
-        await ada.input(move_x=0, move_z=0)
+        await ada.set_input(move_x=-1, move_z=-1)
+        await sees(ada, lambda: ada.room.entity.position.x < -5)
+        await ada.set_input(move_x=0, move_z=0)
 
 
 async def interest(stack: LocalStack) -> None:
@@ -136,20 +136,20 @@ async def interest(stack: LocalStack) -> None:
         Client(stack.url, name="Bo") as other,
     ):
         await other.join("clubhouse", "interest")
-        await ada.input(x=1)
+        await ada.set_input(x=1)
         await sees(ada, lambda: not ada.room.of_prefab("board"))
         await other.command("tally", amount=7)
         await sees(ada, lambda: len(ada.room.of_prefab("member")) == 1)
-        await ada.input(x=-1)
+        await ada.set_input(x=-1)
         await sees(ada, lambda: ada.room.of_prefab("board"))
-        await ada.input(x=0)
+        await ada.set_input(x=0)
         await other.leave()
 
 
 async def gap(stack: LocalStack) -> None:
     async with recording(stack.url, "gap", "clubhouse") as ada, Client(stack.url) as other:
         await other.join("clubhouse", "gap")
-        await ada.input(x=1)
+        await ada.set_input(x=1)
         await room_time_passes(ada, 200)
         ada.lose_a_delta = True
         await sees(ada, lambda: ada.room.stale)
@@ -175,22 +175,22 @@ async def takeover(stack: LocalStack) -> None:
         epoch = ada.room.epoch
         await stack.kill(await stack.owner(ada.room))
         await sees(ada, lambda: ada.room.epoch > epoch)
-        await ada.input(z=1)
+        await ada.set_input(z=1)
         await ada.command("tally")
 
 
 async def teams(stack: LocalStack) -> None:
     async with (
         recording(stack.url, "teams", "skirmish") as ada,
-        Client(stack.url, name="Bø", resume_s=0) as other,
+        Client(stack.url, name="Bø", reconnect_s=0) as other,
     ):
         await other.join("skirmish", "teams")
-        await other.input(x=-1, z=0.3)
+        await other.set_input(x=-1, z=0.3)
         for command in ("fill", "seize", "tell", "relieve", "leap", "relieve", "relieve"):
             await ada.command(command)
         await other.command("seize")
         await other.drop()
-        await sees(ada, lambda: not ada.room.players[other.room.player].connected)
+        await sees(ada, lambda: ada.room.players[other.room.player].presence == "AWAY")
         await room_time_passes(ada, 600)
         await ada.command("win")
         await sees(ada, lambda: ada.departure)

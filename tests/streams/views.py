@@ -21,13 +21,15 @@ def entity_of(entity: Entity) -> Json:
         "name": entity.name,
         "owner": entity.owner,
         "team": entity.team,
-        "pose": list(entity.pose),
+        "pose": list(entity.wire_pose),
         "properties": {name: plain(value) for name, value in entity.properties.items()},
     }
 
 
 def player_of(player: Player) -> Json:
-    return {key: value for key, value in vars(player).items() if key != "left"}
+    fields = dict(vars(player))
+    fields["connected"] = fields.pop("presence") == "CONNECTED"
+    return fields
 
 
 def view_of(room: Room) -> Json:

@@ -2,9 +2,9 @@
 
 async with Client("ws://127.0.0.1:8080", name="Ada") as client:
     room = await client.join("meadow", "lobby")
-    await client.input(move_x=1)
+    await client.set_input(move_x=1)
     await client.command("fire_emp")
-    await client.until(lambda: not room.by_name("radio")["on"])
+    await client.until(lambda: not room.object("radio")["on"])
 """
 
 from .client import Client, Departure, Pong
@@ -17,7 +17,7 @@ from .errors import (
     RoomwireError,
     ServerError,
 )
-from .room import Change, Event, Player, Room
+from .room import Change, Event, Player, Room, Status
 from .terrain import Chunk, Prop, Terrain
 from .values import Value, Vec3
 
@@ -38,6 +38,7 @@ __all__ = [
     "Room",
     "RoomwireError",
     "ServerError",
+    "Status",
     "Terrain",
     "Value",
     "Vec3",

@@ -9,9 +9,11 @@ from typing import Literal, get_args
 Topic = Literal[
     "state",
     "schema",
+    "status",
     "player",
     "deactivate",
     "activate",
+    "assign",
     "change",
     "event",
     "window",

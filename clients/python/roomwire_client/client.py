@@ -61,8 +61,8 @@ class Client:
     A task of its own reads the socket and keeps `room` up to date. A refused request raises
     ServerError, and whatever needs a socket that is closed raises DisconnectedError.
 
-    When the socket is lost, the client tries for `resume_s` seconds to connect again and take back
-    its seat; 0 leaves that to the caller. A socket that is silent for `silence_s` counts as lost.
+    When the socket is lost, the client tries for `reconnect_s` seconds to take back its seat; 0
+    leaves that to the caller. A socket that is silent for `timeout_s` counts as lost.
     """
 
     def __init__(
@@ -71,8 +71,8 @@ class Client:
         *,
         name: str = "",
         token: bytes = b"",
-        resume_s: float = 60,
-        silence_s: float = 15,
+        reconnect_s: float = 300,
+        timeout_s: float = 10,
     ) -> None:
         self.url = re.sub("^http", "ws", url.strip())
         self.state: State = "closed"
@@ -86,7 +86,7 @@ class Client:
         self.disconnected: DisconnectedError | None = DisconnectedError("it was never opened")
         #: The last Error frame, whether or not it answered a request.
         self.last_error: ServerError | None = None
-        self._resume_s, self._silence_s = resume_s, silence_s
+        self._reconnect_s, self._timeout_s = reconnect_s, timeout_s
         self._callbacks = Callbacks()
         self._clock = Clock()
         self._room: Room | None = None
@@ -253,11 +253,16 @@ class Client:
     async def leave(self) -> None:
         """Gives up the seat. The socket stays open."""
         await self._connected()
-        await self._ask(wire.ClientFrame(leave=wire.Leave()), "left")
+        async with self._asking:
+            answer = await self._wait(_answer("left"), wire.ClientFrame(leave=wire.Leave()))
+            if answer.left.reason != wire.LEFT_REASON_ASKED:
+                # That Left crossed the Leave, whose refusal must not be taken for the next one's.
+                with contextlib.suppress(DisconnectedError):
+                    await self.ping()
 
     # Playing.
 
-    async def input(self, **controls: float) -> int:
+    async def set_input(self, **controls: float) -> int:
         """Sets controls by name, and returns the input's sequence number.
 
         The others keep their values. The wire has no gaps, though, so a control that was never
@@ -278,7 +283,7 @@ class Client:
         try:
             await self._send_seated(wire.ClientFrame(input={"sequence": sequence, "values": state}))
         except DisconnectedError:
-            if self.state == "closed" or not self._resume_s:
+            if self.state == "closed" or not self._reconnect_s:
                 raise
         return sequence
 
@@ -343,8 +348,8 @@ class Client:
                 self.url,
                 compression=None,
                 max_size=FRAME_BYTES_MAX,
-                ping_interval=self._silence_s / 3,
-                ping_timeout=self._silence_s * 2 / 3,
+                ping_interval=self._timeout_s / 3,
+                ping_timeout=self._timeout_s * 2 / 3,
                 close_timeout=1,
             )
         except (OSError, EOFError, WebSocketException) as cause:
@@ -374,9 +379,9 @@ class Client:
         self._commands.fail(error, durable=False)
         if self.state == "connected":
             # A server that breaks the protocol would only do so again.
-            if not self._resume_s or isinstance(error.__cause__, ProtocolError):
+            if not self._reconnect_s or isinstance(error.__cause__, ProtocolError):
                 self._set_state("closed")
-                if self._resume_s:
+                if self._reconnect_s:
                     self._give_up(error)
             else:
                 self._resumer = asyncio.create_task(self._resume_by_itself())
@@ -409,13 +414,13 @@ class Client:
     async def _resume_by_itself(self) -> None:
         backoff_s = _BACKOFF_FIRST_S
         try:
-            async with asyncio.timeout(self._resume_s):
+            async with asyncio.timeout(self._reconnect_s):
                 while not await self._try_to_resume():
                     # At random, so that the clients of a dead gateway do not all come at once.
                     await asyncio.sleep(backoff_s * random.uniform(0.5, 1))
                     backoff_s = min(2 * backoff_s, _BACKOFF_MAX_S)
         except TimeoutError:
-            error = DisconnectedError(f"could not reach {self.url} again in {self._resume_s} s")
+            error = DisconnectedError(f"could not reach {self.url} again in {self._reconnect_s} s")
         except ServerError as refusal:
             error = DisconnectedError("", refusal)
         else:
@@ -432,7 +437,7 @@ class Client:
                 join = wire.Join(mode=wire.JOIN_MODE_RESUME, key=self._room.resume_token)
                 await self._take_seat(join)
                 if self._controls:
-                    await self.input()
+                    await self.set_input()
         except DisconnectedError:
             return False
         except NotInRoomError:
@@ -487,15 +492,8 @@ class Client:
                 await self._send_seated(wire.ClientFrame(command=message))
 
     async def _ask(self, request: wire.ClientFrame, *answer_fields: Any) -> wire.ServerFrame:
-        def answer(frame: wire.ServerFrame) -> wire.ServerFrame | None:
-            if any(map(frame.HasField, answer_fields)):
-                return frame
-            if frame.HasField("error"):
-                raise ServerError(frame.error)
-            return None
-
         async with self._asking:
-            return await self._wait(answer, request)
+            return await self._wait(_answer(*answer_fields), request)
 
     async def _wait(
         self, pick: Callable[[wire.ServerFrame], T | None], request: wire.ClientFrame | None = None
@@ -582,6 +580,17 @@ class Client:
         self._room, self._seated, self._controls = None, False, {}
         self._commands.fail(NotInRoomError(why), durable=False)
         self._commands.fail(NotInRoomError(why), durable=True)
+
+
+def _answer(*fields: Any) -> Callable[[wire.ServerFrame], wire.ServerFrame | None]:
+    def pick(frame: wire.ServerFrame) -> wire.ServerFrame | None:
+        if any(map(frame.HasField, fields)):
+            return frame
+        if frame.HasField("error"):
+            raise ServerError(frame.error)
+        return None
+
+    return pick
 
 
 def _decode(data: bytes | str) -> wire.ServerFrame:

@@ -41,7 +41,8 @@ class Commands:
         return [each.message for each in self._pending.values() if each.message.durable_sequence]
 
     def joined(self, last_durable: int) -> None:
-        if not self.unanswered_durable():
+        # Another client of the account may have used numbers meanwhile.
+        if not self.unanswered_durable() or last_durable > self._last_durable:
             self._last_durable = last_durable
 
     def settle(self, reply: wire.Reply) -> bool:

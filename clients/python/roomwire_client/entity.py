@@ -44,7 +44,7 @@ class Entity:
         #: Its name, if it is a placed object that has one.
         self.name = schema.objects[message.object - 1] if message.object else None
         #: X, Y and Z in 1/1024 m, then yaw and pitch in 1/65536 turns. Exact at any distance.
-        self.pose = [message.x, message.y, message.z, message.yaw, message.pitch]
+        self.wire_pose = [message.x, message.y, message.z, message.yaw, message.pitch]
         #: The properties that this client may see.
         self.properties: dict[str, Value] = {}
         for index, declared in enumerate(self._prefab.properties):
@@ -59,22 +59,22 @@ class Entity:
 
     @property
     def position(self) -> Vec3:
-        return Vec3(*(units / UNITS_PER_METRE for units in self.pose[:3]))
+        return Vec3(*(units / UNITS_PER_METRE for units in self.wire_pose[:3]))
 
     @property
     def yaw(self) -> float:
         """Radians in [0, 2 pi). 0 faces +X, and a quarter turn faces +Z."""
-        return self.pose[3] * math.tau / UNITS_PER_TURN
+        return self.wire_pose[3] * math.tau / UNITS_PER_TURN
 
     @property
     def pitch(self) -> float:
         """Radians in [-pi, pi), rising towards +Y."""
-        return (self.pose[4] * math.tau / UNITS_PER_TURN + math.pi) % math.tau - math.pi
+        return (self.wire_pose[4] * math.tau / UNITS_PER_TURN + math.pi) % math.tau - math.pi
 
     def copy(self) -> Self:
         """The entity as it is now, which later frames leave alone."""
         twin = copy.copy(self)
-        twin.pose, twin.properties = list(self.pose), dict(self.properties)
+        twin.wire_pose, twin.properties = list(self.wire_pose), dict(self.properties)
         twin._digests = dict(self._digests)
         return twin
 
@@ -95,7 +95,7 @@ class Entity:
     def digest(self) -> int:
         """Its share of the view's hash, not yet reduced to 32 bits."""
         own = digest.of_entity(
-            self.slot, self.id, self._prefab_index, self.owner, self._team_number, self.pose
+            self.slot, self.id, self._prefab_index, self.owner, self._team_number, self.wire_pose
         )
         return own + sum(self._digests.values())
 

@@ -39,8 +39,10 @@ class Change:
 class Event:
     name: str
     value: Value
-    #: The id of the entity that caused it, or 0.
-    entity: int
+    #: What caused it, if that is in view or has only just left. Its slot's next entity takes it.
+    entity: Entity | None
+    #: The id of what caused it, or 0.
+    entity_id: int
     tick: int
 
 
@@ -48,14 +50,19 @@ class Event:
 class Player:
     number: int
     name: str
-    #: False while the seat waits for its player to resume.
-    connected: bool
+    #: "AWAY" while the seat waits for a resume, and "LEFT" only in a player's last callback.
+    presence: Literal["CONNECTED", "AWAY", "LEFT"]
     team: str | None
     spectator: bool
     #: The id of the entity that it controls, or 0.
     entity: int
-    #: True only in the last callback for a player.
-    left: bool = False
+
+
+@dataclass(frozen=True)
+class Status:
+    locked: bool
+    #: The number of the player who has been seated longest, or 0.
+    host: int
 
 
 class Room:
@@ -78,12 +85,17 @@ class Room:
         self.snapshots = self.deltas = self.hashes = self.mismatches = 0
         #: True while the copy stands still, waiting for a snapshot.
         self.stale = True
+        self.locked, self.host = False, 0
         self._apply_joined(joined)
 
     @property
-    def me(self) -> Entity:
+    def me(self) -> Player:
+        return self.players[self.player]
+
+    @property
+    def entity(self) -> Entity:
         """The entity that this client controls. LookupError if it has none."""
-        return self.by_id(self.players[self.player].entity)
+        return self.by_id(self.me.entity)
 
     def by_id(self, entity_id: int) -> Entity:
         for entity in self.entities.values():
@@ -91,7 +103,7 @@ class Room:
                 return entity
         raise LookupError(f"no entity with the id {entity_id} is in view")
 
-    def by_name(self, name: str) -> Entity:
+    def object(self, name: str) -> Entity:
         for entity in self.entities.values():
             if entity.name == name:
                 return entity
@@ -107,17 +119,25 @@ class Room:
         """Applies the parts of a frame that describe the room."""
         try:
             if frame.HasField("joined"):
+                if frame.joined.schema.pack != self.schema.pack:
+                    # Any prefab may be another thing now, so nothing that a game made for it stays.
+                    self._remove([(slot, "gone") for slot in self.entities])
                 self._apply_joined(frame.joined)
                 self._announce_schema()
+                self._apply_status(frame.joined.status)
                 self._replace_players(frame.joined.players)
             if frame.HasField("status"):
-                self.locked, self.host = frame.status.locked, frame.status.host
+                self._apply_status(frame.status)
             self._apply_players(frame.players)
+            causes = self._causes(frame.events)
             if frame.HasField("delta"):
                 self._apply_view(frame.delta, frame.own)
+            causes |= self._causes(frame.events)
             for message in frame.events:
-                name = self.schema.events[message.type]
-                event = Event(name, values.decode(message.value), message.entity, message.tick)
+                name, cause = self.schema.events[message.type], causes.get(message.entity)
+                entity = cause if cause and cause.id == message.entity else None
+                value = values.decode(message.value)
+                event = Event(name, value, entity, message.entity, message.tick)
                 self.events.append(event)
                 self._callbacks.call("event", event)
             if frame.HasField("terrain"):
@@ -141,7 +161,15 @@ class Room:
         self.schema = joined.schema
         #: This client's number.
         self.player = joined.player
-        self.locked, self.host = joined.status.locked, joined.status.host
+
+    def _apply_status(self, status: wire.RoomStatus) -> None:
+        if (status.locked, status.host) != (self.locked, self.host):
+            self.locked, self.host = status.locked, status.host
+            self._callbacks.call("status", Status(self.locked, self.host))
+
+    def _causes(self, events: Sequence[wire.Event]) -> dict[int, Entity]:
+        ids = {event.entity for event in events} - {0}
+        return {each.id: each for each in self.entities.values() if each.id in ids} if ids else {}
 
     def _announce_schema(self) -> None:
         if self.schema.pack == self._announced_pack:
@@ -158,7 +186,7 @@ class Room:
 
     def _remove_player(self, number: int) -> None:
         if player := self.players.pop(number, None):
-            self._callbacks.call("player", replace(player, connected=False, left=True))
+            self._callbacks.call("player", replace(player, presence="LEFT"))
 
     def _apply_players(self, players: Sequence[wire.Player]) -> None:
         for message in players:
@@ -168,7 +196,7 @@ class Room:
             player = Player(
                 number=message.number,
                 name=message.name,
-                connected=message.presence == wire.PRESENCE_CONNECTED,
+                presence="CONNECTED" if message.presence == wire.PRESENCE_CONNECTED else "AWAY",
                 team=self.schema.teams[message.team - 1] if message.team else None,
                 spectator=message.spectator,
                 entity=message.entity,
@@ -184,7 +212,7 @@ class Room:
             return
         self.epoch, self.tick, self.time_ms = delta.epoch, delta.tick, delta.time_ms
         self._remove_entities(delta)
-        before = self._properties_at_stake(delta, own)
+        before = self._at_stake(delta, own)
         came: list[tuple[int, ChangeKind]] = [
             (each.slot, "activated" if each.activated and delta.baseline else "shown")
             for each in delta.entered
@@ -213,26 +241,28 @@ class Room:
         if delta.baseline == 0:
             stay = {(each.slot, each.id) for each in delta.entered}
             went = [(slot, "gone") for slot, e in self.entities.items() if (slot, e.id) not in stay]
+        self._remove(went)
+
+    def _remove(self, went: list[tuple[int, ChangeKind]]) -> None:
         for slot, kind in went:
             entity = self.entities.pop(slot)
             entity.active = False
             self._record("deactivate", kind, entity)
 
-    def _properties_at_stake(self, delta: wire.Delta, own: wire.Own) -> dict[int, dict[str, Value]]:
-        """The present values of the entities in view whose properties this frame may change."""
+    def _at_stake(self, delta: wire.Delta, own: wire.Own) -> list[Entity]:
+        """Copies of the entities in view whose owner, team or properties this frame may change."""
         slots = {*delta.changes.slots, *own.changes.slots}
         slots.update(each.slot for each in delta.entered)
         slots.update(each.slot for each in delta.assigned)
-        return {
-            slot: dict(self.entities[slot].properties)
-            for slot in sorted(slots & self.entities.keys())
-        }
+        return [self.entities[slot].copy() for slot in sorted(slots & self.entities.keys())]
 
-    def _report_changes(self, before: dict[int, dict[str, Value]]) -> None:
-        for slot, properties in before.items():
-            entity = self.entities[slot]
+    def _report_changes(self, before: list[Entity]) -> None:
+        for was in before:
+            entity = self.entities[was.slot]
+            if (entity.owner, entity.team) != (was.owner, was.team):
+                self._callbacks.call("assign", entity)
             for name, value in entity.properties.items():
-                if (old := properties.get(name, value)) != value:
+                if (old := was.properties.get(name, value)) != value:
                     self._callbacks.call("change", entity, name, value, old)
 
     def _apply_delta(self, delta: wire.Delta) -> None:
@@ -243,7 +273,7 @@ class Room:
             self.entities[message.slot] = self._slots[message.slot]
         for assignment in delta.assigned:
             self.entities[assignment.slot].apply_assignment(assignment)
-        poses = [self.entities[slot].pose for slot in accumulate(delta.move_gaps)]
+        poses = [self.entities[slot].wire_pose for slot in accumulate(delta.move_gaps)]
         position_step, angle_step = self.schema.position_step, self.schema.angle_step
         for axis, column in enumerate((delta.move_x, delta.move_y, delta.move_z)):
             for pose, steps in zip(poses, column, strict=bool(column)):

@@ -22,7 +22,7 @@ async def samples(client, take, *, for_ms):
 
 
 async def applied_input(client, **controls):
-    sequence = await client.input(**controls)
+    sequence = await client.set_input(**controls)
     await client.until(lambda: client.room.last_input >= sequence)
 
 
