@@ -79,6 +79,33 @@ test("a resume repeats the controls and durable commands, and fails the others",
   );
 });
 
+test("durable numbers that another client of the account used are skipped", async (t) => {
+  const gateway = new Gateway();
+  const { client, room } = await gateway.seat(t);
+  room.command("count").catch(() => {});
+  await interrupt(gateway, client);
+  room.command("count").catch(() => {});
+  gateway.say(seating({ lastDurable: 5 }));
+  assert.deepEqual(
+    gateway.rest().map(({ command }) => command.durableSequence),
+    [1, 6],
+  );
+});
+
+test("a room's end that crosses a leave does not fail the next join", async (t) => {
+  const gateway = new Gateway();
+  const { client, room } = await gateway.seat(t);
+  const leaving = room.leave();
+  await gateway.next();
+  gateway.say({ left: { reason: "FINISHED" } });
+  await leaving;
+  const joining = client.join({ game: "test" });
+  await gateway.next();
+  gateway.say({ error: { code: "WRONG_STATE" } });
+  gateway.say(seating());
+  assert.equal((await joining).me.number, 1);
+});
+
 test("a seat that has gone ends the room, and not the client", async (t) => {
   const gateway = new Gateway();
   const { client, room } = await gateway.seat(t);

@@ -23,7 +23,7 @@ globalThis.document = {
 };
 
 function setUp(prefabs, { events, model } = {}) {
-  const room = Object.assign(new Emitter(["activate", "deactivate", "event"]), {
+  const room = Object.assign(new Emitter(["activate", "event"]), {
     kind: "field",
     schema: { teams: ["red", "blue"] },
     entities: new Map(),
@@ -44,7 +44,7 @@ function setUp(prefabs, { events, model } = {}) {
   const slots = new Map();
   const spawn = (slot, name, fields = {}, pose = {}) => {
     const entity = slots.get(slot) ?? new Entity(slot);
-    Object.assign(entity, { active: true, id: 100n + BigInt(slot), ...fields });
+    Object.assign(entity, { active: true, visible: true, id: 100n + BigInt(slot), ...fields });
     entity.prefab = { name, properties: [] };
     Object.assign(entity.pose, pose);
     slots.set(slot, entity);
@@ -78,18 +78,18 @@ const box = (keys) => ({ parts: [{ shape: "box", ...keys }] });
 const settled = () => new Promise(setImmediate);
 
 test("a hundred arrows reuse the figures of their slots", () => {
-  const { room, figures, spawn, draw } = setUp({ arrow: box() });
+  const { figures, spawn, draw } = setUp({ arrow: box() });
   for (let n = 0; n < 100; n++) {
     const arrow = spawn(n % 4, "arrow");
     assert.equal(draw().length, 1);
-    room.emit("deactivate", arrow);
+    arrow.visible = false;
   }
   assert.equal(draw().length, 0);
   assert.deepEqual(figures.stats, { made: 4, reused: 96, active: 0 });
 });
 
 test("a slot's next entity inherits neither shape nor animation", () => {
-  const { room, spawn, draw } = setUp({
+  const { spawn, draw } = setUp({
     door: box({ lift: "$open" }),
     post: box({ at: [0, 7, 0] }),
   });
@@ -100,7 +100,7 @@ test("a slot's next entity inherits neither shape nor animation", () => {
   ].map(([name, open]) => {
     const entity = spawn(0, name, { properties: { open } });
     const [part] = draw();
-    room.emit("deactivate", entity);
+    entity.visible = false;
     return place(part)[1];
   });
   assert.deepEqual(heights, [3, 0, 7]);

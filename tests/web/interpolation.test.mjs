@@ -63,6 +63,32 @@ test("a reused slot never slides, and keeps its instance", () => {
   assert.deepEqual([arrow.id, arrow.user], [3n, "mesh"]);
 });
 
+test("a released entity is drawn until it has come to its last pose", () => {
+  const { rig, flush } = start();
+  const arrow = rig.room.entities.get(1);
+  flush({ moveGaps: [1], moveX: [M] });
+  flush({ released: [1] });
+  const drawn = [125, 150].map((ms) => {
+    rig.room.update(ms);
+    return [arrow.active, arrow.visible, arrow.pose.x];
+  });
+  assert.deepEqual(drawn, [
+    [false, true, 0.5],
+    [false, false, 1],
+  ]);
+});
+
+test("one that is hidden, or whose room starts afresh, is not drawn any more", () => {
+  for (const ends of [[{ hidden: [1] }], [{ released: [1] }, { baseline: 0 }]]) {
+    const { rig, flush } = start();
+    const arrow = rig.room.entities.get(1);
+    flush({ moveGaps: [1], moveX: [M] });
+    assert.ok(arrow.visible);
+    for (const delta of ends) flush(delta);
+    assert.ok(!arrow.visible);
+  }
+});
+
 test("a teleport is a jump", () => {
   const { flush, poseAt } = start();
   flush({ moveGaps: [1], moveX: [50 * M] });

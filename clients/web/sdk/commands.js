@@ -85,7 +85,9 @@ export class Commands {
   /** The client has a seat, on a new socket or for the first time. @param {number} lastDurable */
   online(lastDurable) {
     this.#online = true;
-    if (this.#durable.size === 0) this.#lastDurable = lastDurable;
+    // Another client of the account may have used numbers meanwhile.
+    if (this.#durable.size === 0 || lastDurable > this.#lastDurable)
+      this.#lastDurable = lastDurable;
     this.#resend();
     this.#sendWaiting();
   }

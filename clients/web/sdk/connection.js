@@ -161,6 +161,8 @@ export class Connection {
       this.#ping();
     }
 
+    // It answers a Leave that crossed a Left, and not the request that is out by now.
+    if (frame.error?.code === "WRONG_STATE" && !frame.error.fatal) return;
     const request = this.#request;
     const error = frame.error && new RoomwireError(frame.error.code, frame.error.message);
     if (request && frame[request.answer]) {

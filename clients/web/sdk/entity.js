@@ -11,6 +11,8 @@ export class Entity {
   id = 0n;
   /** False from `deactivate` until the slot is used again. */
   active = false;
+  /** Whether to draw it. A released one stays so until its pose has come to where it ended. */
+  visible = false;
   /** That of a placed object. @type {string | null} */
   name = null;
   /** A player's number, or 0. */

@@ -31,7 +31,7 @@ export class Interpolation {
    * @param {Iterable<Entity>} entities All of a snapshot.
    */
   restart(roomMs, nowMs, entities) {
-    this.#tracks.clear();
+    for (const entity of this.#tracks.keys()) this.stop(entity);
     this.#latestMs = roomMs;
     this.#offsetMs = this.#drawnOffsetMs = nowMs - roomMs;
     for (const entity of entities) this.start(entity, roomMs);
@@ -40,11 +40,18 @@ export class Interpolation {
   /** Forgets whatever had the slot before. @param {Entity} entity @param {number} roomMs */
   start(entity, roomMs) {
     this.#tracks.set(entity, [{ ...reportedPose(entity), ms: roomMs }]);
+    entity.visible = true;
   }
 
   /** @param {Entity} entity */
   stop(entity) {
     this.#tracks.delete(entity);
+    entity.visible = false;
+  }
+
+  /** Stops it if it is drawn at the last of its poses. @param {Entity} entity */
+  finish(entity) {
+    if (this.#tracks.get(entity)?.length === 1) this.stop(entity);
   }
 
   /**
@@ -82,7 +89,8 @@ export class Interpolation {
     this.#drawnAtMs = nowMs;
 
     const ms = nowMs - this.#drawnOffsetMs - delayMs;
-    for (const [{ pose }, track] of this.#tracks) {
+    for (const [entity, track] of this.#tracks) {
+      const { pose } = entity;
       while (track.length > 1 && track[1].ms <= ms) track.shift();
       const from = track[0];
       const to = track[1] ?? from;
@@ -94,6 +102,7 @@ export class Interpolation {
       pose.z = from.z + (to.z - from.z) * part;
       pose.yaw = from.yaw + wrapAngle(to.yaw - from.yaw) * part;
       pose.pitch = from.pitch + wrapAngle(to.pitch - from.pitch) * part;
+      if (!entity.active) this.finish(entity);
     }
   }
 }

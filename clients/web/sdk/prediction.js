@@ -73,6 +73,11 @@ export class Prediction {
     this.#rules = rules;
   }
 
+  /** @param {Entity} entity */
+  follows(entity) {
+    return this.#base?.id === entity.id;
+  }
+
   /** @param {Input} input Its values are within the controls' ranges. */
   sent(input) {
     if (this.#inputs.push(input) > INPUTS_MAX) this.#inputs.shift();
@@ -85,7 +90,7 @@ export class Prediction {
    * @param {number} pingMs
    */
   reconcile(entity, own, nowMs, pingMs) {
-    const drawn = entity && this.#base?.id === entity.id ? this.pose(nowMs) : null;
+    const drawn = entity && this.follows(entity) ? this.pose(nowMs) : null;
     this.#base = null;
     this.#error = { x: 0, y: 0, z: 0, yaw: 0 };
     if (!entity || !own) return;

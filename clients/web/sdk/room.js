@@ -44,7 +44,7 @@ import { known, View } from "./view.js";
  * @typedef {object} RoomOptions
  * @property {boolean} [decodeChunks] False leaves decoding to the caller: see `Terrain.put`.
  * @property {boolean} [predict] False interpolates the player's own entity like any other.
- * @property {number} [delayMs] How far in the past others are drawn. Two flushes by default.
+ * @property {number} [interpolationMs] How far in the past others are drawn. Two flushes by default.
  * @property {number} [teleportSpeed] A move faster than this many m/s is drawn as a jump.
  */
 /**
@@ -128,8 +128,11 @@ export class Room extends Emitter {
     this.#commands = new Commands((command) => link.send({ command }), link.nextId);
     this.#startPrediction();
     this.on("activate", (entity) => this.#interpolation.start(entity, this.timeMs));
-    this.on("deactivate", (entity) => {
-      this.#interpolation.stop(entity);
+    this.on("deactivate", (entity, reason) => {
+      // A predicted entity is not drawn in the past, so it has no way left to go.
+      const predicted = this.#prediction?.follows(entity);
+      if (reason === "released" && !predicted) this.#interpolation.finish(entity);
+      else this.#interpolation.stop(entity);
       this.#justLeft.push(entity);
     });
   }
@@ -284,7 +287,7 @@ export class Room extends Emitter {
   }
 
   get #delayMs() {
-    return this.#options.delayMs ?? 2 * this.schema.flushMs;
+    return this.#options.interpolationMs ?? 2 * this.schema.flushMs;
   }
 
   /** @param {Partial<wire.Command>} command @param {boolean} durable */

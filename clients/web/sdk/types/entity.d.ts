@@ -12,6 +12,8 @@ export class Entity {
     id: bigint;
     /** False from `deactivate` until the slot is used again. */
     active: boolean;
+    /** Whether to draw it. A released one stays so until its pose has come to where it ended. */
+    visible: boolean;
     /** That of a placed object. @type {string | null} */
     name: string | null;
     /** A player's number, or 0. */

@@ -9,6 +9,8 @@ export class Interpolation {
     start(entity: Entity, roomMs: number): void;
     /** @param {Entity} entity */
     stop(entity: Entity): void;
+    /** Stops it if it is drawn at the last of its poses. @param {Entity} entity */
+    finish(entity: Entity): void;
     /**
      * @param {number} roomMs
      * @param {number} nowMs

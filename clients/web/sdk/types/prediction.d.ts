@@ -1,6 +1,8 @@
 export class Prediction {
     /** @param {Rules} rules */
     constructor(rules: Rules);
+    /** @param {Entity} entity */
+    follows(entity: Entity): boolean;
     /** @param {Input} input Its values are within the controls' ranges. */
     sent(input: Input): void;
     /**

@@ -143,7 +143,7 @@ export type RoomOptions = {
     /**
      * How far in the past others are drawn. Two flushes by default.
      */
-    delayMs?: number | undefined;
+    interpolationMs?: number | undefined;
     /**
      * A move faster than this many m/s is drawn as a jump.
      */

@@ -78,7 +78,6 @@ export class Figures {
     for (const entity of room.entities.values()) if (entity.active) this.#activate(entity);
     this.#unsubscribers = [
       room.on("activate", (entity) => this.#activate(entity)),
-      room.on("deactivate", (entity) => this.#deactivate(entity)),
       room.on("event", ({ name, entity }) => this.#burst(name, entity)),
     ];
   }
@@ -97,6 +96,11 @@ export class Figures {
     const range = this.#above(focused, 0).distanceTo(camera.position) + SIGN_RANGE;
     const now = { roomS: this.#room.timeMs / 1000, utcS: Date.now() / 1000 };
     for (const [entity, figure] of this.#active) {
+      // Not at "deactivate", which comes while an arrow is still drawn on its way.
+      if (!entity.visible) {
+        this.#deactivate(entity);
+        continue;
+      }
       const owner = this.#room.players.get(entity.owner);
       const design = this.#design(entity, owner?.entity === entity.id);
       figure.advance(entity, design, dt);
