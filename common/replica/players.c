@@ -3,11 +3,32 @@
 
 #include "base/memory.h"
 
+/* Where this number is, or belongs. */
+static size_t place_of(const rw_replica *replica, uint32_t number) {
+    size_t low = 0, high = replica->players.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (replica->players.items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static rw_replica_player *find(const rw_replica *replica, uint32_t number) {
-    RW_EACH (player, replica->players)
-        if (player->number == number)
-            return player;
-    return NULL;
+    size_t at = place_of(replica, number);
+    bool found = at < replica->players.count && replica->players.items[at].number == number;
+    return found ? &replica->players.items[at] : NULL;
+}
+
+static rw_replica_player *add(rw_replica *replica, uint32_t number) {
+    size_t at = place_of(replica, number), after = replica->players.count - at;
+    RW_PUSH(replica->players, (rw_replica_player){0});
+    rw_replica_player *player = &replica->players.items[at];
+    memmove(player + 1, player, after * sizeof *player);
+    *player = (rw_replica_player){0};
+    return player;
 }
 
 static void forget(rw_replica *replica, rw_replica_player *player) {
@@ -32,8 +53,7 @@ static const char *apply(rw_replica *replica, const RwClient__Player *wire) {
     if (!player) {
         if (replica->players.count == RW_REPLICA_PLAYERS_MAX)
             return "there are too many players";
-        RW_PUSH(replica->players, (rw_replica_player){0});
-        player = &replica->players.items[replica->players.count - 1];
+        player = add(replica, wire->number);
     }
     free(player->name);
     *player = (rw_replica_player){.number = wire->number,

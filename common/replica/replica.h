@@ -110,7 +110,7 @@ const rw_replica_entity *rw_replica_next(const rw_replica *replica, size_t *curs
 const rw_value *rw_replica_property(const rw_replica_entity *entity, const char *name);
 
 const rw_replica_player *rw_replica_player_by_number(const rw_replica *replica, uint32_t number);
-/* In order of arrival, up to player_count. */
+/* In order of number, up to player_count. */
 const rw_replica_player *rw_replica_player_at(const rw_replica *replica, size_t index);
 
 /* A chunk that is loaded. */

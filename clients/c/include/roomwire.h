@@ -199,6 +199,7 @@ typedef enum {
     ROOMWIRE_EVENT_REPLY,      /* id: the command's. code: a roomwire_outcome. message, value */
     ROOMWIRE_EVENT_CHUNK,      /* chunk */
     ROOMWIRE_EVENT_UNLOAD,     /* chunk */
+    ROOMWIRE_EVENT_STATUS,     /* the room's `host` or `locked` has changed since it was joined */
 } roomwire_event_type;
 
 typedef struct {
@@ -230,8 +231,9 @@ typedef struct {
     const char *ca_file; /* PEM: the authorities to trust, in place of the system's */
     roomwire_callback *callback;
     void *user;
-    uint32_t reconnect_ms;     /* how long to try after a loss; 0 is 60 s */
+    uint32_t reconnect_ms;     /* how long to try after a loss; 0 is 5 minutes */
     uint32_t interpolation_ms; /* how far behind poses are; 0 is two of the room's flushes */
+    double teleport_speed;     /* a faster move, in m/s, is drawn as a jump; 0 is 200 */
 } roomwire_options;
 
 const char *roomwire_version(void);

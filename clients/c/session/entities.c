@@ -273,6 +273,17 @@ static roomwire_pose between(const rw_pose *from, const rw_pose *to, double part
                            angle_between(from->pitch, to->pitch, part)};
 }
 
+static roomwire_pose on_the_way(const sample *from, const sample *to,
+                                const roomwire_client *client) {
+    roomwire_pose start = between(&from->pose, &to->pose, 0);
+    roomwire_pose end = between(&from->pose, &to->pose, 1);
+    double span_ms = to->time_ms - from->time_ms;
+    double way_m = hypot(hypot(end.x - start.x, end.y - start.y), end.z - start.z);
+    if (way_m > client->teleport_speed * span_ms / 1000)
+        return start;
+    return between(&from->pose, &to->pose, (client->shown_ms - from->time_ms) / span_ms);
+}
+
 roomwire_pose roomwire_entity_pose(const roomwire_entity *entity) {
     if (!roomwire_entity_active(entity))
         return (roomwire_pose){0};
@@ -282,8 +293,7 @@ roomwire_pose roomwire_entity_pose(const roomwire_entity *entity) {
          age++) {
         const sample *from = older(entity, age);
         if (from->time_ms <= time_ms)
-            return between(&from->pose, &to->pose,
-                           (time_ms - from->time_ms) / (to->time_ms - from->time_ms));
+            return on_the_way(from, to, entity->client);
         to = from;
     }
     return between(&to->pose, &to->pose, 0);

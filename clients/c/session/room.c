@@ -104,6 +104,8 @@ static void follow(roomwire_client *client, const RwClient__ServerFrame *frame) 
         rw_entities_before_snapshot(client, frame->delta);
     if (joined)
         report_missing(client, joined);
+    bool was_locked = client->view->locked;
+    uint32_t last_host = client->view->host;
     bool applied = apply_to_replica(client, frame);
     client->seated = client->view->joined != NULL;
     if (!applied)
@@ -117,6 +119,8 @@ static void follow(roomwire_client *client, const RwClient__ServerFrame *frame) 
                                          .name = joined->room});
         report_players(client, joined->players, joined->n_players);
     }
+    if (again && (was_locked != client->view->locked || last_host != client->view->host))
+        rw_session_emit(client, (roomwire_event){.type = ROOMWIRE_EVENT_STATUS});
     report_players(client, frame->players, frame->n_players);
     if (frame->delta)
         rw_entities_follow(client, updated ? ROOMWIRE_CAUSE_UPDATE : ROOMWIRE_CAUSE_VIEW);

@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 enum {
-    RECONNECT_MS = 60000,
+    RECONNECT_MS = 300000,
+    TELEPORT_SPEED = 200,
     PING_EVERY_US = 2000000,
     RESUME_TIMEOUT_US = 20000000, /* the gateway gives a join 15 s */
     OPTIONS_BYTES_MAX = 4096,
@@ -37,6 +38,7 @@ roomwire_client *rw_session_create(const roomwire_options *options, const rw_ses
         .seed = rw_mix((uint64_t)now_us),
         .reconnect_us = 1000LL * (options->reconnect_ms ? options->reconnect_ms : RECONNECT_MS),
         .interpolation_us = 1000LL * options->interpolation_ms,
+        .teleport_speed = options->teleport_speed > 0 ? options->teleport_speed : TELEPORT_SPEED,
         .replica = rw_replica_create(&(rw_replica_hooks){.user = client,
                                                          .activate = rw_entities_spawned,
                                                          .deactivate = rw_entities_released,

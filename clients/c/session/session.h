@@ -98,6 +98,7 @@ struct roomwire_client {
     /* entities.c */
     rw_map instances; /* by slot + 1 */
     int64_t interpolation_us;
+    double teleport_speed;
     uint64_t epoch;
     double room_offset_ms, shown_ms; /* room time less the local, and that of poses */
 

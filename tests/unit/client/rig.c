@@ -4,6 +4,7 @@
 
 roomwire_client *client;
 void (*listener)(const roomwire_event *event);
+const RwClient__ClientFrame *last_sent;
 static const char *sent_notes = "", *reported_notes = "";
 
 #define NOTE(notes, format, ...)                                                                   \
@@ -30,6 +31,8 @@ static void on_send(void *user, rw_bytes message) {
     const RwClient__ClientFrame *frame =
         rw_wire_decode(&rw_client__client_frame__descriptor, message, &arena);
     ck_assert_ptr_nonnull(frame);
+    if (frame->body_case != RW_CLIENT__CLIENT_FRAME__BODY_PING)
+        last_sent = frame;
     if (frame->body_case == RW_CLIENT__CLIENT_FRAME__BODY_COMMAND)
         NOTE(sent_notes, "command %" PRIu64 " #%" PRIu64, frame->command->id,
              frame->command->durable_sequence);
@@ -47,9 +50,10 @@ static void on_send(void *user, rw_bytes message) {
 }
 
 static void on_event(roomwire_client *from, const roomwire_event *event, void *user) {
-    static const char *const names[] = {
-        "state",    "error",      "games",  "rooms",  "joined", "rejoined", "left",  "player",
-        "activate", "deactivate", "change", "assign", "event",  "reply",    "chunk", "unload"};
+    static const char *const names[] = {"state",    "error",  "games",  "rooms",    "joined",
+                                        "rejoined", "left",   "player", "activate", "deactivate",
+                                        "change",   "assign", "event",  "reply",    "chunk",
+                                        "unload",   "status"};
     uint64_t id = event->entity ? roomwire_entity_id(event->entity) : event->id;
     if (id)
         NOTE(reported_notes, "%s %" PRIu64 ":%d", names[event->type], id, event->code);

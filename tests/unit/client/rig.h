@@ -7,6 +7,8 @@
 #define NEW(type) rw_wire_new(&rw_client__##type##__descriptor, &arena)
 
 extern roomwire_client *client;
+/* Pings aside. */
+extern const RwClient__ClientFrame *last_sent;
 /* Also gets each event, if set. */
 extern void (*listener)(const roomwire_event *event);
 

@@ -114,7 +114,7 @@ TEST(silence_is_a_loss_but_a_pause_between_polls_is_not) {
     ck_assert_str_eq(reported(), "");
     pass_ms(10000);
     ck_assert_str_eq(reported(), "state:2");
-    for (int i = 0; i < 80; i++)
+    for (int i = 0; i < 320; i++)
         pass_ms(1000);
     ck_assert_int_eq(roomwire_client_state(client), ROOMWIRE_STATE_CLOSED);
     ck_assert_str_eq(roomwire_problem(client), "cannot reconnect: no answer");
@@ -182,6 +182,96 @@ TEST(poses_are_two_flushes_behind_and_turn_the_short_way) {
     ck_assert_double_eq_tol(roomwire_entity_pose(pilot).yaw, -M_PI / 4, 1e-9);
     pass_ms(1000);
     ck_assert(roomwire_entity_pose(pilot).x == 2);
+    end();
+}
+
+TEST(a_teleport_is_a_jump) {
+    begin_seated();
+    pass_ms(50);
+    RwClient__ServerFrame *frame = delta_frame(50);
+    SET(frame->delta, move_gaps, 0);
+    SET(frame->delta, move_x, 50 * 1024 / STEP);
+    receive(frame);
+    roomwire_entity *pilot = roomwire_find_entity(client, 101);
+    pass_ms(99);
+    ck_assert(roomwire_entity_pose(pilot).x == 0);
+    pass_ms(1);
+    ck_assert(roomwire_entity_pose(pilot).x == 50);
+    end();
+}
+
+TEST(a_change_of_status_is_reported_once) {
+    begin_seated();
+    RwClient__ServerFrame *frame = new_frame();
+    frame->status = NEW(room_status);
+    frame->status->locked = true;
+    receive(frame);
+    receive(frame);
+    ck_assert_str_eq(reported(), "status:0");
+    ck_assert(roomwire_current_room(client)->locked);
+    end();
+}
+
+static const char *text_of(ProtobufCBinaryData bytes) {
+    return rw_arena_copy(&arena, bytes.data, bytes.len);
+}
+
+static void expect_listing(const roomwire_event *event) {
+    ck_assert_str_eq(event->name, "den");
+    ck_assert_uint_eq(event->count, 1);
+    const roomwire_listing *room = event->rooms[0];
+    ck_assert_str_eq(room->name, "den");
+    ck_assert_str_eq(room->kind, "duel");
+    ck_assert(room->players == 1 && room->seats == 2 && room->label_count == 1);
+    ck_assert_str_eq(room->labels[0].key, "map");
+    ck_assert_str_eq(room->labels[0].value, "dunes");
+}
+
+TEST(a_listing_takes_its_filter_and_gives_a_page_of_rooms) {
+    begin_seated();
+    roomwire_label map = {"map", "dunes"};
+    roomwire_list_options options = {sizeof options, "arena", "duel", "cave", &map, 1};
+    ck_assert(roomwire_list_rooms(client, &options));
+    pass_ms(1);
+    ck_assert_str_eq(sent(), "list_rooms");
+    const RwClient__ListRooms *asked = last_sent->list_rooms;
+    ck_assert_str_eq(text_of(asked->game), "arena");
+    ck_assert_str_eq(text_of(asked->kind), "duel");
+    ck_assert_str_eq(text_of(asked->after), "cave");
+
+    RwClient__RoomListing *room = NEW(room_listing);
+    room->name = "den";
+    room->kind = "duel";
+    room->players = 1;
+    room->seats = 2;
+    room->n_labels = asked->n_labels;
+    room->labels = asked->labels;
+    RwClient__ServerFrame *frame = new_frame();
+    frame->rooms = NEW(room_list);
+    frame->rooms->next = rw_wire_field(rw_bytes_of_text("den"));
+    SET(frame->rooms, rooms, room);
+    listener = expect_listing;
+    receive(frame);
+    listener = NULL;
+    ck_assert_str_eq(reported(), "rooms:0");
+    end();
+}
+
+TEST(spawn_and_release_are_commands_that_may_be_durable) {
+    begin_seated();
+    ck_assert_uint_eq(roomwire_spawn(client, "arrow", &(roomwire_vec3){1, 2, 3}, 0.5, 0), 1);
+    const RwClient__Spawn *spawn = last_sent->command->spawn;
+    ck_assert_str_eq(text_of(spawn->prefab), "arrow");
+    ck_assert(spawn->position->x == 1 && spawn->position->y == 2 && spawn->position->z == 3);
+    ck_assert(spawn->yaw == 0.5);
+    roomwire_spawn(client, "arrow", NULL, 0, ROOMWIRE_DURABLE);
+    ck_assert_ptr_null(last_sent->command->spawn->position);
+    roomwire_release(client, 103, ROOMWIRE_DURABLE);
+    ck_assert(last_sent->command->built_in_case == RW_CLIENT__COMMAND__BUILT_IN_RELEASE);
+    ck_assert_uint_eq(last_sent->command->release, 103);
+    ck_assert_str_eq(sent(), "command 1 #0, command 2 #11, command 3 #12");
+    reply(3, RW_CLIENT__OUTCOME__OUTCOME_REJECTED, 0);
+    ck_assert_str_eq(reported(), "reply 3:2");
     end();
 }
 

@@ -145,6 +145,25 @@ TEST(players_come_change_and_go) {
     finish();
 }
 
+TEST(players_are_found_in_whatever_order_they_come) {
+    start();
+    const uint32_t numbers[] = {50, 30, 90, 40, UINT32_MAX};
+    RwClient__Player guest = RW_CLIENT__PLAYER__INIT;
+    RwClient__ServerFrame *frame = new_frame();
+    SET(frame, players, &guest);
+    for (size_t i = 0; i < RW_COUNT_OF(numbers); i++) {
+        guest.entity = guest.number = numbers[i];
+        APPLY(frame, OK);
+    }
+    for (size_t i = 0; i < RW_COUNT_OF(numbers); i++) {
+        ck_assert_uint_eq(rw_replica_player_by_number(replica, numbers[i])->entity, numbers[i]);
+        ck_assert_ptr_null(rw_replica_player_by_number(replica, numbers[i] - 1));
+        ck_assert_uint_lt(rw_replica_player_at(replica, i)->number,
+                          rw_replica_player_at(replica, i + 1)->number);
+    }
+    finish();
+}
+
 TEST(chunks_follow_the_window_and_outlive_a_second_joined) {
     start();
     RwClient__Window window = RW_CLIENT__WINDOW__INIT;
