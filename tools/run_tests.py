@@ -138,6 +138,8 @@ def run_node(tally: Tally, name: str, files: list[str]) -> None:
 
 
 def run_integration(tally: Tally, name: str, stack: str, **environment: str) -> None:
+    if not step(tally, "tools/apt-install.sh", "node"):  # for the JavaScript library's tests
+        return
     extra = shlex.split(os.environ.get("PYTEST_ARGS", ""))
     suite = ["tests/integration", "--stack", stack, "--numprocesses", str(WORKERS)]
     run_pytest(tally, name, [*suite, *extra], **environment)
@@ -181,7 +183,7 @@ def part_tools(tally: Tally) -> None:
 
 
 def part_web(tally: Tally) -> None:
-    if step(tally, "tools/apt-install.sh", "node") and step(tally, "make", "build", "python"):
+    if step(tally, "tools/apt-install.sh", "build", "node") and step(tally, "make", "python"):
         run_node(tally, "web", sorted(map(str, Path("tests/web").glob("*.test.mjs"))))
 
 

@@ -71,7 +71,7 @@ rooms:
   match:
     title: Match
     about: Click the ground to send your army there. Hold the mine for double supplies. Alone? Begin now, and face the computer.
-    camera: {distance: 62, pitch: 38, at: [0, -4, 0]}
+    camera: {distance: 62, pitch: 38, at: [0, 0, 0]}
     hud:
       - "Supplies: $supplies"
       - "Phase: $referee.phase"

@@ -14,21 +14,19 @@ class Tab:
         self.origin = origin
         #: Errors in the console, uncaught exceptions, and requests to anywhere but the gateway.
         self.errors = []
+        #: Words that mark an error as the test's own doing.
+        self.excused = []
         page.on("console", self._note_message)
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("request", self._note_request)
 
     def _note_message(self, message):
-        if message.type == "error":
+        if message.type == "error" and not any(words in message.text for words in self.excused):
             self.errors.append(f"{message.text} ({message.location['url']})")
 
     def _note_request(self, request):
         if not request.url.startswith((f"{self.origin}/", "data:", "blob:")):
             self.errors.append(f"a request to {request.url}")
-
-    def excuse(self, words):
-        """Forgets the errors with these words, for a fault that the test itself caused."""
-        self.errors[:] = [error for error in self.errors if words not in error]
 
     def __getitem__(self, selector):
         return self.page.locator(selector)
@@ -42,7 +40,7 @@ class Tab:
 
     async def until(self, expression):
         async def holds():
-            assert not self.errors or all("WebSocket" in each for each in self.errors), self.errors
+            assert not self.errors
             return await self.read(expression)
 
         return await eventually(holds, expression)

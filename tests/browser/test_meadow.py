@@ -95,19 +95,27 @@ async def test_the_page_plays_on_after_its_room_process_is_killed(stack, enter, 
     await stack.settled()
 
 
-async def test_a_lost_connection_shows_a_notice_and_recovers(stack, enter, publish):
-    tab = await enter(await publish("meadow"))
+async def test_a_lost_connection_shows_a_notice_and_recovers(stack, browser, open_tab, publish):
+    game, tab = await publish("meadow"), await open_tab()
+    # Chromium's own lines for each try that fails.
+    tab.excused = ["WebSocket connection to", "Failed to load resource: net::"]
+    await browser.route("**/radio.obj", lambda route: route.abort())
+    await tab.read(f"void (location.hash = 'game={game}')")
+    await expect(tab["#toasts .problem"]).to_contain_text("radio.obj")
+    await browser.unroute("**/radio.obj")
+
     before = await tab.me()
     await tab.page.evaluate("""() => {
         const notice = document.querySelector("#notice");
         const note = () => { window.noticed ||= !notice.hidden && notice.textContent; };
         new MutationObserver(note).observe(notice, {attributes: true});
     }""")
-    await stack.kill(*await stack.instances("gateway"))
+    async with browser.expect_event("response", lambda each: each.url.endswith("/radio.obj")):
+        await stack.kill(*await stack.instances("gateway"))
     assert await tab.until("window.noticed") == "Reconnecting…"
     await expect(tab["#notice"]).to_be_hidden()
+    await tab.playing()
     await tab.page.keyboard.press("Space")
     await tab.until("!room.object('radio').properties.on")
     assert await tab.me() == before
     await stack.settled()
-    tab.excuse("WebSocket connection to")  # Chromium's own line for each try that was refused.

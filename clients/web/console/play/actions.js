@@ -53,6 +53,7 @@ export class Actions {
     signal.addEventListener("abort", () => {
       camera.onClick = () => {};
       byId("actions").replaceChildren();
+      /** @type {HTMLDialogElement} */ (byId("ask")).close();
     });
   }
 

@@ -35,6 +35,14 @@ const DEPARTURES = {
 
 /** @type {Screen | undefined} */
 let screen;
+/** Whether anything of the current pack has failed to load. */
+let incomplete = false;
+
+/** @param {string} problem */
+function reportProblem(problem) {
+  incomplete = true;
+  toast(problem, "problem");
+}
 
 /** Throws, with words for the player, if this browser cannot draw. */
 export function requireWebGl() {
@@ -53,7 +61,7 @@ export function requireWebGl() {
 function sharedScreen() {
   if (screen) return screen;
   const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
-  const loader = new Loader({ onProblem: (problem) => toast(problem, "problem") });
+  const loader = new Loader({ onProblem: reportProblem });
   screen = { canvas, stage: new Stage(canvas), loader };
   return screen;
 }
@@ -64,8 +72,8 @@ export class Game {
   #frameRequest = 0;
   /** @type {Look} */
   #look = {};
-  /** The pack that is drawn, or about to be. */
-  #pack = "";
+  /** Counts the calls of `#loadPack`, of which only the latest takes effect. */
+  #loads = 0;
   /** What depends on the pack's version. Null until its look has loaded.
    * @type {ReturnType<Game["assemble"]> | null} */
   parts = null;
@@ -79,7 +87,15 @@ export class Game {
     this.camera = new OrbitCamera(this.screen, room, this.#closed.signal);
     this.overlay = new Overlay(client, this.#closed.signal);
 
-    room.on("schema", () => this.#loadPack());
+    room.on("schema", () => {
+      toast("The game was updated");
+      this.#loadPack();
+    });
+    // What failed to load along with the connection gets another try.
+    const stop = client.on("state", (state) => {
+      if (state === "connected" && incomplete) this.#loadPack();
+    });
+    this.#closed.signal.addEventListener("abort", stop);
     room.on("left", (departure) => this.#showResult(departure));
     byId("leave").onclick = byId("back").onclick = () => go(null);
     byId("again").onclick = () => go(playRequest(client, room.game, room.kind, this.#look));
@@ -120,21 +136,20 @@ export class Game {
     this.overlay.frame(nowMs, land.stats, figures.stats);
   };
 
-  /** Runs on joining, and whenever the room may have moved to another version of its pack. */
+  /** Draws the room afresh, by its current version of the pack. */
   async #loadPack() {
-    const { pack } = this.room.schema;
-    if (pack === this.#pack) return;
-    if (this.#pack) toast("The game was updated");
-    this.#pack = pack;
+    const load = ++this.#loads;
+    incomplete = false;
     this.parts?.dispose();
     this.parts = null;
-    const look = await fetchLook(pack).catch((error) => {
-      toast(`${explain(error)}. Plain shapes stand in.`, "problem");
+    const look = await fetchLook(this.room.schema.pack).catch((error) => {
+      reportProblem(`${explain(error)}. Plain shapes stand in.`);
       return {};
     });
-    if (pack !== this.#pack || this.#closed.signal.aborted) return;
+    if (load !== this.#loads || this.#closed.signal.aborted) return;
     this.#look = look;
     this.parts = this.assemble(look);
+    byId("invite").hidden = look.rooms?.[this.room.kind]?.join === "own";
     byId("play").classList.remove("loading");
   }
 
