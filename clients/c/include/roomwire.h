@@ -224,7 +224,7 @@ typedef void roomwire_callback(roomwire_client *client, const roomwire_event *ev
 /* All but `url` may be left zero. */
 typedef struct {
     size_t size;
-    const char *url;   /* ws://HOST:PORT or wss://HOST:PORT */
+    const char *url;   /* ws://HOST:PORT, or the same with wss, http or https */
     const char *name;  /* shown to other players */
     const void *token; /* from roomwire_token, to be the same account again */
     size_t token_size;

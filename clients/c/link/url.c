@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *read_port(const char *colon, const char *end, rw_url *url) {
     long port = url->secure ? 443 : 80;
@@ -15,14 +16,22 @@ static const char *read_port(const char *colon, const char *end, rw_url *url) {
     return port >= 1 && port <= UINT16_MAX ? NULL : "its port must be a number from 1 to 65535";
 }
 
+/* NULL if the text has another scheme. */
+static const char *after(const char *text, const char *scheme, const char *twin) {
+    if (strncasecmp(text, scheme, strlen(scheme)) == 0)
+        return text + strlen(scheme);
+    return strncasecmp(text, twin, strlen(twin)) == 0 ? text + strlen(twin) : NULL;
+}
+
 const char *rw_url_parse(const char *text, rw_url *url) {
-    *url = (rw_url){.secure = strncmp(text, "wss://", 6) == 0};
-    if (!url->secure && strncmp(text, "ws://", 5) != 0)
-        return "it must start with ws:// or wss://";
+    const char *secure = after(text, "wss://", "https://");
+    const char *authority = secure ? secure : after(text, "ws://", "http://");
+    *url = (rw_url){.secure = secure != NULL};
+    if (!authority)
+        return "it must start with ws://, wss://, http:// or https://";
     for (const char *at = text; *at; at++)
         if ((unsigned char)*at <= ' ' || (unsigned char)*at > '~')
             return "it must be ASCII with no spaces";
-    const char *authority = text + (url->secure ? 6 : 5);
     const char *end = authority + strcspn(authority, "/?");
     bool bracketed = *authority == '[';
     const char *host = authority + bracketed;

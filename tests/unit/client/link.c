@@ -13,7 +13,11 @@ TEST(a_url_is_split_or_refused) {
     ck_assert(url.port == 80 && strcmp(url.path, "/a:b") == 0);
     ck_assert_ptr_null(rw_url_parse("wss://[::1]?a", &url));
     ck_assert(url.port == 443 && strcmp(url.host, "::1") == 0 && strcmp(url.path, "/?a") == 0);
-    const char *bad[] = {"",          "http://a",     "ws://",     "ws://:1",     "ws://a:",
+    ck_assert_ptr_null(rw_url_parse("http://a:8080", &url));
+    ck_assert(url.port == 8080 && !url.secure && strcmp(url.host, "a") == 0);
+    ck_assert_ptr_null(rw_url_parse("HTTPS://a", &url));
+    ck_assert(url.port == 443 && url.secure && strcmp(url.host, "a") == 0);
+    const char *bad[] = {"",          "ftp://a",      "ws://",     "ws://:1",     "ws://a:",
                          "ws://a:1x", "ws://a:65536", "ws://[::1", "ws://a/\r\nb"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         ck_assert_msg(rw_url_parse(bad[i], &url), "%s", bad[i]);
