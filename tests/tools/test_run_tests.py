@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import run_tests
@@ -64,3 +66,20 @@ def test_without_an_engine_the_compose_part_says_that_it_was_skipped(tmp_path, m
     run_tests.part_compose(tally)
     assert tally.line() == "0 passed, 0 failed, 1 skipped"
     assert "no Docker engine answers" in tally.notes[0]
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="there is no Node.js")
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("test('a', () => {}); test('b', () => { throw 1; });", "1 passed, 1 failed"),
+        ("import 'absent';", "0 passed, 1 failed"),
+    ],
+    ids=["mixed", "cannot be loaded"],
+)
+def test_node_is_counted_by_its_report_and_its_status(tmp_path, monkeypatch, source, line):
+    monkeypatch.setattr(run_tests, "REPORTS", tmp_path)
+    (tmp_path / "fake.test.mjs").write_text(f"import {{ test }} from 'node:test';\n{source}\n")
+    tally = run_tests.Tally()
+    run_tests.run_node(tally, "fake", [str(tmp_path / "fake.test.mjs")])
+    assert tally.line() == line

@@ -56,7 +56,7 @@ export function askForArguments(title, wanted) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("ask"));
   const fields = wanted.map(({ name, type, fallback }) => {
     const defaults = { required: fallback === undefined, checked: fallback === true };
-    return { name, type, input: make("input", { ...defaults, ...FIELDS[type].input }) };
+    return { name, type, input: Object.assign(make("input"), defaults, FIELDS[type].input) };
   });
   const form = make(
     "form",

@@ -142,6 +142,7 @@ export class Game {
     incomplete = false;
     this.parts?.dispose();
     this.parts = null;
+    /** @type {Look} */
     const look = await fetchLook(this.room.schema.pack).catch((error) => {
       reportProblem(`${explain(error)}. Plain shapes stand in.`);
       return {};
