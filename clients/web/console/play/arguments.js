@@ -58,11 +58,12 @@ export function askForArguments(title, wanted) {
     const defaults = { required: fallback === undefined, checked: fallback === true };
     return { name, type, input: Object.assign(make("input"), defaults, FIELDS[type].input) };
   });
+  const labels = fields.map(({ name, input }) => make("label", {}, humanize(name), input));
   const form = make(
     "form",
     { method: "dialog" },
     make("h2", {}, title),
-    ...fields.map(({ name, input }) => make("label", {}, humanize(name), input)),
+    ...labels,
     make(
       "nav",
       {},
