@@ -48,6 +48,17 @@ async def test_a_listed_room_can_be_watched_and_joined(open_tab, publish, play, 
     await tab.until("room?.entity?.active && room.players.size === 2")
 
 
+async def test_a_game_whose_look_fails_does_not_hide_the_others(open_tab, publish, play):
+    pack = (await play(await publish("meadow"))).room.schema.pack
+    tab = await open_tab()
+    await tab.until("Boolean(client)")
+    tab.excused.append("404")
+    await tab.page.route(f"**/{pack}/look.json", lambda route: route.fulfill(status=404))
+    await tab.page.reload()
+    await expect(tab["#problem"]).to_contain_text("is left out. The game's look did not load")
+    await expect(card(tab, "meadow")).to_be_visible()
+
+
 async def test_a_closed_tabs_account_goes_to_the_next(open_tab):
     first = await open_tab()
     account = await first.until("client?.account")

@@ -21,6 +21,12 @@ async def test_a_pack_with_no_look_is_playable(enter, publish):
     await tab.page.keyboard.type("was <b>1</b>\n")  # Here these are not the game's keys.
     await expect(tab["#toasts"]).to_contain_text("Echo: was <b>1</b>")
 
+    # A form that stayed open would leave the lobby unable to take a click.
+    await tab.button("Echo").click()
+    await tab.page.evaluate("location.hash = ''")
+    await expect(tab["#lobby"]).to_be_visible()
+    await expect(tab["dialog[open]"]).to_have_count(0)
+
 
 async def test_a_new_version_redraws_and_a_broken_model_is_named(enter, publish):
     tab = await enter(await publish("meadow"))

@@ -142,7 +142,10 @@ test("a model is fetched with its materials, and faults name their file", async 
     else response.writeHead(name in files ? 200 : 404).end(files[name]);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   const load = (name) =>
     loadModel(`http://127.0.0.1:${server.address().port}/packs/1/assets/${name}`);
 

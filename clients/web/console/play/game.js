@@ -162,6 +162,7 @@ export class Game {
     const roomLook = look.rooms?.[room.kind] ?? {};
     const disposed = new AbortController();
 
+    loader.keepOnly(assets);
     const land = new Land(stage, loader, room, look, assets);
     const figures = new Figures(stage, loader, room, look, assets);
     const controls = new Controls(room, camera, disposed.signal);

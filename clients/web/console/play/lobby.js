@@ -23,15 +23,26 @@ export function playRequest(client, game, kind, look) {
   return how === "quick" ? { game, kind, mode: "quick" } : null;
 }
 
-/** @param {Client} client @returns {Promise<Entry[]>} */
-async function survey(client) {
+/** @param {Client} client @param {GameInfo} game @returns {Promise<Entry>} */
+async function describe(client, game) {
+  const [look, all] = await Promise.all([fetchLook(game.pack), client.rooms(game.name)]);
+  // A room for each account would crowd out the rest.
+  const rooms = all.filter((room) => look.rooms?.[room.kind]?.join !== "own");
+  rooms.sort((a, b) => b.players - a.players || a.name.localeCompare(b.name));
+  return { game, look, rooms };
+}
+
+/** A game that fails is left out, since only its look says how it is joined.
+ * @param {Client} client @param {(trouble: string) => void} onTrouble */
+async function survey(client, onTrouble) {
   const entries = [];
   for (const game of await client.games()) {
-    const [look, all] = await Promise.all([fetchLook(game.pack), client.rooms(game.name)]);
-    // A room for each account would crowd out the rest.
-    const rooms = all.filter((room) => look.rooms?.[room.kind]?.join !== "own");
-    rooms.sort((a, b) => b.players - a.players || a.name.localeCompare(b.name));
-    entries.push({ game, look, rooms });
+    try {
+      entries.push(await describe(client, game));
+    } catch (error) {
+      if (client.state !== "connected") throw error;
+      onTrouble(`${humanize(game.name)} is left out. ${explain(error)}`);
+    }
   }
   // Games that were given a look come first, since they were made to be seen.
   const rank = (/** @type {Entry} */ entry) => (entry.look.title ? 0 : 1);
@@ -68,7 +79,10 @@ export class Lobby {
     while (visit === this.#visit) {
       let trouble = "";
       try {
-        this.#draw(client, await survey(client));
+        const entries = await survey(client, (text) => {
+          trouble = text;
+        });
+        this.#draw(client, entries);
       } catch (error) {
         // A lost connection has its own notice.
         if (client.state === "connected") trouble = explain(error);

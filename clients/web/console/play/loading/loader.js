@@ -95,6 +95,14 @@ export class Loader {
     return model;
   }
 
+  /**
+   * Lets go of the models from elsewhere, such as those of a pack's earlier versions.
+   * @param {string} folder A whole URL.
+   */
+  keepOnly(folder) {
+    for (const href of this.#models.keys()) if (!href.startsWith(folder)) this.#models.delete(href);
+  }
+
   /** Ends the workers, and frees the models. */
   dispose() {
     this.#terrainWorkers.dispose();
