@@ -44,10 +44,10 @@ async def open_tab(stack, browser):
     """`await open_tab(address)` gives a Tab. Any error in its console fails the test."""
     tabs = []
 
-    async def new_tab(address="", quality="low"):
+    async def new_tab(address="", quality="low", page=""):
         tab = Tab(await browser.new_page(), f"http://127.0.0.1:{stack.port}")
         tabs.append(tab)
-        await tab.page.goto(f"{tab.origin}/console/?quality={quality}#{address}")
+        await tab.page.goto(f"{tab.origin}/console/{page}?quality={quality}#{address}")
         return tab
 
     yield new_tab
