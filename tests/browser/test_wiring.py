@@ -76,7 +76,9 @@ async def apply_to(stack, designer, game):
     await designer.apply()
 
     async def taken():
-        versions = json.loads((await stack.cli("deploy", "--list", "--game", game, "--json")).stdout)
+        versions = json.loads(
+            (await stack.cli("deploy", "--list", "--game", game, "--json")).stdout
+        )
         return any(each["current"] and each["rooms"] for each in versions["versions"])
 
     await eventually(taken, "the room to take the new graph")
@@ -85,10 +87,10 @@ async def apply_to(stack, designer, game):
 async def test_wiring_with_the_mouse_changes_what_another_player_sees(meadow, design, play, stack):
     game = await meadow(EMPTY)
     shooter, witness = await play(game), await play(game)
-    flower, animal, radio = map(witness.room.by_name, ("flower", "animal", "radio"))
+    flower, animal, radio = map(witness.room.object, ("flower", "animal", "radio"))
     ada = await design()
     await ada.page.get_by_role("article", name=game).get_by_role("link", name="main").click()
-    await expect(ada["#empty"]).to_be_visible()
+    await expect(ada[".graph-empty"]).to_be_visible()
 
     await ada.add("Tags: player", 20, 260)
     await ada.fill("Name", "gun")
@@ -128,7 +130,7 @@ async def test_wiring_with_the_mouse_changes_what_another_player_sees(meadow, de
             shooter.command("fire_emp"),
         )
         fled += await samples(witness, lambda: animal["fleeing"], for_ms=300)
-    assert fled and not any(fled)
+    assert set(fled) == {False}
 
 
 async def test_a_stale_save_is_refused_and_loses_nothing(meadow, design):
@@ -164,15 +166,22 @@ async def test_a_stale_save_is_refused_and_loses_nothing(meadow, design):
     await ada.button("Combine both").click()
     await ada.apply()
     stored = await ada.export()
-    assert "ms: 500" in stored and "gun.emp -> wait.in" in stored and "radio.power" not in stored
+    assert "ms: 500" in stored
+    assert "gun.emp -> wait.in" in stored
+    assert "radio.power" not in stored
     for designer in (ada, bob):
         designer.tab.excuse("status of 409")
 
 
 async def test_a_watched_room_shows_its_values_and_can_be_fired_by_hand(meadow, design, play):
-    game = await meadow(EMP.replace("invert", "graph, file: negate").replace("flip.in", "flip.signal").replace("flip.out", "flip.opposite"), negate=NEGATE)
+    game = await meadow(
+        EMP.replace("invert", "graph, file: negate")
+        .replace("flip.in", "flip.signal")
+        .replace("flip.out", "flip.opposite"),
+        negate=NEGATE,
+    )
     player = await play(game)
-    radio = player.room.by_name("radio")
+    radio = player.room.object("radio")
     ada = await design(game)
     await ada["#room"].select_option(player.room.name)
     await expect(ada["#live"]).to_contain_text("Live")
@@ -204,7 +213,10 @@ async def test_files_come_back_as_they_went_in(meadow, design):
 
     await ada.import_file("nodes: [")
     await expect(ada["#notice"]).to_contain_text("Nothing was imported. a.yaml, line")
-    other = EMP.replace("The gun", "A shot") + f"comments:\n  - {{text: {json.dumps(MARKUP)}, at: [0, 300], size: [400, 100]}}\n"
+    other = (
+        EMP.replace("The gun", "A shot")
+        + f"comments:\n  - {{text: {json.dumps(MARKUP)}, at: [0, 300], size: [400, 100]}}\n"
+    )
     await ada.import_file(other)
     await expect(ada["#graph"]).to_contain_text(MARKUP)
     await expect(ada["#editor img"]).to_have_count(1)  # The logo.

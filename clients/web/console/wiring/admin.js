@@ -21,7 +21,7 @@
 const TIMEOUT_MS = 20000;
 
 export class AdminError extends Error {
-  /** @param {number} status 0 if nothing answered. @param {string} message 
+  /** @param {number} status 0 if nothing answered. @param {string} message
    * @param {any} [details] The answer's `error`. */
   constructor(status, message, details = {}) {
     super(message);

@@ -12,7 +12,9 @@ function index({ nodes, wires, comments = [] }) {
   return {
     nodes: new Map(nodes.map((node) => [node.id, node])),
     wires: new Map(wires.map((wire) => [`${wire.from.join(".")} → ${wire.to.join(".")}`, wire])),
-    comments: new Map(comments.map((each) => [JSON.stringify([each.text, each.at, each.size]), each])),
+    comments: new Map(
+      comments.map((each) => [JSON.stringify([each.text, each.at, each.size]), each]),
+    ),
   };
 }
 

@@ -240,7 +240,6 @@ export class Editor {
     button("apply").disabled = this.#applying !== null || (!file.edited && file.revision !== null);
     button("undo").disabled = !this.#model.canUndo;
     button("redo").disabled = !this.#model.canRedo;
-    byId("empty").hidden = this.#model.nodes.size + this.#model.comments.size > 0;
     this.#inspector.showOverview();
   }
 
@@ -339,7 +338,9 @@ export class Editor {
     if (open !== this.#open) return;
     if (!document) {
       const [{ line, message }] = problems;
-      throw new Error(`nothing was imported. ${chosen.name}${line ? `, line ${line}` : ""}: ${message}`);
+      throw new Error(
+        `nothing was imported. ${chosen.name}${line ? `, line ${line}` : ""}: ${message}`,
+      );
     }
     open.file.import(yaml, document);
     this.#view.fit();

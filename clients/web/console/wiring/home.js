@@ -13,7 +13,8 @@ export async function showHome(admin) {
   const { versions } = await admin.get("versions");
   const games = versions.filter((version) => version.current).map((version) => version.game);
   const cards = [];
-  for (const name of games.sort()) cards.push(card(name, await admin.get("graphs", { game: name })));
+  for (const name of games.sort())
+    cards.push(card(name, await admin.get("graphs", { game: name })));
   const none = make("p", { className: "dim" }, "This server has no game yet.");
   byId("games").replaceChildren(...(cards.length ? cards : [none]));
 }

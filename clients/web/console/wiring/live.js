@@ -97,7 +97,10 @@ export class Live {
       if (answer) {
         this.#view.showTrace(failed ? null : answer, this.#prefix);
         const text = failed ? explain(answer) : `Live: ${this.#place?.room}`;
-        const line = Object.assign(byId("live"), { hidden: false, className: failed ? "lost" : "" });
+        const line = Object.assign(byId("live"), {
+          hidden: false,
+          className: failed ? "lost" : "",
+        });
         if (line.textContent !== text) line.textContent = text;
       }
       await new Promise((resolve) => setTimeout(resolve, failed ? RETRY_MS : POLL_MS));

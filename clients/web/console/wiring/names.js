@@ -23,6 +23,12 @@ export function usage(game, name) {
   const graph = game.graphs.find((each) => each.name === name);
   if (!graph) return "New: not applied yet";
   const { kinds, prefabs, graphs } = graph.used_by;
-  const places = [...kinds.map((kind) => `in ${kind} rooms`), ...prefabs.map((p) => `on each ${p}`), ...graphs.map((outer) => `inside ${outer}`)];
-  return places.length ? `Runs ${places.join(", ")}` : "Runs nowhere until another graph has it as a subgraph, or game.yaml names it";
+  const places = [
+    ...kinds.map((kind) => `in ${kind} rooms`),
+    ...prefabs.map((p) => `on each ${p}`),
+    ...graphs.map((outer) => `inside ${outer}`),
+  ];
+  return places.length
+    ? `Runs ${places.join(", ")}`
+    : "Runs nowhere until another graph has it as a subgraph, or game.yaml names it";
 }

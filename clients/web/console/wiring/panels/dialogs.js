@@ -37,7 +37,9 @@ export function popUp(id, label, [x, y], ...children) {
 /** The value of the button that closed a dialog, or "". @param {HTMLDialogElement} dialog
  * @returns {Promise<string>} */
 function answer(dialog) {
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue)));
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue)),
+  );
 }
 
 /** Undefined if the user thinks better of it.
@@ -50,7 +52,8 @@ export async function askForValue(output, type, last, client) {
       make("button", { value: "true", className: "primary" }, "True"),
       make("button", { value: "false" }, "False"),
     );
-  } else form.append(field.element, make("button", { value: "value", className: "primary" }, "Fire"));
+  } else
+    form.append(field.element, make("button", { value: "value", className: "primary" }, "Fire"));
   const title = `Fire ${output}`;
   const choice = await answer(popUp("fire", title, client, make("h2", {}, title), form));
   if (!choice) return undefined;

@@ -36,7 +36,9 @@ export function paletteEntries(catalogue, game, graph, model) {
     object("Tags", "instigator", "The player who caused the signal", { instigator: true }),
   ].filter(({ inputs, outputs }) => inputs.length + outputs.length > 0);
   const subgraphs = game.graphs
-    .filter(({ name, used_by }) => name !== graph && !used_by.kinds.length && !used_by.prefabs.length)
+    .filter(
+      ({ name, used_by }) => name !== graph && !used_by.kinds.length && !used_by.prefabs.length,
+    )
     .map(({ name }) =>
       entry("Subgraphs", name, `The graph ${name}, as one node`, {
         kind: "graph",
@@ -65,7 +67,9 @@ export function search(entries, query) {
     const ports = [...entry.inputs, ...entry.outputs].map((port) => port.name);
     const all = plain([title, entry.group, entry.summary, ...ports].join(" "));
     const everyWord = phrase.split(/\s+/).every((word) => all.includes(word));
-    return [title === phrase, title.startsWith(phrase), title.includes(phrase), everyWord].indexOf(true);
+    return [title === phrase, title.startsWith(phrase), title.includes(phrase), everyWord].indexOf(
+      true,
+    );
   };
   return entries.filter((entry) => rank(entry) >= 0).sort((a, b) => rank(a) - rank(b));
 }

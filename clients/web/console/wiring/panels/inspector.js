@@ -111,7 +111,9 @@ export class Inspector {
     const { nodes, wires } = this.#model;
     const unpulled = game.graphs.find(({ name }) => name === file.name)?.edited;
     const pull = [
-      dim("What was applied is on the server only. To get it into the game's folder, and so into git:"),
+      dim(
+        "What was applied is on the server only. To get it into the game's folder, and so into git:",
+      ),
       make("pre", {}, "roomwire pull FOLDER"),
     ];
     const draft = [
@@ -119,14 +121,25 @@ export class Inspector {
       action("Discard the draft", this.#actions.discard),
     ];
     const types = ["bool", "unit", "float", "int", "vec3", "color", "entity"];
-    const meanings = ["On or off", "0 to 1", "Any number", "Whole number", "Place or direction", "Colour", "Thing in the room"];
+    const meanings = [
+      "On or off",
+      "0 to 1",
+      "Any number",
+      "Whole number",
+      "Place or direction",
+      "Colour",
+      "Thing in the room",
+    ];
     return [
       make("h2", {}, file.name),
       dim(`${usage(game, file.name)}.`),
       dim(`${count(nodes.size, "node")}, ${count(wires.size, "wire")}.`),
       ...section("Draft", file.edited ? draft : []),
       ...section("Keep it", unpulled ? pull : []),
-      ...section("Types", types.map((type, at) => row([portMark(type), type], dim(meanings[at])))),
+      ...section(
+        "Types",
+        types.map((type, at) => row([portMark(type), type], dim(meanings[at]))),
+      ),
     ];
   }
 
@@ -150,7 +163,10 @@ export class Inspector {
   #wire(key) {
     const wire = this.#model.wires.get(key);
     if (!wire) return [];
-    const [from, to] = [this.#model.typeOf(wire.from, "output"), this.#model.typeOf(wire.to, "input")];
+    const [from, to] = [
+      this.#model.typeOf(wire.from, "output"),
+      this.#model.typeOf(wire.to, "input"),
+    ];
     const how = this.#model.conversion(from, to);
     return [
       make("h2", {}, "Wire"),
@@ -190,9 +206,20 @@ export class Inspector {
       dim(kind?.summary ?? "This server has no such kind of node."),
       ...this.#name(),
       ...settings,
-      ...section("Inputs", inputs.map((port) => this.#input(node, port))),
-      ...section("Outputs", outputs.map((port) => this.#port(port, port.pulse ? "A pulse" : port.type))),
-      make("nav", {}, node.kind === "graph" ? action("Open the subgraph", enter) : "", this.#remover()),
+      ...section(
+        "Inputs",
+        inputs.map((port) => this.#input(node, port)),
+      ),
+      ...section(
+        "Outputs",
+        outputs.map((port) => this.#port(port, port.pulse ? "A pulse" : port.type)),
+      ),
+      make(
+        "nav",
+        {},
+        node.kind === "graph" ? action("Open the subgraph", enter) : "",
+        this.#remover(),
+      ),
     ];
   }
 
@@ -205,7 +232,7 @@ export class Inspector {
         const reason = this.#model.rename(this.#id, name.value.trim());
         if (!reason) this.#id = name.value.trim();
         name.value = this.#id;
-        Object.assign(refusal, { textContent: sentence(reason), hidden: !reason });
+        Object.assign(refusal, { textContent: reason, hidden: !reason });
         this.#view.select({ nodes: [this.#id] });
       });
     return [row(["Name"], name), refusal];
@@ -257,16 +284,21 @@ export class Inspector {
     select.append(make("option", { value: "instigator=true" }, "Whoever caused the signal"));
     const key = ["name", "tag", "instigator"].find((each) => node.params[each] !== undefined);
     select.value = `${key}=${key && node.params[key]}`;
-    if (!select.value) select.prepend(new Option(`${name ?? tag ?? "Nothing"} (unknown)`, "", true, true));
+    if (!select.value)
+      select.prepend(new Option(`${name ?? tag ?? "Nothing"} (unknown)`, "", true, true));
     select.onchange = () => {
       const [chosen, value] = select.value.split(/=(.*)/);
       const within = chosen === "tag" ? this.#model.nodes.get(this.#id)?.params.within : undefined;
       const address = { name: undefined, tag: undefined, instigator: undefined, within };
-      if (chosen) this.#choose("reaches", { ...address, [chosen]: chosen === "instigator" || value });
+      if (chosen)
+        this.#choose("reaches", { ...address, [chosen]: chosen === "instigator" || value });
     };
     if (tag === undefined) return [row(["Reaches"], select)];
     const within = this.#field(node, { name: "within", type: "float", min: 0, default: "Any" });
-    return [row(["Reaches"], select), row(["Within"], within, "Metres from where the signal began")];
+    return [
+      row(["Reaches"], select),
+      row(["Within"], within, "Metres from where the signal began"),
+    ];
   }
 
   /** @param {Port} port @param {Node | string} detail */
@@ -279,7 +311,8 @@ export class Inspector {
   #input(node, port) {
     const declared = this.#model.kind(node.kind)?.inputs.find(({ name }) => name === port.name);
     if (port.trigger) return this.#port(port, "When it turns true");
-    if (!declared || port.type === "any" || port.type === "entity") return this.#port(port, port.type);
+    if (!declared || port.type === "any" || port.type === "entity")
+      return this.#port(port, port.type);
     return this.#port(port, this.#field(node, { ...declared, type: port.type }));
   }
 }

@@ -34,7 +34,8 @@ class Picker {
     this.field.setAttribute("aria-controls", id);
     this.field.oninput = () => this.offer(this.#entries);
     this.field.onkeydown = (event) => {
-      if (event.key === "ArrowDown") this.#activate(Math.min(this.#active + 1, this.#rows.length - 1));
+      if (event.key === "ArrowDown")
+        this.#activate(Math.min(this.#active + 1, this.#rows.length - 1));
       else if (event.key === "ArrowUp") this.#activate(Math.max(this.#active - 1, 0));
       else if (event.key === "Enter") this.#rows[this.#active]?.click();
       else return;
@@ -121,7 +122,9 @@ export class Palette {
       const { dragged } = this.#picker;
       if (dragged) this.#add(dragged, view.pointAt(event.clientX, event.clientY));
     };
-    view.addEventListener("palette", (event) => this.#popUp(/** @type {CustomEvent} */ (event).detail));
+    view.addEventListener("palette", (event) =>
+      this.#popUp(/** @type {CustomEvent} */ (event).detail),
+    );
   }
 
   /** @param {Entry[]} entries */

@@ -1,5 +1,5 @@
 // The list of what keeps a graph from being applied. Each line leads to its node or wire.
-import { make, sentence } from "../../common/dom.js";
+import { make } from "../../common/dom.js";
 import { count } from "../notice.js";
 
 /** @param {HTMLElement} element @param {import("../admin.js").Problem[]} problems
@@ -12,7 +12,7 @@ export function showProblems(element, problems, model, view) {
     const [key, ends] = (typeof wire === "number" && wires[wire]) || [];
     const target = node ?? ends?.to[0];
     const place = key?.replace("->", "→") ?? node ?? [file, line].filter(Boolean).join(", line ");
-    const item = make("button", { type: "button" }, make("b", {}, place), sentence(message));
+    const item = make("button", { type: "button" }, make("b", {}, place), message);
     item.onclick = () => {
       if (target && model.nodes.has(target)) view.reveal(target);
       if (key) view.select({ wires: [key] });
