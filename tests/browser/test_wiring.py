@@ -92,7 +92,7 @@ async def test_wiring_with_the_mouse_changes_what_another_player_sees(meadow, de
     await ada.page.get_by_role("article", name=game).get_by_role("link", name="main").click()
     await expect(ada[".graph-empty"]).to_be_visible()
 
-    await ada.add("Tags: player", 20, 260)
+    await ada.add("Tags: every player", 20, 260)
     await ada.fill("Name", "gun")
     await ada.add("Graph: Hub", 230, 260)
     await ada.add("Objects: flower", 650, 120)

@@ -49,6 +49,13 @@ export class GraphFile {
     this.noteChange();
   }
 
+  /** Moves an unedited graph on to a newer version. The history goes, since undoing into it would
+   * quietly take back someone else's work. @param {StoredGraph} stored */
+  advance(stored) {
+    this.#start(stored, false);
+    this.noteChange();
+  }
+
   /** Starts again from a stored version. Undo brings back what was shown.
    * @param {{revision: string | null, document: GraphDocument} | null} stored
    * @param {GraphDocument} [edit] Shown on top of it. */

@@ -2,17 +2,17 @@
 import { byId, explain, inputById } from "../common/dom.js";
 import { readAddress } from "./address.js";
 import { Admin, failedWith } from "./admin.js";
-import { Editor } from "./editor.js";
 import { showHome } from "./home.js";
 import { complain } from "./notice.js";
+import { Workbench } from "./workbench.js";
 
 // The token can end any room, so it lasts no longer than the tab.
 const TOKEN_KEY = "roomwire.admin-token";
 const WRONG_TOKEN = "That is not this server's admin token.";
 
 const admin = new Admin();
-/** @type {Editor | undefined} */
-let editor;
+/** @type {Workbench | undefined} */
+let workbench;
 
 /** @param {"gate" | "home" | "editor"} name */
 function show(name) {
@@ -31,7 +31,7 @@ function remembered(token) {
 
 function askForToken(reason = "") {
   admin.token = "";
-  editor?.close();
+  workbench?.close();
   show("gate");
   Object.assign(byId("refused"), { textContent: reason, hidden: !reason });
   inputById("token").focus();
@@ -50,7 +50,7 @@ async function signIn(token) {
   admin.token = token;
   try {
     const catalogue = await admin.get("nodes");
-    editor ??= new Editor(admin, catalogue);
+    workbench ??= new Workbench(admin, catalogue);
   } catch (error) {
     return failedWith(error, 401) ? signOut(WRONG_TOKEN) : askForToken(explain(error));
   }
@@ -60,16 +60,16 @@ async function signIn(token) {
 }
 
 async function follow() {
-  if (!editor || !admin.token) return;
+  if (!workbench || !admin.token) return;
   const place = readAddress();
   try {
-    if (place) return await editor.open(place, () => show("editor"));
+    if (place) return await workbench.open(place, () => show("editor"));
   } catch (error) {
     if (!admin.token) return;
     complain(error);
     history.replaceState(null, "", "#");
   }
-  editor.close();
+  workbench.close();
   show("home");
   await showHome(admin).catch(complain);
 }

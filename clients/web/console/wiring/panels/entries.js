@@ -32,7 +32,10 @@ export function paletteEntries(catalogue, game, graph, model) {
 
   const things = [
     ...names("object").map((name) => object("Objects", name, "This one object", { name })),
-    ...names("tag").map((tag) => object("Tags", tag, `Every ${tag} in the room`, { tag })),
+    ...names("tag").map((tag) => ({
+      ...object("Tags", tag, `Every ${tag} in the room`, { tag }),
+      title: `every ${tag}`,
+    })),
     object("Tags", "instigator", "The player who caused the signal", { instigator: true }),
   ].filter(({ inputs, outputs }) => inputs.length + outputs.length > 0);
   const subgraphs = game.graphs

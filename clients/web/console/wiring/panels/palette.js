@@ -76,6 +76,7 @@ class Picker {
       found ? make("i", {}, group) : "",
       make("small", {}, ...(node.id && ports.length ? ports : [summary])),
     );
+    row.classList.toggle("brief", !found && Boolean(node.id) && ports.length === 1);
     row.ariaLabel = `${group}: ${title}`;
     row.onclick = () => this.#onPick(entry);
     row.ondragstart = (event) => {
@@ -155,5 +156,9 @@ export class Palette {
     });
     picker.offer(this.#entries.filter(fits));
     const dialog = popUp("quick", "Add a node", client, picker.field, picker.list);
+    // Left to the browser, the first Escape would only empty the field.
+    dialog.onkeydown = ({ key }) => {
+      if (key === "Escape") dialog.close();
+    };
   }
 }

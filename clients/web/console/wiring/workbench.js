@@ -24,7 +24,14 @@ const REFRESH_MS = 3000;
 /** @param {string} id */
 const button = (id) => /** @type {HTMLButtonElement} */ (byId(id));
 
-export class Editor {
+/** What gives nodes their ports, as text to compare. @param {Game} game */
+function outline({ pack: _, graphs, ...rest }) {
+  return JSON.stringify([rest, graphs.map((g) => [g.name, g.used_by, g.inputs, g.outputs])]);
+}
+
+const isTyping = () => document.activeElement?.matches("input, textarea") ?? false;
+
+export class Workbench {
   /** @type {Open | null} */
   #open = null;
   /** Counts calls of `open` and `close`, so that only the last takes effect. */
@@ -87,12 +94,11 @@ export class Editor {
     byId("file").onchange = () => this.#import().catch(complain);
     addEventListener("keydown", (event) => {
       if (!this.#open || document.querySelector("dialog[open]")) return;
-      const typing = event.target instanceof Element && event.target.matches("input, textarea");
       if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s") {
         event.preventDefault();
         this.#view.focus(); // Commits a field that is being typed in.
         byId("apply").click();
-      } else if (event.key === "?" && !typing) showKeys();
+      } else if (event.key === "?" && !isTyping()) showKeys();
     });
     addEventListener("beforeunload", (event) => {
       if (this.#open?.file.kept === false) event.preventDefault();
@@ -194,15 +200,15 @@ export class Editor {
     /** @type {Game} */
     const game = await this.#admin.get("graphs", { game: file.game });
     if (!current()) return;
-    if (JSON.stringify(game) !== JSON.stringify(open.game)) {
-      open.game = game;
-      this.#showGame(open);
-    }
+    const differs = outline(game) !== outline(open.game);
+    open.game = game;
+    this.#inspector.describe(game, file);
+    if (differs) this.#showGame(open); // It ends any drag that is under way.
     await this.#live.follow(game.graphs.find((g) => g.name === place.graph)?.used_by);
     if (!this.#outdated || file.edited) return;
     const stored = await file.fetch();
-    if (!current() || file.edited || stored.revision === revision) return;
-    file.restart(stored);
+    if (!current() || file.edited || isTyping() || stored.revision === revision) return;
+    file.advance(stored);
     notice("Someone else applied a newer version, which you now see.");
   }
 
