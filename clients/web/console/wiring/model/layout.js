@@ -6,12 +6,27 @@ import { snap } from "./geometry.js";
 const COLUMN_GAP = 96;
 const ROW_GAP = 24;
 const PART_GAP = 64;
+const LANE_HEIGHT = 48;
+const LANE_COLUMNS_MAX = 6;
 const SWEEPS = 3;
 /** Parts go on below one another until the pile is this tall. */
 const PILE_HEIGHT_MIN = 640;
 
 /** @typedef {{id: string, width: number, height: number, x: number, y: number, column: number,
  *   before: Item[], after: Item[]}} Item */
+
+/** A lane has no id. @param {string} id @param {number} width @param {number} height
+ * @returns {Item} */
+function newItem(id, width, height) {
+  return { id, width, height, x: 0, y: 0, column: -1, before: [], after: [] };
+}
+
+/** @param {Item} from @param {Item} to */
+function link(from, to) {
+  from.after.push(to);
+  to.before.push(from);
+  return to;
+}
 
 /** @param {Item[]} items @returns {Item[][]} */
 function connectedParts(items) {
@@ -69,6 +84,24 @@ function intoColumns(part) {
   return columns.filter(Boolean);
 }
 
+/** Keeps a lane free in each column that a wire passes, so that it does not run behind a node.
+ * @param {Item[][]} columns */
+function addLanes(columns) {
+  const indexes = new Map(columns.map(([first], index) => [first.column, index]));
+  for (const [index, column] of columns.entries()) {
+    for (const from of column.filter(({ id }) => id)) {
+      for (const to of new Set(from.after)) {
+        const passed = columns.slice(index + 1, indexes.get(to.column));
+        if (!passed.length || passed.length > LANE_COLUMNS_MAX) continue;
+        from.after = from.after.filter((other) => other !== to);
+        to.before = to.before.filter((other) => other !== from);
+        const lanes = passed.map((items) => items[items.push(newItem("", 0, LANE_HEIGHT)) - 1]);
+        [...lanes, to].reduce(link, from);
+      }
+    }
+  }
+}
+
 /** @param {number[]} values */
 function mean(values) {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -103,6 +136,7 @@ function level(column, side) {
 /** Lays a part out from (0, 0). @param {Item[]} part */
 function layOutPart(part) {
   const columns = intoColumns(part);
+  addLanes(columns);
   let width = 0;
   for (const column of columns) {
     for (const item of column) item.x = width;
@@ -125,12 +159,10 @@ export function layOut(sizes, wires, [left, top]) {
   /** @type {Map<string, Item>} */
   const items = new Map();
   for (const [id, { width, height }] of sizes)
-    items.set(id, { id, width, height, x: 0, y: 0, column: -1, before: [], after: [] });
+    items.set(id, newItem(id, width, height));
   for (const wire of wires) {
     const [from, to] = [items.get(wire.from[0]), items.get(wire.to[0])];
-    if (!from || !to || from === to) continue;
-    from.after.push(to);
-    to.before.push(from);
+    if (from && to && from !== to) link(from, to);
   }
   const parts = connectedParts([...items.values()]).map(layOutPart);
   const area = parts.reduce((sum, { width, height }) => sum + width * height, 0);

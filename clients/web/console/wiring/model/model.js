@@ -5,6 +5,7 @@ import { Circuit } from "./circuit.js";
 import { bounds, commentBox, face, snap } from "./geometry.js";
 import { layOut } from "./layout.js";
 import { Library } from "./library.js";
+import { freeName, nameRefusal } from "./names.js";
 import { joining, wireKey } from "./wires.js";
 
 /** @typedef {import("./types.js").Box} Box */
@@ -26,18 +27,6 @@ import { joining, wireKey } from "./wires.js";
  */
 
 const UNDO_STEPS_MAX = 200;
-const NAME_LENGTH_MAX = 48;
-const NAME = /^[^\s./>\p{Cc}]+$/u;
-
-/** "door" as "door_2" if it is taken. @param {string} wanted @param {Map<string, unknown>} taken */
-function freeName(wanted, taken) {
-  const name = NAME.test(wanted) ? wanted : wanted.replaceAll(/[\s./>\p{Cc}]/gu, "_") || "node";
-  if (!taken.has(name)) return name;
-  const stem = name.replace(/_\d+$/, "");
-  let number = 2;
-  while (taken.has(`${stem}_${number}`)) number++;
-  return `${stem}_${number}`;
-}
 
 /** @param {Wire[]} wires */
 function byKey(wires) {
@@ -233,8 +222,8 @@ export class GraphModel extends EventTarget {
   rename(id, name) {
     if (name === id) return "";
     if (!this.nodes.has(id)) return `there is no node named ${id}`;
-    if (!NAME.test(name) || name.length > NAME_LENGTH_MAX)
-      return `a name has 1 to ${NAME_LENGTH_MAX} characters, and no spaces, dots, slashes or >`;
+    const reason = nameRefusal(name);
+    if (reason) return reason;
     if (this.nodes.has(name)) return `another node is named ${name}`;
     this.#edit((next) => {
       const nodes = [...next.nodes.values()].map((n) => (n.id === id ? { ...n, id: name } : n));
