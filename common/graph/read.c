@@ -1,281 +1,294 @@
-/* From a graph file to a draft: its nodes, and the ports that its wires name. */
-#include "graph/draft.h"
+/* From a graph file to a draft. A subgraph is read afresh wherever it is used, into the same draft,
+ * so the limits on what has been read also bound the work of reading. */
+#include "graph/file.h"
 
-#include "base/dict.h"
+#include "base/map.h"
 
-#define RADIUS_M_MIN 0.001
-#define RADIUS_M_MAX 1e6
-
-/* An entry under `nodes`. */
+/* What all the files of one graph share. */
 typedef struct {
-    const char *name;
-    bool broken;         /* it has been reported, so its wires need not be */
-    rw_draft_node *node; /* NULL for an object */
-    rw_address address;
-    rw_object_ports ports;
-    rw_dict inputs, outputs; /* the nodes of the object's wired ports, by name */
-} entry;
-
-typedef struct {
-    rw_draft *draft;
-    const rw_objects *objects;
-    rw_problems *problems;
-    rw_dict entries;
-    RW_VEC(const char *) names;
+    RW_VEC(const rw_node_kind *) kinds;
+    RW_VEC(const char *) kind_names;
+    RW_VEC(const rw_yaml *) broken; /* subgraphs whose problems have been reported */
+    rw_map commented; /* the files whose comments have been read, as they need be only once */
+    size_t entries, wires;
+    bool too_big;
 } reader;
 
-/* One end of a wire, in parts that each know their place in the file. */
-typedef struct {
-    rw_yaml node, port;
-    bool is_output;
-} wire_end;
+static void read_file(reader *self, rw_graph_reading *file);
 
-static rw_draft_node *add_node(rw_draft *draft, const char *name) {
-    rw_draft_node *node = RW_ARENA_NEW(&draft->arena, rw_draft_node, 1);
-    node->name = name;
-    RW_PUSH(draft->nodes, node);
-    return node;
-}
-
-static bool read_object(reader *self, const rw_yaml *map, entry *object) {
-    static const char *const keys[] = {"kind", "name", "tag", "within", "instigator", NULL};
-    rw_problems *problems = self->problems;
-    size_t known = problems->count;
-    rw_yaml_keys(map, keys, problems);
-    const rw_yaml *name = rw_yaml_get(map, "name");
-    const rw_yaml *tag = rw_yaml_get(map, "tag");
-    const rw_yaml *within = rw_yaml_get(map, "within");
-    bool instigator = false;
-    rw_address *address = &object->address;
-    address->name = "";
-    rw_yaml_bool(rw_yaml_get(map, "instigator"), &instigator, problems);
-    rw_yaml_name(name ? name : tag, &address->name, problems);
-    rw_yaml_float(within, RADIUS_M_MIN, RADIUS_M_MAX, &address->radius_m, problems);
-    if (problems->count > known)
-        return false;
-
-    if ((name != NULL) + (tag != NULL) + instigator != 1) {
-        rw_problem_at(problems, map, "an object needs exactly one of name, tag and instigator");
+static bool read_address(rw_draft *draft, const rw_yaml *map, rw_draft_node *node) {
+    const rw_value *params = node->params;
+    bool named = params[RW_OBJECT_NAME].type;
+    bool tagged = params[RW_OBJECT_TAG].type;
+    bool near = params[RW_OBJECT_WITHIN].type;
+    if (named + tagged + params[RW_OBJECT_INSTIGATOR].flag != 1) {
+        rw_problem_at(draft->problems, map,
+                      "an object needs exactly one of name, tag and instigator");
         return false;
     }
-    if (within && !tag) {
-        rw_problem_at(problems, within->key, "within goes only with a tag");
+    if (near && !tagged) {
+        rw_problem_at(draft->problems, rw_yaml_get(map, "within")->key,
+                      "within goes only with a tag");
         return false;
     }
-    if (tag)
-        address->kind = within ? RW_ADDRESS_NEARBY : RW_ADDRESS_TAG;
+    if (named)
+        node->address = (rw_address){RW_ADDRESS_OBJECT, params[RW_OBJECT_NAME].text};
+    else if (tagged)
+        node->address =
+            (rw_address){near ? RW_ADDRESS_NEARBY : RW_ADDRESS_TAG, params[RW_OBJECT_TAG].text,
+                         near ? params[RW_OBJECT_WITHIN].number : 0};
     else
-        address->kind = name ? RW_ADDRESS_OBJECT : RW_ADDRESS_INSTIGATOR;
-    const rw_yaml *at = tag ? tag : name;
-    return self->objects->ports(self->objects->user, *address, at ? at : map, &object->ports,
-                                problems);
-}
-
-/* The index is rw_node_kind_count for an object. */
-static bool read_kind(reader *self, const rw_yaml *map, size_t *index) {
-    const char **names = RW_ARENA_NEW(&self->draft->arena, const char *, rw_node_kind_count + 1);
-    for (size_t i = 0; i < rw_node_kind_count; i++)
-        names[i] = rw_node_kinds[i].name;
-    names[rw_node_kind_count] = "object";
-    return rw_yaml_expect(map, RW_YAML_MAP, self->problems) &&
-           rw_yaml_choice(rw_yaml_require(map, "kind", self->problems), "node kind", names,
-                          rw_node_kind_count + 1, index, self->problems);
-}
-
-static void read_node(reader *self, const rw_yaml *map) {
-    entry *added = RW_ARENA_NEW(&self->draft->arena, entry, 1);
-    if (!rw_yaml_name(map->key, &added->name, self->problems))
-        return;
-    rw_dict_put(&self->entries, added->name, added);
-    RW_PUSH(self->names, added->name);
-
-    size_t kind;
-    if (!read_kind(self, map, &kind)) {
-        added->broken = true;
-    } else if (kind == rw_node_kind_count) {
-        added->broken = !read_object(self, map, added);
-    } else {
-        rw_yaml_keys(map, (const char *const[]){"kind", NULL}, self->problems);
-        added->node = add_node(self->draft, added->name);
-        added->node->kind = &rw_node_kinds[kind];
-    }
-}
-
-/* The part of a scalar from `start` up to `end`, without the spaces around it. */
-static rw_yaml slice(reader *self, const rw_yaml *whole, const char *start, const char *end) {
-    while (start < end && *start == ' ')
-        start++;
-    while (end > start && end[-1] == ' ')
-        end--;
-    rw_yaml part = *whole;
-    part.text = rw_arena_copy(&self->draft->arena, start, (size_t)(end - start));
-    part.quoted = false;
-    part.column += whole->quoted;
-    for (const char *byte = whole->text; byte < start; byte++)
-        part.column += (*byte & 0xc0) != 0x80; /* columns count characters */
-    return part;
-}
-
-static bool split_end(reader *self, const rw_yaml *text, bool is_output, wire_end *end) {
-    const char *dot = strchr(text->text, '.');
-    if (!dot) {
-        rw_problem_at(self->problems, text, "expected node.port, not \"%s\"", text->text);
-        return false;
-    }
-    *end = (wire_end){slice(self, text, text->text, dot),
-                      slice(self, text, dot + 1, dot + strlen(dot)), is_output};
+        node->address = (rw_address){RW_ADDRESS_INSTIGATOR, ""};
     return true;
 }
 
-static void report_no_port(reader *self, const entry *owner, const wire_end *end) {
-    rw_buffer list = {0};
-    rw_dict listed = {0};
-    if (owner->node) {
-        const rw_node_kind *kind = owner->node->kind;
-        for (const rw_node_port *port = end->is_output ? kind->outputs : kind->inputs; port->name;
-             port++)
-            rw_buffer_format(&list, "%s%s", list.length ? ", " : "", port->name);
+static bool read_object(rw_draft *draft, const rw_yaml *map, rw_file_entry *entry) {
+    const rw_graph_game *game = &draft->def->game;
+    rw_draft_node *node = entry->node;
+    if (!game->ports) {
+        rw_problem_at(draft->problems, map, "%s nodes need a game, and this graph has none",
+                      node->kind->name);
+        return false;
     }
-    RW_EACH (port, owner->ports) {
-        if (port->is_output != end->is_output || rw_dict_get(&listed, port->name))
-            continue;
-        rw_dict_put(&listed, port->name, port);
-        rw_buffer_format(&list, "%s%s", list.length ? ", " : "", port->name);
+    if (rw_draft_is(node, RW_NODE_OBJECT)) {
+        if (!read_address(draft, map, node))
+            return false;
+    } else if (draft->def->prefab_name) {
+        node->address = (rw_address){RW_ADDRESS_ENTITY, ""};
+    } else {
+        rw_problem_at(draft->problems, map, "self is only for a graph attached to a prefab");
+        return false;
     }
-    rw_problem_at(self->problems, &end->port, "\"%s\" has no %s \"%s\"; it has %s", owner->name,
-                  end->is_output ? "output" : "input", end->port.text,
-                  list.length ? (const char *)list.data : "none");
-    rw_dict_free(&listed);
-    rw_buffer_free(&list);
+    const rw_yaml *at = rw_yaml_get(map, node->address.kind == RW_ADDRESS_OBJECT ? "name" : "tag");
+    return game->ports(game->user, node->address, at ? at : map, &entry->ports, draft->problems);
 }
 
-/* Returns NULL, or else why a wire cannot use this port. */
-static const char *port_fault(const rw_draft_node *node) {
-    rw_address_kind address = node->address.kind;
-    RW_EACH (port, node->ports) {
-        if (port->type == RW_TYPE_TEXT || port->type == RW_TYPE_LIST)
-            return "wires carry neither text nor lists";
-        if (port->is_output && (address == RW_ADDRESS_NEARBY || address == RW_ADDRESS_INSTIGATOR))
-            return "within and instigator choose who receives a signal, so they have no outputs";
-        if (!port->is_output && port->type != node->ports.items[0].type)
-            return "the prefabs with this tag give that input different types";
-    }
-    return NULL;
-}
-
-static rw_draft_node *object_port(reader *self, entry *object, const wire_end *end) {
-    rw_dict *wired = end->is_output ? &object->outputs : &object->inputs;
-    rw_draft_node *node = rw_dict_get(wired, end->port.text);
-    if (!node) {
-        node = add_node(self->draft, object->name);
-        node->address = object->address;
-        RW_EACH (port, object->ports)
-            if (port->is_output == end->is_output && strcmp(port->name, end->port.text) == 0)
-                RW_PUSH(node->ports, *port);
-        rw_dict_put(wired, end->port.text, node);
-    }
-    const char *fault = port_fault(node);
-    if (fault)
-        rw_problem_at(self->problems, &end->port, "%s.%s cannot be wired: %s", object->name,
-                      end->port.text, fault);
-    else if (!node->ports.count)
-        report_no_port(self, object, end);
-    return node->ports.count && !fault ? node : NULL;
-}
-
-/* NULL if the text names no port. */
-static rw_draft_node *read_end(reader *self, const rw_yaml *text, bool is_output, uint32_t *port) {
-    wire_end end;
-    if (!split_end(self, text, is_output, &end))
-        return NULL;
-    entry *owner = rw_dict_get(&self->entries, end.node.text);
-    if (!owner)
-        rw_problem_unknown(self->problems, &end.node, "node", self->names.items, self->names.count);
-    if (!owner || owner->broken)
-        return NULL;
-    if (!owner->node)
-        return object_port(self, owner, &end);
-    const rw_node_kind *kind = owner->node->kind;
-    if (rw_node_port_find(is_output ? kind->outputs : kind->inputs, end.port.text, port))
-        return owner->node;
-    report_no_port(self, owner, &end);
-    return NULL;
-}
-
-static void add_wire(reader *self, const rw_draft_wire *wire) {
-    RW_EACH (each, wire->from->wires) {
-        const rw_draft_wire *other = *each;
-        if (other->to == wire->to && other->input == wire->input && other->output == wire->output) {
-            rw_problem_at(self->problems, wire->at, "this wire repeats the one on line %u",
-                          other->at->line);
-            return;
+/* False, after reporting it, if the file is already being read. */
+static bool check_cycle(const rw_graph_reading *inner, const rw_yaml *at) {
+    const char *path = inner->file_name;
+    for (const rw_graph_reading *file = inner->outer; file; file = file->outer) {
+        const char *name = file->root == inner->root ? inner->file_name : file->file_name;
+        path = rw_arena_format(&inner->draft->arena, "%s -> %s", name, path);
+        if (file->root == inner->root) {
+            rw_problem_at(inner->draft->problems, at, "a graph cannot contain itself: %s", path);
+            return false;
         }
     }
-    RW_PUSH(wire->from->wires, wire);
-    self->draft->wire_count++;
+    return true;
 }
 
-static void read_wire(reader *self, const rw_yaml *line) {
-    const char *arrow = strstr(line->text, "->");
-    if (!arrow || strstr(arrow + 2, "->")) {
-        rw_problem_at(self->problems, line, "a wire is written as node.output -> node.input");
+static bool read_subgraph_defaults(rw_draft *draft, const rw_yaml *map, rw_file_entry *entry) {
+    size_t count = rw_dict_count(&entry->inputs);
+    rw_node_port **inputs = RW_ARENA_NEW(&draft->arena, rw_node_port *, count);
+    rw_dict cursor = entry->inputs;
+    for (size_t i = 0; i < count; i++)
+        inputs[i] = &((rw_draft_node *)rw_dict_next(&cursor))->inputs[0];
+    return rw_draft_read_defaults(draft, map, entry->node->kind, inputs, count);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): RW_GRAPH_DEPTH_MAX bounds it
+static bool read_subgraph(reader *self, rw_graph_reading *file, const rw_yaml *map,
+                          rw_file_entry *entry) {
+    rw_draft *draft = file->draft;
+    const rw_graph_game *game = &draft->def->game;
+    const rw_yaml *at = rw_yaml_get(map, "file");
+    if (!game->subgraph) {
+        rw_problem_at(draft->problems, at, "there are no other graphs here to use");
+        return false;
+    }
+    const rw_yaml *root = game->subgraph(game->user, at, draft->problems);
+    rw_graph_reading inner = {draft, root, file, entry, at->text, file->depth + 1};
+    if (!root || !check_cycle(&inner, at))
+        return false;
+    if (inner.depth > RW_GRAPH_DEPTH_MAX) {
+        rw_problem_at(draft->problems, at, "subgraphs may be at most %d deep", RW_GRAPH_DEPTH_MAX);
+        return false;
+    }
+    RW_EACH (broken, self->broken)
+        if (*broken == root)
+            return false;
+    size_t known = draft->problems->count;
+    read_file(self, &inner);
+    if (draft->problems->count > known) {
+        RW_PUSH(self->broken, root);
+        return false;
+    }
+    return read_subgraph_defaults(draft, map, entry);
+}
+
+/* Its hidden input is named as the enclosing graph knows it. */
+static bool read_input(rw_graph_reading *file, const rw_yaml *map, rw_file_entry *entry) {
+    rw_draft_node *node = entry->node;
+    node->outputs[0].pulse = node->params[RW_INPUT_PULSE].flag;
+    if (node->outputs[0].pulse && node->chosen != RW_TYPE_BOOL) {
+        rw_problem_at(file->draft->problems, rw_yaml_get(map, "pulse"),
+                      "only a bool can be a pulse");
+        return false;
+    }
+    node->inputs[0] = (rw_node_port){entry->name, node->chosen};
+    if (rw_yaml_get(map, "default"))
+        node->inputs[0].fallback = node->params[RW_INPUT_DEFAULT];
+    if (file->owner)
+        rw_dict_put(&file->owner->inputs, entry->name, node);
+    return true;
+}
+
+static void read_output(rw_graph_reading *file, const rw_yaml *map, rw_file_entry *entry) {
+    rw_draft_node *node = entry->node;
+    if (!rw_yaml_get(map, "in"))
+        node->inputs[0].fallback.type = RW_TYPE_NONE;
+    if (!file->owner) {
+        node->effect = (rw_effect){RW_EFFECT_OUTPUT, {.name = ""}, node->name};
         return;
     }
-    rw_yaml from = slice(self, line, line->text, arrow);
-    rw_yaml to = slice(self, line, arrow + 2, arrow + strlen(arrow));
-    rw_draft_wire *wire = RW_ARENA_NEW(&self->draft->arena, rw_draft_wire, 1);
-    *wire = (rw_draft_wire){.at = line, .from_text = from.text, .to_text = to.text};
-    wire->from = read_end(self, &from, true, &wire->output);
-    wire->to = read_end(self, &to, false, &wire->input);
-    if (wire->from && wire->to)
-        add_wire(self, wire);
+    node->outputs[0] = (rw_node_port){"out", node->chosen};
+    node->alias = (rw_port_name){file->owner->node->name, entry->name};
+    rw_dict_put(&file->owner->outputs, entry->name, node);
 }
 
-static bool fits(reader *self, const rw_yaml *at, size_t count, size_t max, const char *what) {
-    if (count > max)
-        rw_problem_at(self->problems, at, "a graph may have at most %zu %s, and this has %zu", max,
-                      what, count);
-    return count <= max;
+// NOLINTNEXTLINE(misc-no-recursion): RW_GRAPH_DEPTH_MAX bounds it
+static bool read_node(reader *self, rw_graph_reading *file, const rw_yaml *map,
+                      rw_file_entry *entry) {
+    rw_draft *draft = file->draft;
+    size_t kind;
+    if (!rw_yaml_expect(map, RW_YAML_MAP, draft->problems) ||
+        !rw_yaml_choice(rw_yaml_require(map, "kind", draft->problems), "node kind",
+                        self->kind_names.items, self->kind_names.count, &kind, draft->problems))
+        return false;
+    rw_draft_node *node = entry->node = RW_ARENA_NEW(&draft->arena, rw_draft_node, 1);
+    node->kind = self->kinds.items[kind];
+    node->name = node->key =
+        file->owner ? rw_arena_format(&draft->arena, "%s/%s", file->owner->node->name, entry->name)
+                    : entry->name;
+    rw_draft_read_point(draft, rw_yaml_get(map, "at"));
+    if (!rw_draft_read_params(draft, map, node))
+        return false;
+
+    if (rw_draft_is(node, RW_NODE_OBJECT) || rw_draft_is(node, RW_NODE_SELF))
+        return read_object(draft, map, entry);
+    if (rw_draft_is(node, RW_NODE_GRAPH))
+        return read_subgraph(self, file, map, entry);
+    RW_PUSH(draft->nodes, node);
+    if (rw_draft_is(node, RW_NODE_OUTPUT))
+        read_output(file, map, entry);
+    return !rw_draft_is(node, RW_NODE_INPUT) || read_input(file, map, entry);
 }
 
-static void read_file(reader *self, const rw_yaml *root) {
-    static const char *const keys[] = {"format", "nodes", "wires", NULL};
-    rw_problems *problems = self->problems;
-    if (!rw_yaml_keys(root, keys, problems))
+/* What is too much in a subgraph is blamed on the node of the outermost file that led to it. */
+static bool fits(reader *self, const rw_graph_reading *file, const rw_yaml *at, size_t count,
+                 size_t max, const char *what) {
+    if (count <= max || self->too_big)
+        return !self->too_big;
+    self->too_big = true;
+    const char *extent = file->outer ? "with its subgraphs this has at least" : "this has";
+    for (; file->outer; file = file->outer)
+        at = rw_yaml_get(rw_yaml_get(file->outer->root, "nodes"), file->owner->name);
+    rw_problem_at(file->draft->problems, at, "a graph may have at most %zu %s, and %s %zu", max,
+                  what, extent, count);
+    return false;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): RW_GRAPH_DEPTH_MAX bounds it
+static void read_contents(reader *self, rw_graph_reading *file) {
+    static const char *const keys[] = {"format", "nodes", "wires", "comments", NULL};
+    rw_draft *draft = file->draft;
+    rw_problems *problems = draft->problems;
+    if (!rw_yaml_keys(file->root, keys, problems))
         return;
     int64_t format;
-    rw_yaml_int(rw_yaml_require(root, "format", problems), 1, 1, &format, problems);
+    rw_yaml_int(rw_yaml_require(file->root, "format", problems), 1, 1, &format, problems);
+    if (!rw_map_get(&self->commented, (uintptr_t)file->root))
+        rw_draft_read_comments(draft, rw_yaml_get(file->root, "comments"));
+    rw_map_put(&self->commented, (uintptr_t)file->root, self);
 
-    const rw_yaml *nodes = rw_yaml_require(root, "nodes", problems);
+    const rw_yaml *nodes = rw_yaml_require(file->root, "nodes", problems);
     if (!rw_yaml_expect(nodes, RW_YAML_MAP, problems) ||
-        !fits(self, nodes, nodes->count, RW_GRAPH_NODES_MAX, "nodes"))
+        !fits(self, file, nodes->key, self->entries += nodes->count, RW_GRAPH_NODES_MAX, "nodes"))
         return;
-    RW_EACH (node, *nodes)
-        read_node(self, node);
+    RW_EACH (map, *nodes) {
+        rw_file_entry *entry = RW_ARENA_NEW(&draft->arena, rw_file_entry, 1);
+        if (!rw_yaml_name(map->key, &entry->name, problems))
+            continue;
+        rw_dict_put(&file->entries, entry->name, entry);
+        RW_PUSH(file->names, entry->name);
+        entry->broken = !read_node(self, file, map, entry);
+        if (self->too_big || problems->count > RW_PROBLEMS_MAX)
+            return;
+    }
 
-    const rw_yaml *wires = rw_yaml_get(root, "wires");
-    if (!rw_yaml_expect(wires, RW_YAML_LIST, problems) ||
-        !fits(self, wires, wires->count, RW_GRAPH_WIRES_MAX, "wires"))
-        return;
-    RW_EACH (wire, *wires)
-        read_wire(self, wire);
-    fits(self, nodes, self->draft->nodes.count, RW_GRAPH_NODES_MAX,
+    const rw_yaml *wires = rw_yaml_get(file->root, "wires");
+    if (rw_yaml_expect(wires, RW_YAML_LIST, problems) &&
+        fits(self, file, wires->key, self->wires += wires->count, RW_GRAPH_WIRES_MAX, "wires"))
+        RW_EACH (wire, *wires)
+            rw_graph_read_wire(file, wire);
+    fits(self, file, nodes->key, draft->nodes.count, RW_GRAPH_NODES_MAX,
          "nodes, counting each wired port of an object");
 }
 
-bool rw_draft_read(rw_draft *draft, const rw_yaml *root, const rw_objects *objects,
-                   rw_problems *problems) {
-    size_t known = problems->count;
-    reader self = {draft, objects, problems};
-    read_file(&self, root);
-
-    rw_dict cursor = self.entries;
-    for (entry *each; (each = rw_dict_next(&cursor));) {
-        RW_FREE(each->ports);
-        rw_dict_free(&each->inputs);
-        rw_dict_free(&each->outputs);
+// NOLINTNEXTLINE(misc-no-recursion): RW_GRAPH_DEPTH_MAX bounds it
+static void read_file(reader *self, rw_graph_reading *file) {
+    read_contents(self, file);
+    rw_dict cursor = file->entries;
+    for (rw_file_entry *entry; (entry = rw_dict_next(&cursor));) {
+        RW_FREE(entry->ports);
+        rw_dict_free(&entry->inputs);
+        rw_dict_free(&entry->outputs);
     }
-    rw_dict_free(&self.entries);
-    RW_FREE(self.names);
-    return problems->count == known;
+    rw_dict_free(&file->entries);
+    RW_FREE(file->names);
+}
+
+static void add_kind(reader *self, const rw_node_kind *kind) {
+    RW_PUSH(self->kinds, kind);
+    RW_PUSH(self->kind_names, kind->name);
+}
+
+bool rw_draft_read(rw_draft *draft) {
+    /* A full list takes no more, so it could not show whether a node was sound. */
+    size_t known = draft->problems->count;
+    if (known > RW_PROBLEMS_MAX)
+        return false;
+    reader self = {0};
+    const rw_node_kind *(*kind_at)(size_t) =
+        draft->def->kind_at ? draft->def->kind_at : rw_node_kind_at;
+    for (size_t i = 0; kind_at(i); i++)
+        add_kind(&self, kind_at(i));
+    for (size_t i = 0; i < RW_STRUCTURE_KIND_COUNT; i++)
+        add_kind(&self, &rw_structure_kinds[i]);
+
+    read_file(&self, &(rw_graph_reading){draft, draft->def->root, .file_name = ""});
+    RW_FREE(self.kinds);
+    RW_FREE(self.kind_names);
+    RW_FREE(self.broken);
+    rw_map_free(&self.commented);
+    return draft->problems->count == known;
+}
+
+static bool starts_by(const rw_yaml *item, const rw_problem *problem) {
+    const rw_yaml *start = item->key ? item->key : item;
+    return start->line != problem->line ? start->line < problem->line
+                                        : start->column <= problem->column;
+}
+
+/* The last of the items that starts no later than the problem, or NULL. */
+static const rw_yaml *item_around(const rw_yaml *parent, const rw_problem *problem) {
+    const rw_yaml *found = NULL;
+    RW_EACH (item, *parent)
+        if (starts_by(item, problem))
+            found = item;
+    return found;
+}
+
+rw_blame rw_graph_blame(const rw_yaml *root, const rw_problem *problem) {
+    rw_blame blame = {NULL, -1};
+    const rw_yaml *section =
+        strcmp(root->file, problem->file) == 0 ? item_around(root, problem) : NULL;
+    const rw_yaml *item = section ? item_around(section, problem) : NULL;
+    if (!item)
+        return blame;
+    if (section == rw_yaml_get(root, "nodes") && item->key)
+        blame.node = item->key->text;
+    else if (section == rw_yaml_get(root, "wires"))
+        blame.wire = (int)(item - section->items);
+    return blame;
 }

@@ -73,9 +73,9 @@ static bool find_ports(const void *user, rw_address address, const rw_yaml *at,
 const rw_graph *rw_pack_wire(const rw_pack *pack, const rw_room_kind *kind, const rw_yaml *root,
                              rw_arena *arena, rw_problems *problems) {
     room_objects room = {pack, kind};
-    return rw_graph_compile(root, &(rw_objects){find_ports, &room}, arena, problems);
+    return rw_graph_compile(&(rw_graph_def){root, {find_ports, &room}}, arena, problems);
 }
 
 bool rw_pack_wired(const rw_room_kind *kind, uint32_t prefab, uint32_t object, uint32_t output) {
-    return kind->graph && rw_graph_hears(kind->graph, (rw_source){prefab, output, object});
+    return rw_graphs_hear(&(rw_graphs){kind->graph}, (rw_source){prefab, output, object});
 }

@@ -40,17 +40,18 @@ static void note_fault(rw_evaluation *result, const char *fault) {
         result->fault = fault;
 }
 
-static void write_deliveries(const rw_deliveries *deliveries, const RwBus__EvaluateRequest *request,
+static void write_deliveries(const rw_outcome *outcome, const RwBus__EvaluateRequest *request,
                              RwBus__EvaluateAnswer *answer, rw_arena *arena) {
-    answer->deliveries = rw_wire_array(&rw_bus__delivery__descriptor, deliveries->count, arena);
-    RW_EACH (delivery, *deliveries) {
+    answer->deliveries =
+        rw_wire_array(&rw_bus__delivery__descriptor, outcome->effects.count, arena);
+    RW_EACH (delivery, outcome->effects) {
         RwBus__Delivery *wire = answer->deliveries[answer->n_deliveries++];
         wire->address = (RwBus__Address)delivery->address.kind;
         wire->name = delivery->address.name;
         wire->radius = delivery->address.radius_m;
-        wire->input = delivery->input;
+        wire->input = delivery->name;
         wire->value = rw_value_to_wire(delivery->value, arena);
-        wire->cause = request->signals[delivery->tag]->cause;
+        wire->cause = request->signals[delivery->cause.source]->cause;
     }
 }
 
@@ -66,7 +67,8 @@ rw_evaluation rw_evaluate(rw_evaluator *evaluator, const rw_pack *pack,
         return result;
     }
 
-    result.fault = rw_evaluator_begin(evaluator, kind->graph, rw_wire_bytes(request->state), arena);
+    result.fault = rw_evaluator_begin(
+        evaluator, &(rw_evaluation_def){{kind->graph}, rw_wire_bytes(request->state)});
     for (size_t i = 0; i < request->n_signals; i++) {
         const RwBus__Signal *signal = request->signals[i];
         rw_source source = {signal->prefab, signal->output, signal->object};
@@ -75,14 +77,15 @@ rw_evaluation rw_evaluate(rw_evaluator *evaluator, const rw_pack *pack,
         if (fault) {
             result.invalid++;
             note_fault(&result, fault);
-        } else if (rw_evaluator_signal(evaluator, source, value, i)) {
+        } else if (rw_evaluator_signal(evaluator, source, value, &(rw_cause){i})) {
             result.evaluated++;
         } else {
             result.overflowed++;
             note_fault(&result, "signals were dropped: one evaluation made too much work");
         }
     }
-    write_deliveries(rw_evaluator_deliveries(evaluator), request, &result.answer, arena);
-    result.answer.state = rw_wire_field(rw_evaluator_save(evaluator, arena));
+    const rw_outcome *outcome = rw_evaluator_end(evaluator);
+    write_deliveries(outcome, request, &result.answer, arena);
+    result.answer.state = rw_wire_field(outcome->state);
     return result;
 }

@@ -225,9 +225,9 @@ TEST(an_unknown_room_kind_is_answered_with_its_state_untouched) {
 
 TEST(a_flood_of_signals_gets_a_bounded_answer) {
     start();
-    ask(ROOM, 1, shots(RW_DELIVERIES_MAX / 2));
+    ask(ROOM, 1, shots(RW_EFFECTS_MAX / 2));
     supply_pack();
-    ck_assert_uint_eq(last_answer(1)->n_deliveries, (RW_DELIVERIES_MAX + 2) / 3 * 3);
+    ck_assert_uint_eq(last_answer(1)->n_deliveries, (RW_EFFECTS_MAX + 2) / 3 * 3);
     stop();
 }
 

@@ -67,18 +67,18 @@ TEST(a_graph_with_too_many_nodes_is_refused_with_the_limit) {
     for (int i = 0; i < RW_GRAPH_NODES_MAX - 2; i++)
         rw_buffer_format(&nodes, "%sn%d: {kind: hub}", i ? ", " : "", i);
     expect((char *)nodes.data, "from.bool -> to.bool, from.unit -> to.unit",
-           "2:8: a graph may have at most 4096 nodes");
+           "2:1: a graph may have at most 4096 nodes");
     rw_buffer_free(&nodes);
 }
 
 TEST(a_graph_hears_only_the_outputs_that_are_wired) {
     const rw_graph *graph =
         fixture_graph("one: {kind: object, name: x}", "from.bool -> to.bool, one.unit -> to.unit");
-    ck_assert(rw_graph_hears(graph, (rw_source){0, OUT_BOOL, 0}));
-    ck_assert(rw_graph_hears(graph, (rw_source){0, OUT_BOOL, 2}));
-    ck_assert(rw_graph_hears(graph, (rw_source){0, OUT_UNIT, 1}));
-    ck_assert(!rw_graph_hears(graph, (rw_source){0, OUT_UNIT, 0}));
-    ck_assert(!rw_graph_hears(graph, (rw_source){0, OUT_UNIT, 2}));
-    ck_assert(!rw_graph_hears(graph, (rw_source){1, OUT_BOOL, 0}));
-    ck_assert(!rw_graph_hears(fixture_graph("", ""), (rw_source){0, OUT_BOOL, 0}));
+    ck_assert(rw_graphs_hear(&(rw_graphs){graph}, (rw_source){0, OUT_BOOL, 0}));
+    ck_assert(rw_graphs_hear(&(rw_graphs){graph}, (rw_source){0, OUT_BOOL, 2}));
+    ck_assert(rw_graphs_hear(&(rw_graphs){graph}, (rw_source){0, OUT_UNIT, 1}));
+    ck_assert(!rw_graphs_hear(&(rw_graphs){graph}, (rw_source){0, OUT_UNIT, 0}));
+    ck_assert(!rw_graphs_hear(&(rw_graphs){graph}, (rw_source){0, OUT_UNIT, 2}));
+    ck_assert(!rw_graphs_hear(&(rw_graphs){graph}, (rw_source){1, OUT_BOOL, 0}));
+    ck_assert(!rw_graphs_hear(&(rw_graphs){fixture_graph("", "")}, (rw_source){0, OUT_BOOL, 0}));
 }

@@ -36,7 +36,7 @@ static const rw_graph *compile(const char *nodes, const char *wires, rw_problems
     const rw_yaml *root = rw_yaml_parse("graph.yaml", rw_bytes_of_text(text), &file, problems);
     ck_assert_msg(root, "%s", problems->items[0].message);
     const rw_graph *graph =
-        rw_graph_compile(root, &(rw_objects){find_ports}, &fixture_arena, problems);
+        rw_graph_compile(&(rw_graph_def){root, {find_ports}}, &fixture_arena, problems);
     rw_arena_free(&file);
     return graph;
 }
