@@ -11,6 +11,7 @@ from pathlib import Path
 
 import arena
 import deadlines
+import editor
 import failover
 import jobs
 import loading
@@ -30,6 +31,7 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "workers": workers.run,
     "failover": failover.run,
     "loading": loading.run,
+    "editor": editor.run,
     "arena": arena.run,
 }
 
@@ -44,7 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (all)")
-    add("--runs", type=positive, default=3, help="arena and loading: runs of each side (3)")
+    add("--runs", type=positive, default=3, help="arena, loading, editor: runs of each side (3)")
     add("--seconds", type=positive, default=6, help="the measured time in a run (6)")
     add("--rooms", type=positive, action="append", help="arena: repeatable (10 and 50)")
     add("--stack", choices=KINDS, default="local", help="for jobs, teleport and failover (local)")

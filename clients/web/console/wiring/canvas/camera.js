@@ -7,8 +7,6 @@ import { middle } from "../model/geometry.js";
 
 const ZOOM_MIN = 0.05;
 const ZOOM_MAX = 2;
-/** Below this, text is too small to read, and nodes show only their names. */
-const ZOOM_FAR = 0.4;
 const MARGIN = 56;
 const DOT_SPACING = 32;
 /** While zooming, the picture is stretched. It is drawn anew after this pause. */
@@ -38,10 +36,6 @@ export class Camera {
     const { x, y, zoom } = this;
     const { clientWidth, clientHeight } = this.#element;
     return { x: -x / zoom, y: -y / zoom, width: clientWidth / zoom, height: clientHeight / zoom };
-  }
-
-  get far() {
-    return this.zoom < ZOOM_FAR;
   }
 
   /** @param {Point} client @returns {Point} */
@@ -110,6 +104,5 @@ export class Camera {
   #settle() {
     clearTimeout(this.#settling);
     this.#element.classList.remove("zooming");
-    this.#element.classList.toggle("far", this.far);
   }
 }

@@ -5,6 +5,7 @@ import { clip, readClipping, writeClipping } from "../model/clipping.js";
 import { bounds, COMMENT_SIZE, grown, middle, overlaps, snap } from "../model/geometry.js";
 import { wireKey } from "../model/wires.js";
 import { Camera } from "./camera.js";
+import { Culling } from "./culling.js";
 import { setText } from "./elements.js";
 import { Readings } from "./readings.js";
 import { Scene } from "./scene.js";
@@ -39,14 +40,27 @@ export class Editor {
     this.element = element;
     this.model = model;
     this.#events = events;
-    this.scene = new Scene(model);
+    /** @type {Scene} */
+    this.scene = new Scene(model, () => this.culling.refresh());
     /** @type {Camera} */
-    this.camera = new Camera(element, this.scene.world, dots, () =>
-      setText(this.zoomLabel, `${Math.round(100 * this.camera.zoom)}%`),
-    );
+    this.camera = new Camera(element, this.scene.world, dots, () => {
+      setText(this.zoomLabel, `${Math.round(100 * this.camera.zoom)}%`);
+      this.culling.refresh();
+    });
+    /** @type {Culling} */
+    this.culling = new Culling(this.scene, this.camera);
+    new ResizeObserver(() => this.culling.refresh()).observe(element);
     this.readings = new Readings(model, this.scene, this.camera);
     this.tip = new Tip(this.camera);
-    element.append(dots, this.#empty, this.scene.world, this.tip.element, this.#hint, this.#voice);
+    element.append(
+      dots,
+      this.#empty,
+      this.scene.world,
+      this.culling.overview.element,
+      this.tip.element,
+      this.#hint,
+      this.#voice,
+    );
   }
 
   /** Catches up with the model. */
@@ -55,6 +69,13 @@ export class Editor {
     this.readings.update();
     this.#empty.hidden = this.model.nodes.size + this.model.comments.size > 0;
     this.select(this.selection);
+  }
+
+  /** What is at a point, also when the overview stands in for the elements.
+   * @param {EventTarget | null} target @param {Point} at */
+  identify(target, at) {
+    const found = this.scene.identify(target);
+    return this.culling.far ? { ...found, node: this.scene.nodeAt(at) } : found;
   }
 
   focus() {

@@ -108,7 +108,7 @@ export function wiring(editor, anchor, picked) {
   return {
     move(at, client) {
       const under = document.elementFromPoint(...client);
-      const { node, port } = editor.scene.identify(under);
+      const { node, port } = editor.identify(under, at);
       overNothing = !node && editor.element.contains(under);
       if (port === anchor) held.aim(undefined, at);
       else if (!node || (node === anchor.owner && !port)) held.aim(magnet(at), at);

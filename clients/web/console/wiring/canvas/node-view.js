@@ -108,6 +108,7 @@ export class NodeView {
   /** @type {string[]} */
   #problems = [];
   #overflows = 0;
+  shown = false;
 
   /** @param {PlacedNode} node @param {import("../model/types.js").Ports} ports
    * @param {import("../model/types.js").Kind} [kind] */
@@ -138,7 +139,7 @@ export class NodeView {
     const title = `${node.id}\n${kind?.summary ?? `There is no kind of node named ${node.kind}.`}`;
     const names = [make("b", {}, node.id), make("span", {}, caption)];
     const head = make("div", { className: "node-head", title }, ...names);
-    this.element = make("div", { className: "node" }, head, body, this.#notes);
+    this.element = make("div", { className: "node", hidden: true }, head, body, this.#notes);
     this.element.dataset.node = node.id;
     this.element.dataset.group = OWN_GROUPS.get(node.kind) ?? kind?.group.toLowerCase() ?? "";
     this.element.setAttribute("role", "group");

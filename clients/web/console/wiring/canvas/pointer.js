@@ -78,7 +78,7 @@ export class Pointer {
   #meaning(event) {
     const editor = this.#editor;
     const at = editor.camera.toGraph(clientOf(event));
-    const { node, port, comment, handle, fire } = editor.scene.identify(event.target);
+    const { node, port, comment, handle, fire } = editor.identify(event.target, at);
     const adds = event.shiftKey || event.ctrlKey || event.metaKey;
     const pan = () => panning(editor, at);
     if (event.button === 2 && !node) return { drag: pan, click: () => editor.askForPalette(at) };
@@ -134,7 +134,9 @@ export class Pointer {
 
   /** @param {Point} at */
   #wireNear(at) {
-    return this.#editor.scene.wireNear(at, WIRE_PIXELS / this.#editor.camera.zoom);
+    const { scene, camera, culling } = this.#editor;
+    // From afar, wires lie so close that they would leave nowhere to start a box.
+    return culling.far ? undefined : scene.wireNear(at, WIRE_PIXELS / camera.zoom);
   }
 
   /** @param {PointerEvent} event */
@@ -166,9 +168,9 @@ export class Pointer {
 
   /** @param {PointerEvent} event */
   #hover(event) {
-    const { scene, camera } = this.#editor;
-    const { node, comment } = scene.identify(event.target);
-    const wire = node || comment ? undefined : this.#wireNear(camera.toGraph(clientOf(event)));
+    const at = this.#editor.camera.toGraph(clientOf(event));
+    const { node, comment } = this.#editor.identify(event.target, at);
+    const wire = node || comment ? undefined : this.#wireNear(at);
     if (wire === this.#hovered) return;
     this.#hovered?.element.classList.remove("hovered");
     wire?.element.classList.add("hovered");
@@ -197,8 +199,8 @@ export class Pointer {
   /** @param {MouseEvent} event */
   #doubleClick(event) {
     const editor = this.#editor;
-    const { node, comment, fire } = editor.scene.identify(event.target);
     const at = editor.camera.toGraph(clientOf(event));
+    const { node, comment, fire } = editor.identify(event.target, at);
     if (fire || onControl(event)) return;
     if (node || comment) editor.open();
     else if (!this.#wireNear(at)) editor.askForPalette(at);

@@ -1,6 +1,6 @@
 // Wiring by keyboard: a cursor that walks over the ports, and can carry a wire from one to another.
 
-import { around, grown, nearestToward } from "../model/geometry.js";
+import { around, grown, middle, nearestToward } from "../model/geometry.js";
 import { endName, opposite, SIDES } from "../model/wires.js";
 import { HeldWire } from "./held-wire.js";
 
@@ -25,6 +25,7 @@ export class PortCursor {
   enter() {
     const node = this.#editor.scene.nodes.get(this.#editor.selection.nodes.at(-1) ?? "");
     if (!node) return this.#editor.refuse("Select a node first, with the arrow keys");
+    if (this.#editor.culling.far) this.#editor.camera.centre(middle(node.box), 1);
     this.#go([...node.ports.output.values(), ...node.ports.input.values()][0]);
   }
 

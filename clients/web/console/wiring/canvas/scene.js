@@ -1,7 +1,7 @@
 // The elements of a graph, kept in step with the model by touching only what differs.
 
 import { make } from "../../common/dom.js";
-import { contains, overlaps } from "../model/geometry.js";
+import { around, contains, overlaps } from "../model/geometry.js";
 import { SIDES } from "../model/wires.js";
 import { CommentView } from "./comment-view.js";
 import { makeSvg } from "./elements.js";
@@ -42,8 +42,12 @@ export class Scene {
   /** @type {Set<Element>} */
   #selected = new Set();
 
-  /** @param {import("../model/model.js").GraphModel} model */
-  constructor(model) {
+  #changed;
+
+  /** @param {import("../model/model.js").GraphModel} model
+   * @param {() => void} changed Called when a selection or a drag alters the picture. */
+  constructor(model, changed) {
+    this.#changed = changed;
     this.#model = model;
   }
 
@@ -124,6 +128,12 @@ export class Scene {
     };
   }
 
+  /** The topmost. @param {Point} point */
+  nodeAt(point) {
+    const spot = around(point);
+    return [...this.nodes.values()].filter(({ box }) => contains(box, spot)).at(-1);
+  }
+
   /** @param {Point} point @param {number} limit */
   wireNear(point, limit) {
     let [nearest, least] = [/** @type {WireView | undefined} */ (undefined), limit];
@@ -161,6 +171,7 @@ export class Scene {
     for (const element of new Set([...this.#selected, ...elements]))
       element.classList.toggle("selected", /** @type {Set<Element>} */ (elements).has(element));
     this.#selected = elements;
+    this.#changed();
   }
 
   /** Returns a function that shows these items away from where the model has them.
@@ -174,6 +185,7 @@ export class Scene {
     return ([dx, dy]) => {
       for (const { view, start } of starts) view.place([start.x + dx, start.y + dy]);
       for (const wire of wires) wire.follow();
+      this.#changed();
     };
   }
 }

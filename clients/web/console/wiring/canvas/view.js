@@ -107,11 +107,13 @@ export class GraphView extends EventTarget {
    * @param {string} [prefix] The path of the subgraph on show, as in "lock/". */
   showTrace(trace, prefix = "") {
     this.#editor.readings.setTrace(trace, prefix);
+    this.#editor.culling.refresh();
   }
 
   /** @param {import("../model/types.js").Problem[]} problems */
   showProblems(problems) {
     this.#editor.readings.setProblems(problems);
+    this.#editor.culling.refresh();
   }
 
   #tools() {

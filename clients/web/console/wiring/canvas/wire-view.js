@@ -52,14 +52,16 @@ export class WireView {
   /** @type {SVGPathElement | undefined} */
   #pulse;
   /** @type {Point[]} */
-  #points = [];
+  points = [];
+  box = around([0, 0]);
+  shown = false;
 
   /** @param {string} key @param {PortView} from @param {PortView} to */
   constructor(key, from, to) {
     this.key = key;
     this.from = from;
     this.to = to;
-    this.element = makeSvg("g", { class: "wire", "data-wire": key });
+    this.element = makeSvg("g", { class: "wire", "data-wire": key, hidden: "" });
     this.element.append(this.#title, this.#line);
     this.follow();
   }
@@ -79,7 +81,7 @@ export class WireView {
       this.#badge = this.element.appendChild(makeSvg("g", { class: "conversion" }));
       const pill = makeSvg("rect", { x: "-24", y: "-8", width: "48", height: "16", rx: "8" });
       this.#badge.append(pill, makeSvg("text", { y: "3.5" }));
-      this.follow();
+      this.#placeBadge();
     }
     setAttribute(this.#badge, "data-type", this.to.type);
     setText(this.#badge.children[1], `→ ${this.to.type}`);
@@ -87,31 +89,33 @@ export class WireView {
 
   /** Catches up with its ports. */
   follow() {
-    this.#points = curve(this.from.point, this.to.point);
-    setAttribute(this.#line, "d", pathData(this.#points));
-    if (this.#badge)
-      setAttribute(this.#badge, "transform", `translate(${along(this.#points, 0.5)})`);
+    const [from, to] = [this.from.point, this.to.point];
+    if (String([from, to]) === String([this.points[0], this.points[3]])) return;
+    this.points = curve(from, to);
+    this.box = grown(around(...this.points), 1);
+    setAttribute(this.#line, "d", pathData(this.points));
+    this.#placeBadge();
   }
 
-  get box() {
-    return grown(around(...this.#points), 1);
+  #placeBadge() {
+    this.#badge?.setAttribute("transform", `translate(${along(this.points, 0.5)})`);
   }
 
   /** Infinite if it is clearly beyond `limit`. @param {Point} point @param {number} limit */
   distance(point, limit) {
     if (!contains(grown(this.box, limit), around(point))) return Number.POSITIVE_INFINITY;
-    const samples = Array.from({ length: SAMPLES + 1 }, (_, i) => along(this.#points, i / SAMPLES));
+    const samples = Array.from({ length: SAMPLES + 1 }, (_, i) => along(this.points, i / SAMPLES));
     return Math.min(...samples.slice(1).map((end, i) => distanceToSegment(point, samples[i], end)));
   }
 
   /** Sends a spark along it, and says whether it did: one that is out of sight or has a spark
    * already gets none. @param {import("../model/types.js").Box} sight */
   pulse(sight) {
-    if (this.#pulse || !overlaps(sight, this.box)) return false;
+    if (this.#pulse || !this.shown || !overlaps(sight, this.box)) return false;
     const spark = makeSvg("path", {
       class: "wire-pulse",
       pathLength: "1",
-      d: pathData(this.#points),
+      d: pathData(this.points),
     });
     this.#pulse = this.element.appendChild(spark);
     spark.animate({ strokeDashoffset: [0.2, -1] }, PULSE_MS).onfinish = () => {

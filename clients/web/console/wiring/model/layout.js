@@ -158,8 +158,7 @@ function layOutPart(part) {
 export function layOut(sizes, wires, [left, top]) {
   /** @type {Map<string, Item>} */
   const items = new Map();
-  for (const [id, { width, height }] of sizes)
-    items.set(id, newItem(id, width, height));
+  for (const [id, { width, height }] of sizes) items.set(id, newItem(id, width, height));
   for (const wire of wires) {
     const [from, to] = [items.get(wire.from[0]), items.get(wire.to[0])];
     if (from && to && from !== to) link(from, to);

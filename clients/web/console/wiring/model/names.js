@@ -1,7 +1,7 @@
 // The names of nodes, by the rule that graph files have for every name.
 
 const BYTES_MAX = 128;
-const FORBIDDEN = /[^\p{L}\p{M}\p{N}_-]/gu;
+const FORBIDDEN = /[^\p{L}\p{M}\p{Nd}\p{Nl}\p{Join_Control}_-]/gu;
 
 /** Why a node cannot have this name, or "". @param {string} name */
 export function nameRefusal(name) {
