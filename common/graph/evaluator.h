@@ -49,7 +49,8 @@ typedef struct {
     uint64_t count;
 } rw_overflow;
 
-/* Lent until the evaluator next begins. Its text is borrowed from the graphs. */
+/* Lent until the evaluator next begins, which may take this state as it is. Its text is borrowed
+ * from the graphs. */
 typedef struct {
     rw_bytes state;            /* equal states have equal bytes */
     int64_t wake_ms;           /* when the earliest wait is due, which may be past; or RW_NO_WAKE */

@@ -50,11 +50,20 @@ static rw_wait *pulse_end(const rw_instance *instance, const rw_outlet *outlet) 
     return wait;
 }
 
+static void drop_pulse(rw_evaluator *self, const rw_outlet *outlet) {
+    const rw_graph *graph = self->run.instance->graph;
+    rw_report_overflow(self, graph, &graph->nodes[outlet->node],
+                       "a pulse was dropped: one signal made too many");
+}
+
 /* A second true with no false between would fire no trigger, so such a pulse is put off. */
 static void begin_pulse(rw_evaluator *self, const rw_outlet *outlet) {
     rw_instance *instance = self->run.instance;
     if (pulse_end(instance, outlet)) {
-        RW_PUSH(self->repeats, (rw_repeat){outlet, self->cause});
+        if (self->repeats.count < RW_WAITS_MAX)
+            RW_PUSH(self->repeats, (rw_repeat){outlet, self->cause});
+        else
+            drop_pulse(self, outlet);
         return;
     }
     if (!self->cause.begins)
@@ -170,10 +179,8 @@ static void run_repeats(rw_evaluator *self) {
     rw_instance *instance = self->run.instance;
     for (size_t i = 0; i < self->repeats.count; i++) {
         rw_repeat repeat = self->repeats.items[i];
-        const rw_graph *graph = instance->graph;
-        if (rw_evaluator_spent(self, RW_SPENT_ALL) || i >= RW_WAITS_MAX) {
-            rw_report_overflow(self, graph, &graph->nodes[repeat.outlet->node],
-                               "a pulse was dropped: one signal made too many");
+        if (rw_evaluator_spent(self, RW_SPENT_ALL)) {
+            drop_pulse(self, repeat.outlet);
             continue;
         }
         rw_wait *end = pulse_end(instance, repeat.outlet);
