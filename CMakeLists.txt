@@ -73,7 +73,7 @@ rw_library(runtime common/runtime rw-store PkgConfig::hiredis PkgConfig::libcurl
   PkgConfig::libuv PkgConfig::libzmq)
 rw_library(yaml common/yaml rw-value PkgConfig::yaml-0.1)
 rw_library(terrain common/terrain rw-yaml)
-rw_library(graph common/graph rw-yaml)
+rw_library(graph common/graph rw-yaml PkgConfig::jansson)
 rw_library(lua common/lua rw-yaml PkgConfig::lua5.4)
 rw_library(pack common/pack rw-graph rw-lua rw-store rw-terrain PkgConfig::jansson
            PkgConfig::libsodium PkgConfig::zlib)

@@ -12,9 +12,7 @@ static bool check(const char *folder) {
     rw_pack *pack = NULL;
     if (rw_pack_bundle(folder, &bundle, &problems))
         pack = rw_pack_load(rw_buffer_bytes(&bundle), folder, &problems);
-    RW_EACH (problem, problems)
-        fprintf(stderr, "%s:%u:%u: %s\n", problem->file, problem->line, problem->column,
-                problem->message);
+    rw_problems_print(&problems);
     bool ok = pack != NULL;
     if (ok)
         printf("%s: ok (game %s, pack %s)\n", folder, pack->name, pack->hash);

@@ -8,6 +8,7 @@ int rw_cmd_check(int argc, char **argv);
 int rw_cmd_deploy(int argc, char **argv);
 int rw_cmd_bots(int argc, char **argv);
 int rw_cmd_terrain(int argc, char **argv);
+int rw_cmd_graph(int argc, char **argv);
 int rw_cmd_rooms(int argc, char **argv);
 int rw_cmd_room(int argc, char **argv);
 int rw_cmd_jobs(int argc, char **argv);

@@ -16,6 +16,7 @@ static const struct {
     {"deploy", rw_cmd_deploy, "Publish a version of a game, or roll back"},
     {"bots", rw_cmd_bots, "Play a game with scripted clients"},
     {"terrain", rw_cmd_terrain, "Export terrain, or draw a map of it"},
+    {"graph", rw_cmd_graph, "Run a wiring graph, or list the kinds of node"},
     {"rooms", rw_cmd_rooms, "List the rooms"},
     {"room", rw_cmd_room, "Show one room, or give it an order"},
     {"jobs", rw_cmd_jobs, "List the jobs that are pending"},

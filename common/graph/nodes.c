@@ -1,40 +1,16 @@
-#include "graph/nodes.h"
+/* The table of nodes: the rows of each nodes_*.c, in the order of the palette. */
+#include "graph/nodes_rows.h"
 
-#include "base/assert.h"
-
-static void run_hub(rw_node_io *io) {
-    io->out[0] = io->in[0];
-}
-
-static void run_invert(rw_node_io *io) {
-    io->out[0] = RW_BOOL_VALUE(!io->in[0].flag);
-}
-
-static void run_and(rw_node_io *io) {
-    io->out[0] = RW_BOOL_VALUE(io->in[0].flag && io->in[1].flag);
-}
-
-static void run_or(rw_node_io *io) {
-    io->out[0] = RW_BOOL_VALUE(io->in[0].flag || io->in[1].flag);
-}
-
-static const rw_node_kind kinds[] = {
-    {"hub", "Logic", "", run_hub, {{"in", RW_TYPE_NONE}}, {{"out", RW_TYPE_NONE}}},
-    {"invert", "Logic", "", run_invert, {{"in", RW_TYPE_BOOL}}, {{"out", RW_TYPE_BOOL}}},
-    {"and",
-     "Logic",
-     "",
-     run_and,
-     {{"a", RW_TYPE_BOOL}, {"b", RW_TYPE_BOOL}},
-     {{"out", RW_TYPE_BOOL}}},
-    {"or",
-     "Logic",
-     "",
-     run_or,
-     {{"a", RW_TYPE_BOOL}, {"b", RW_TYPE_BOOL}},
-     {{"out", RW_TYPE_BOOL}}},
+static const rw_node_rows *const parts[] = {
+    &rw_flow_nodes, &rw_logic_nodes,  &rw_memory_nodes, &rw_time_nodes,
+    &rw_math_nodes, &rw_vector_nodes, &rw_world_nodes,
 };
 
 const rw_node_kind *rw_node_kind_at(size_t index) {
-    return index < RW_COUNT_OF(kinds) ? &kinds[index] : NULL;
+    for (size_t i = 0; i < RW_COUNT_OF(parts); i++) {
+        if (index < parts[i]->count)
+            return &parts[i]->items[index];
+        index -= parts[i]->count;
+    }
+    return NULL;
 }

@@ -131,6 +131,12 @@ void rw_problems_sort(rw_problems *problems) {
         }
 }
 
+void rw_problems_print(const rw_problems *problems) {
+    RW_EACH (problem, *problems)
+        fprintf(stderr, "%s:%u:%u: %s\n", problem->file, problem->line, problem->column,
+                problem->message);
+}
+
 void rw_problems_free(rw_problems *problems) {
     RW_EACH (problem, *problems)
         free_problem(problem);

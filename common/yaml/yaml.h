@@ -50,6 +50,8 @@ void rw_problem_unknown(rw_problems *problems, const rw_yaml *node, const char *
                         const char *const *names, size_t count);
 /* By file, then by position. Drops repeats, which a mistake behind an alias makes. */
 void rw_problems_sort(rw_problems *problems);
+/* To standard error, as file:line:column: message. */
+void rw_problems_print(const rw_problems *problems);
 void rw_problems_free(rw_problems *problems);
 
 /* The tree lives in the arena. NULL after reporting why. A repeated key is reported and left out,

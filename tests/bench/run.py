@@ -16,6 +16,7 @@ import failover
 import jobs
 import loading
 import noise
+import signals
 import spawn
 import teleport
 import workers
@@ -27,6 +28,7 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "jobs": jobs.run,
     "spawn": spawn.run,
     "noise": noise.run,
+    "signals": signals.run,
     "teleport": teleport.run,
     "workers": workers.run,
     "failover": failover.run,

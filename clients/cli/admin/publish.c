@@ -8,9 +8,7 @@ bool rw_publish_check(const char *folder, rw_buffer *bundle, rw_buffer *name) {
     rw_pack *pack = rw_pack_bundle(folder, bundle, &problems)
                         ? rw_pack_load(rw_buffer_bytes(bundle), folder, &problems)
                         : NULL;
-    RW_EACH (problem, problems)
-        fprintf(stderr, "%s:%u:%u: %s\n", problem->file, problem->line, problem->column,
-                problem->message);
+    rw_problems_print(&problems);
     bool loaded = pack != NULL;
     if (loaded && name)
         rw_buffer_format(name, "%s", pack->name);

@@ -137,9 +137,7 @@ static bool read_game(rw_terrain_request *request, const char *folder, rw_yaml *
     rw_problems problems = {0};
     const rw_yaml *root = parse_game(folder, &request->arena, &problems);
     const rw_yaml *terrain = rw_yaml_get(root, "terrain");
-    RW_EACH (problem, problems)
-        fprintf(stderr, "%s:%u:%u: %s\n", problem->file, problem->line, problem->column,
-                problem->message);
+    rw_problems_print(&problems);
     rw_problems_free(&problems);
     if (root && !terrain)
         fprintf(stderr, "roomwire terrain: the game.yaml of %s has no terrain\n", folder);
