@@ -53,7 +53,7 @@ static const rw_node_kind rows[] = {
      .inputs = {{"in", RW_TYPE_ANY}}, .outputs = {{"out", RW_TYPE_ANY}}},
     {"constant", "Flow", "Emits a value when the graph starts.", run_constant,
      .outputs = {{"out", RW_TYPE_CHOSEN}},
-     .params = {TYPE_PARAM(NULL), {"value", "What it emits", RW_PARAM_VALUE, RW_TYPE_CHOSEN}},
+     .params = {TYPE_PARAM(NULL), {"value", "What it emits.", RW_PARAM_VALUE, RW_TYPE_CHOSEN}},
      .starts = true},
     {"gate", "Flow",
      "Passes each value on while `open` is true, and otherwise drops it. A pulse that has begun "

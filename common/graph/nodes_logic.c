@@ -49,10 +49,10 @@ static const rw_node_kind rows[] = {
     {"xor", "Logic", "Emits whether exactly one is true.", run_xor, TWO_BOOLS},
     {"compare", "Logic", "Emits whether `a` is equal to `b`, less than it, and so on.", run_compare,
      .inputs = {{"a", RW_TYPE_CHOSEN}, {"b", RW_TYPE_CHOSEN}}, .outputs = {{"out", RW_TYPE_BOOL}},
-     .params = {{"is", "What `a` must be, compared with `b`", RW_PARAM_CHOICE, FALLBACK_INT(0),
+     .params = {{"is", "What `a` must be, compared with `b`.", RW_PARAM_CHOICE, FALLBACK_INT(0),
                  .choices = comparisons},
                 TYPE_PARAM(comparable),
-                {"tolerance", "Floats no further apart than this are equal", RW_PARAM_VALUE,
+                {"tolerance", "Floats no further apart than this are equal.", RW_PARAM_VALUE,
                  RW_TYPE_FLOAT, FALLBACK_FLOAT(0), .max = 1e9}}},
 };
 

@@ -195,7 +195,7 @@ static const rw_node_kind rows[] = {
      .outputs = {{"out", RW_TYPE_FLOAT}}},
     {"round", "Math", "Rounds to a whole number.", run_round, .inputs = {{"in", RW_TYPE_FLOAT}},
      .outputs = {{"out", RW_TYPE_INT}},
-     .params = {{"way", "Which way", RW_PARAM_CHOICE, FALLBACK_INT(0), .choices = roundings}}},
+     .params = {{"way", "Which way.", RW_PARAM_CHOICE, FALLBACK_INT(0), .choices = roundings}}},
     {"clamp", "Math", "Keeps a number between `min` and `max`.", run_clamp,
      .inputs = {{"in", RW_TYPE_FLOAT},
                 {"min", RW_TYPE_FLOAT},
@@ -211,8 +211,8 @@ static const rw_node_kind rows[] = {
                 {"out_min", RW_TYPE_FLOAT},
                 {"out_max", RW_TYPE_FLOAT, FALLBACK_FLOAT(1)}},
      .outputs = {{"out", RW_TYPE_FLOAT}},
-     .params = {{"clamp", "Whether the result stays within its range", RW_PARAM_VALUE, RW_TYPE_BOOL,
-                 FALLBACK_BOOL(true)}}},
+     .params = {{"clamp", "Whether the result stays within its range.", RW_PARAM_VALUE,
+                 RW_TYPE_BOOL, FALLBACK_BOOL(true)}}},
     {"lerp", "Math", "Blends from `a` to `b` as `t` goes from 0 to 1.", run_lerp,
      .inputs = {{"a", RW_TYPE_CHOSEN}, {"b", RW_TYPE_CHOSEN}, {"t", RW_TYPE_UNIT}},
      .outputs = {{"out", RW_TYPE_CHOSEN}}, .params = {TYPE_PARAM(blendable)}},
@@ -224,7 +224,7 @@ static const rw_node_kind rows[] = {
      .params = {TYPE_PARAM(numbers),
                 {"seed",
                  "Gives the same numbers in every room. Without it, each room, instance and node "
-                 "has its own",
+                 "has its own.",
                  RW_PARAM_VALUE, RW_TYPE_INT}},
      .state_count = 1},
 };

@@ -68,7 +68,7 @@ static const rw_node_kind rows[] = {
      "Emits how often `in` was triggered, less how often `down` was. `reset` returns it to 0.",
      run_counter, .inputs = {TRIGGER("in"), TRIGGER("down"), TRIGGER("reset")},
      .outputs = {{"out", RW_TYPE_INT}, PULSE("reached")},
-     .params = {{"goal", "`reached` pulses when counting arrives at this", RW_PARAM_VALUE,
+     .params = {{"goal", "`reached` pulses when counting arrives at this.", RW_PARAM_VALUE,
                  RW_TYPE_INT, FALLBACK_INT(0)}},
      .state_count = 1},
     {"once", "Memory", "Pulses on the first trigger, and not again until `reset`.", run_once,
@@ -79,9 +79,9 @@ static const rw_node_kind rows[] = {
      run_sequence, .inputs = {TRIGGER("in"), TRIGGER("reset")},
      .outputs =
          {{"out", RW_TYPE_INT}, PULSE("step1"), PULSE("step2"), PULSE("step3"), PULSE("step4")},
-     .params = {{"steps", "How many steps there are", RW_PARAM_VALUE, RW_TYPE_INT,
+     .params = {{"steps", "How many steps there are.", RW_PARAM_VALUE, RW_TYPE_INT,
                  FALLBACK_INT(STEP_PORTS), .min = 1, .max = 1e6},
-                {"loop", "Whether the first step follows the last", RW_PARAM_VALUE, RW_TYPE_BOOL,
+                {"loop", "Whether the first step follows the last.", RW_PARAM_VALUE, RW_TYPE_BOOL,
                  FALLBACK_BOOL(true)}},
      .state_count = 1},
 };

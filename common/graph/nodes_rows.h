@@ -23,7 +23,7 @@ extern const rw_node_rows rw_flow_nodes, rw_logic_nodes, rw_math_nodes, rw_vecto
 #define PULSE(name) {name, RW_TYPE_BOOL, .pulse = true}
 /* Float unless the file says otherwise. With NULL, any type of port may be chosen. */
 #define TYPE_PARAM(types) \
-    {"type", "The type of the values", RW_PARAM_TYPE, FALLBACK_INT(RW_TYPE_FLOAT), .choices = (types)}
+    {"type", "The type of the values.", RW_PARAM_TYPE, FALLBACK_INT(RW_TYPE_FLOAT), .choices = (types)}
 /* clang-format on */
 
 static inline bool rw_is_true(rw_value value) {

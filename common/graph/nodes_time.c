@@ -78,7 +78,7 @@ static void run_game_time(rw_node_io *io) {
 
 /* clang-format off */
 #define MS_PARAM(summary, least) \
-    {"ms", summary ", in milliseconds", RW_PARAM_VALUE, RW_TYPE_INT, FALLBACK_INT(1000), \
+    {"ms", summary ", in milliseconds.", RW_PARAM_VALUE, RW_TYPE_INT, FALLBACK_INT(1000), \
      .min = (least), .max = (double)RW_WAIT_MS_MAX}
 /* clang-format on */
 
@@ -89,7 +89,7 @@ static const rw_node_kind rows[] = {
      run_delay, .inputs = {{"in", RW_TYPE_ANY}, TRIGGER("cancel")},
      .outputs = {{"out", RW_TYPE_ANY}},
      .params = {MS_PARAM("How much later", 0),
-                {"retrigger", "Whether a new value or pulse replaces the one that is waiting",
+                {"retrigger", "Whether a new value or pulse replaces the one that is waiting.",
                  RW_PARAM_VALUE, RW_TYPE_BOOL, FALLBACK_BOOL(false)}},
      .state_count = 2, .waits = true},
     {"hold", "Time", "Turns true with `in`, and false once `in` has been false for a while.",
@@ -109,8 +109,8 @@ static const rw_node_kind rows[] = {
     {"sine", "Time", "Emits a wave between 0 and 1 once a flush. It starts at 0.5, rising.",
      run_sine, .outputs = {{"out", RW_TYPE_UNIT}},
      .params = {MS_PARAM("The period", 1),
-                {"phase", "The part of a period by which it is ahead", RW_PARAM_VALUE, RW_TYPE_UNIT,
-                 FALLBACK_FLOAT(0)}},
+                {"phase", "The part of a period by which it is ahead.", RW_PARAM_VALUE,
+                 RW_TYPE_UNIT, FALLBACK_FLOAT(0)}},
      .flushes = true},
     {"game_time", "Time", "Emits the room's time in seconds, once a flush.", run_game_time,
      .outputs = {{"out", RW_TYPE_FLOAT}}, .flushes = true},

@@ -81,14 +81,14 @@ static void run_log(rw_node_io *io) {
 /* clang-format off */
 #define WHO .outputs = {PULSE("out"), {"entity", RW_TYPE_ENTITY}}
 #define ZONE_PARAMS \
-    {"zone", "Only the placed zone of this name", RW_PARAM_OBJECT}, \
-    {"zone_tag", "Only zones with this tag", RW_PARAM_TAG}, \
-    {"tag", "Only visitors with this tag", RW_PARAM_TAG}
+    {"zone", "Only the placed zone of this name.", RW_PARAM_OBJECT}, \
+    {"zone_tag", "Only zones with this tag.", RW_PARAM_TAG}, \
+    {"tag", "Only visitors with this tag.", RW_PARAM_TAG}
 #define TARGET_PARAMS \
-    {"name", "Acts on this placed object", RW_PARAM_OBJECT}, \
-    {"tag", "Without `name`, acts on everything with this tag", RW_PARAM_TAG}, \
+    {"name", "Acts on this placed object.", RW_PARAM_OBJECT}, \
+    {"tag", "Without `name`, acts on everything with this tag.", RW_PARAM_TAG}, \
     {"target", "Without either: the input `entity`, the graph's own entity, the one at which the " \
-     "signal began, or that of the player who caused it", RW_PARAM_CHOICE, FALLBACK_INT(0), \
+     "signal began, or that of the player who caused it.", RW_PARAM_CHOICE, FALLBACK_INT(0), \
      .choices = targets}
 /* clang-format on */
 
@@ -110,21 +110,21 @@ static const rw_node_kind rows[] = {
      .outputs = {{"source", RW_TYPE_ENTITY}, {"instigator", RW_TYPE_ENTITY}}},
     {"spawn", "World", "Spawns a prefab on each trigger.", run_spawn,
      .inputs = {TRIGGER("in"), {"position", RW_TYPE_VEC3}},
-     .params = {{"prefab", "What it spawns", RW_PARAM_PREFAB, .required = true},
-                {"at_source", "Spawns where the signal began, and not at `position`",
+     .params = {{"prefab", "What it spawns.", RW_PARAM_PREFAB, .required = true},
+                {"at_source", "Spawns where the signal began, and not at `position`.",
                  RW_PARAM_VALUE, RW_TYPE_BOOL, FALLBACK_BOOL(false)}}},
     {"release", "World", "Takes entities out of the room on each trigger.", run_release,
      .inputs = {TRIGGER("in"), {"entity", RW_TYPE_ENTITY}}, .params = {TARGET_PARAMS}},
     {"set_property", "World", "Writes each value to a property of entities.", run_set_property,
      .inputs = {{"in", RW_TYPE_ANY}, {"entity", RW_TYPE_ENTITY}},
-     .params = {{"property", "The property", RW_PARAM_PROPERTY, .required = true}, TARGET_PARAMS}},
+     .params = {{"property", "The property.", RW_PARAM_PROPERTY, .required = true}, TARGET_PARAMS}},
     {"send_event", "World",
      "Sends an event to the clients on each trigger, with `value` if it has one.", run_send_event,
      .inputs = {TRIGGER("in"), {"value", RW_TYPE_ANY}},
-     .params = {{"event", "The event", RW_PARAM_EVENT, .required = true}}},
+     .params = {{"event", "The event.", RW_PARAM_EVENT, .required = true}}},
     {"log", "World", "Writes each value to the room's log.", run_log,
      .inputs = {{"in", RW_TYPE_ANY}},
-     .params = {{"message", "Written beside the value", RW_PARAM_VALUE, RW_TYPE_TEXT}}},
+     .params = {{"message", "Written beside the value.", RW_PARAM_VALUE, RW_TYPE_TEXT}}},
 };
 
 const rw_node_rows rw_world_nodes = {rows, RW_COUNT_OF(rows)};

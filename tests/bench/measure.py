@@ -37,6 +37,14 @@ class Settings:
         return path
 
 
+def output_of(*command: str | Path) -> str:
+    """Runs a program that does its own measuring, and returns what it printed."""
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    if done.returncode != 0:
+        raise BenchError(f"exit status {done.returncode}: {done.stderr.strip()}")
+    return done.stdout
+
+
 @dataclass(frozen=True)
 class Child:
     """A process whose output goes to files, so that it never blocks on a pipe."""

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from measure import ROOT, BenchError, Row, Settings
+from measure import ROOT, BenchError, Row, Settings, output_of
 
 
 def run(settings: Settings) -> list[Row]:
@@ -11,10 +11,6 @@ def run(settings: Settings) -> list[Row]:
     peer = subprocess.run([ROOT / "tools/fastnoise2-install.sh"], stdout=subprocess.PIPE, text=True)
     if peer.returncode != 0:
         raise BenchError("FastNoise2 could not be installed, for the reason above")
-    done = subprocess.run(
-        [program, peer.stdout.strip()], capture_output=True, text=True, timeout=600
-    )
-    if done.returncode != 0:
-        raise BenchError(f"exit status {done.returncode}: {done.stderr.strip()}")
-    rows: list[Row] = json.loads(done.stdout)
+    printed = output_of(program, peer.stdout.strip())
+    rows: list[Row] = json.loads(printed)
     return rows

@@ -75,13 +75,11 @@ static const rw_graph *build(const chain *c, ref_graph *ref, rw_arena *arena) {
 static double time_evaluator(const rw_graph *graph) {
     rw_evaluator *evaluator = rw_evaluator_create();
     rw_evaluation_def def = {{graph}, .tick_ms = REF_TICK_MS};
-    rw_buffer state = {0};
     rw_graph_output input;
     RW_ASSERT(rw_graph_find_output(graph, "n0", "out", &input));
     const rw_cause cause = {0};
     double start_s = now_s();
     for (int batch = 0; batch < BATCHES; batch++) {
-        def.state = rw_buffer_bytes(&state);
         RW_ASSERT(!rw_evaluator_begin(evaluator, &def));
         rw_evaluator_advance(evaluator, (int64_t)batch * REF_TICK_MS);
         for (int i = 0; i < BATCH; i++)
@@ -91,11 +89,9 @@ static double time_evaluator(const rw_graph *graph) {
         RW_EACH (effect, outcome->effects)
             high += effect->value.flag;
         RW_ASSERT(outcome->effects.count == BATCH && high == BATCH / 2);
-        state.length = 0;
-        rw_buffer_append(&state, outcome->state.data, outcome->state.length);
+        def.state = outcome->state;
     }
     double rate = BATCH * BATCHES / (now_s() - start_s);
-    rw_buffer_free(&state);
     rw_evaluator_destroy(&evaluator);
     return rate;
 }

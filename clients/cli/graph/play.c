@@ -15,14 +15,12 @@ enum {
 typedef struct {
     rw_evaluator *evaluator;
     rw_evaluation_def def;
-    rw_buffer state;
     int64_t tick;
     const rw_outcome *outcome; /* the last */
     size_t overflows;
 } player;
 
 static void begin(player *p) {
-    p->def.state = rw_buffer_bytes(&p->state);
     rw_evaluator_begin(p->evaluator, &p->def);
     rw_evaluator_advance(p->evaluator, p->tick * RW_PLAY_TICK_MS);
 }
@@ -36,10 +34,7 @@ static void end(player *p) {
         if (!strstr(overflow->reason, " are late") && p->overflows++ < OVERFLOWS_SHOWN_MAX)
             rw_complain("tick %" PRId64 ": %s overflowed %" PRIu64 " times: %s", p->tick,
                         overflow->node, overflow->count, overflow->reason);
-    rw_buffer next = {0};
-    rw_buffer_append(&next, p->outcome->state.data, p->outcome->state.length);
-    rw_buffer_free(&p->state);
-    p->state = next;
+    p->def.state = p->outcome->state;
 }
 
 static bool waits_are_due(const player *p) {
@@ -96,7 +91,6 @@ bool rw_graph_play(const rw_playable *file, int64_t ticks_after, uint64_t seed) 
         p.tick = line.input && line.tick < next ? line.tick : next;
         run_waits(&p);
     }
-    rw_buffer_free(&p.state);
     rw_evaluator_destroy(&p.evaluator);
     return ok && !p.overflows;
 }

@@ -2,6 +2,7 @@
 #include "nodes_rig.h"
 
 #include "base/assert.h"
+#include "base/random.h"
 #include "graph/catalogue.h"
 
 #define INT_TOP "9223372036854775807"
@@ -83,6 +84,57 @@ TEST(numbers_stop_at_their_limits) {
     EXPECT("lerp, a: -1e308, b: 1e308", "t=0.5 t=1", "out=0 out=1e+308");
     EXPECT("range_map, in_max: 1e-300, clamp: false", "in=1e300", "out=" FLOAT_TOP);
     EXPECT("round", "in=1e300", "out=" INT_TOP);
+}
+
+static const char *extreme(rw_type type, uint64_t *random) {
+    static const char *const floats[] = {"0", "-1", "0.5", "1e-300", "1.7e308", "-1.7e308"};
+    static const char *const ints[] = {"0", "1", "-1", INT_TOP, INT_BOTTOM};
+    static const char *const vectors[] = {"[0,0,0]", "[1.7e308,-1.7e308,1e-300]",
+                                          "[-1.7e308,0,1.7e308]"};
+    uint64_t pick = rw_random(random);
+    if (type == RW_TYPE_FLOAT)
+        return floats[pick % RW_COUNT_OF(floats)];
+    if (type == RW_TYPE_INT)
+        return ints[pick % RW_COUNT_OF(ints)];
+    if (type == RW_TYPE_VEC3 || type == RW_TYPE_ANY)
+        return vectors[pick % RW_COUNT_OF(vectors)];
+    if (type == RW_TYPE_BOOL)
+        return pick % 2 ? "true" : "false";
+    return type == RW_TYPE_COLOR ? "#ffffffff" : ints[pick % 2];
+}
+
+static void feed_extremes(const rw_node_kind *kind, const char *node, rw_type chosen) {
+    uint64_t random = 1;
+    rw_buffer script = {0};
+    for (int i = 0; i < 150; i++) {
+        const rw_node_port *port =
+            &kind->inputs[rw_random(&random) % rw_node_port_count(kind->inputs)];
+        rw_buffer_format(&script, "%s=%s ", port->name,
+                         extreme(port->type == RW_TYPE_CHOSEN ? chosen : port->type, &random));
+    }
+    const char *result = rig_play(node, (char *)script.data, NULL, 0);
+    ck_assert_msg(!strstr(result, "nan") && !strstr(result, "inf"), "%s: %s", node, result);
+    rw_buffer_free(&script);
+}
+
+/* It covers each new row too. Under UBSan it also finds any overflow. */
+TEST(no_node_makes_nan_or_infinity_of_extreme_values) {
+    for (size_t i = 0; rw_node_kind_at(i); i++) {
+        const rw_node_kind *kind = rw_node_kind_at(i);
+        if (!kind->inputs[0].name || kind->params[0].required)
+            continue;
+        feed_extremes(kind, kind->name, RW_TYPE_FLOAT);
+        for (const rw_node_param *param = kind->params; param->name; param++)
+            for (size_t n = 0; param->kind == RW_PARAM_TYPE && param->choices && param->choices[n];
+                 n++) {
+                char node[64];
+                snprintf(node, sizeof node, "%s, type: %s", kind->name, param->choices[n]);
+                rw_type type = RW_TYPE_BOOL;
+                while (strcmp(rw_type_names[type], param->choices[n]) != 0)
+                    type++;
+                feed_extremes(kind, node, type);
+            }
+    }
 }
 
 TEST(round_goes_four_ways) {
