@@ -19,6 +19,8 @@ enum {
     /* For a room. One more is dropped. */
     RW_WAITS_MAX = 16384,
     RW_INSTANCES_MAX = 16384,
+    /* The state must fit in a message. The instances that take it past this are dropped. */
+    RW_GRAPH_STATE_BYTES_MAX = 8 << 20,
 };
 
 #define RW_NO_WAKE INT64_MAX

@@ -10,6 +10,7 @@
 enum {
     VERSION = 2,
     DECODED_BYTES_MAX = 256 << 20,
+    INSTANCE_BYTES_MAX = 64, /* encoded, without its prefab's name and its nodes */
     /* Unpacking an instance costs a pointer for each node, and this many count as one wire. */
     NODES_PER_WORK = 4,
 };
@@ -258,7 +259,9 @@ static void pack_nodes(const rw_instance *instance, RwStore__InstanceState *save
     RW_FREE(nodes);
 }
 
-static RwStore__InstanceState *save_instance(rw_evaluator *self, const rw_instance *instance) {
+/* NULL if it is an entity's, and does not fit beside the `bytes` saved so far. */
+static RwStore__InstanceState *save_instance(rw_evaluator *self, const rw_instance *instance,
+                                             size_t *bytes) {
     const rw_graph *graph = instance->graph;
     RwStore__InstanceState *saved =
         rw_wire_new(&rw_store__instance_state__descriptor, &self->arena);
@@ -272,6 +275,12 @@ static RwStore__InstanceState *save_instance(rw_evaluator *self, const rw_instan
         saved->due_ms = instance->due_ms;
         saved->waits = instance->wait_count;
     }
+    size_t size = INSTANCE_BYTES_MAX + strlen(saved->prefab) + saved->nodes.len;
+    if (instance->entity && *bytes + size > RW_GRAPH_STATE_BYTES_MAX) {
+        rw_report_overflow(self, graph, NULL, "an entity lost its graph: the state is too large");
+        return NULL;
+    }
+    *bytes += size;
 
     rw_outcome *outcome = &self->outcome;
     outcome->flushes |= graph->flushing.count > 0;
@@ -291,8 +300,10 @@ void rw_state_save(rw_evaluator *self) {
     saved.now_ms = self->run.io.now_ms;
     saved.serial = self->serial;
     saved.instances = RW_ARENA_NEW(&self->arena, RwStore__InstanceState *, self->instances.count);
+    size_t bytes = 0;
     RW_EACH (each, self->instances) {
-        RwStore__InstanceState *instance = (*each)->graph ? save_instance(self, *each) : NULL;
+        RwStore__InstanceState *instance =
+            (*each)->graph ? save_instance(self, *each, &bytes) : NULL;
         if (instance && (instance->entity || instance->nodes.len))
             saved.instances[saved.n_instances++] = instance;
     }

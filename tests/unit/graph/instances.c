@@ -141,3 +141,19 @@ TEST(one_instance_too_many_is_refused_and_reported) {
     ck_assert_str_eq(pulse_from(RW_INSTANCES_MAX + 1), "");
     ck_assert_str_ne(pulse_from(RW_INSTANCES_MAX), "");
 }
+
+TEST(the_newest_instances_are_dropped_when_the_state_grows_too_large) {
+    const char *nodes = "me: {kind: self}";
+    for (int i = 0; i < 100; i++)
+        nodes = rw_arena_format(&fixture_arena, "%s, n%0120d: {kind: value}", nodes, i);
+    room_attach(nodes, "me.pulse -> me.bool");
+    room_begin();
+    for (uint64_t entity = 1; entity <= 700; entity++)
+        rw_evaluator_happen(room.evaluator, &(rw_happening){RW_HAPPENING_SPAWNED, entity},
+                            &room.cause);
+    room_end();
+    ck_assert_uint_le(room.outcome->state.length, RW_GRAPH_STATE_BYTES_MAX);
+    ck_assert_ptr_nonnull(strstr(room.outcome->overflows.items[0].reason, "too large"));
+    ck_assert_str_eq(pulse_from(700), "");
+    ck_assert_str_eq(pulse_from(1), "bool=1@1");
+}
