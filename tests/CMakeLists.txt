@@ -13,7 +13,7 @@ foreach(area ${areas})
   target_link_libraries(unit-${area} rw-${area} rw-test-support)
 endforeach()
 target_sources(unit-room PRIVATE unit/pack/fixture.c)
-target_link_libraries(unit-room rw-replica)
+target_link_libraries(unit-room rw-replica rw-event-router)
 target_sources(unit-client PRIVATE unit/replica/frames.c)
 target_link_libraries(unit-client PkgConfig::jansson)
 # For unit/room/allocations.c.

@@ -2,7 +2,6 @@
 #include "pack/loader.h"
 
 #include "base/assert.h"
-#include "pack/wiring.h"
 
 #include <inttypes.h>
 
@@ -138,22 +137,6 @@ static void load_rules(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind
     define_handlers(loader, job_map, jobs, kind->jobs.count, scope);
 }
 
-/* NULL if there is none, or after a problem. */
-static const rw_yaml *find_graph(rw_loader *loader, const rw_yaml *node) {
-    if (!rw_yaml_expect(node, RW_YAML_SCALAR, loader->problems))
-        return NULL;
-    if (strchr(node->text, '/') || strstr(node->text, ".yaml")) {
-        rw_problem_at(loader->problems, node, "write NAME alone for the file graphs/NAME.yaml");
-        return NULL;
-    }
-    if (!loader->graphs.count) {
-        rw_problem_at(loader->problems, node, "there is no file graphs/%s.yaml", node->text);
-        return NULL;
-    }
-    uint32_t index = RW_LOAD_INDEX(loader, node, "graph", loader->graphs);
-    return index == RW_NO_INDEX ? NULL : loader->graphs.items[index].root;
-}
-
 static void load_kind(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind) {
     kind->name = rw_load_name(loader, map->key);
     rw_yaml_keys(map,
@@ -173,9 +156,9 @@ static void load_kind(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind)
     rw_load_placements(loader, map, kind);
     bool wirable = loader->prefabs_sound && rw_load_clean(loader, problems_before);
     load_rules(loader, map, kind);
-    const rw_yaml *graph = find_graph(loader, rw_yaml_get(map, "graph"));
+    const rw_graph_file *graph = rw_load_graph_file(loader, rw_yaml_get(map, "graph"));
     if (graph && wirable)
-        kind->graph = rw_pack_wire(loader->pack, kind, graph, loader->arena, loader->problems);
+        rw_load_room_graph(loader, graph, kind);
 }
 
 void rw_load_kinds(rw_loader *loader, const rw_yaml *map) {

@@ -29,6 +29,7 @@ enum {
 typedef struct {
     const char *name;
     const rw_yaml *root; /* NULL if it did not parse */
+    bool used;           /* by a kind, a prefab or another graph */
 } rw_graph_file;
 
 typedef struct {
@@ -115,6 +116,13 @@ rw_actions rw_load_actions(rw_loader *loader, const rw_yaml *list, const rw_scop
 void rw_load_placements(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind);
 /* kinds.c */
 void rw_load_kinds(rw_loader *loader, const rw_yaml *map);
+/* wiring.c: the file that a node names. NULL if the node is, or after a problem. */
+const rw_graph_file *rw_load_graph_file(rw_loader *loader, const rw_yaml *node);
+/* The prefabs and the kind's placements have loaded with no problem. */
+void rw_load_room_graph(rw_loader *loader, const rw_graph_file *file, rw_room_kind *kind);
+/* Compiles the prefabs' graphs, and checks those that nothing uses. The prefabs and the kinds have
+ * loaded with no problem. */
+void rw_load_other_graphs(rw_loader *loader);
 /* webhooks.c */
 void rw_load_webhooks(rw_loader *loader, const rw_yaml *map);
 /* scripts.c: after the prefabs and the kinds. `limits` is the node under `lua`, or NULL. */

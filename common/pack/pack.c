@@ -84,6 +84,8 @@ static void load_game(rw_loader *loader, const rw_yaml *root) {
     rw_load_prefabs(loader, rw_yaml_get(root, "prefabs"));
     const rw_yaml *rooms = rw_yaml_require(root, "rooms", problems);
     rw_load_kinds(loader, rooms);
+    if (!problems->count)
+        rw_load_other_graphs(loader);
     rw_load_scripts(loader, rw_yaml_get(root, "lua"));
     RwClient__BotPlan *bots = rw_load_bots(loader, rw_yaml_get(root, "bots"));
     if (!problems->count)

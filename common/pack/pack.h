@@ -40,11 +40,13 @@ typedef struct {
     const char *name;
     rw_type type;
     rw_actions actions;
+    bool trigger; /* a bool that is delivered only when it goes from false to true */
 } rw_input_def;
 
 typedef struct {
     const char *name;
     rw_type type;
+    bool pulse; /* a bool whose true is followed by false a tick later */
 } rw_output_def;
 
 typedef struct {
@@ -73,6 +75,8 @@ typedef struct {
     bool global;                         /* in every player's interest, wherever it is */
     const rw_client_spawn *client_spawn; /* NULL if only the server spawns it */
     const rw_yaml *script;               /* its text names a module; NULL if it has none */
+    const char *graph_name;              /* NULL, as is the graph, if it has none */
+    const rw_graph *graph;
 } rw_prefab;
 
 /* Sets a property when an entity is placed: to `value`, or to a random number from `value` to
@@ -134,7 +138,8 @@ typedef struct {
     RW_LIST(rw_handler_def) jobs;
     rw_actions start;
     const rw_yaml *script; /* its text names a module; NULL if it has none */
-    const rw_graph *graph; /* NULL if nothing is wired */
+    const char *graph_name; /* NULL, as is the graph, if it has none */
+    const rw_graph *graph;
     const RwClient__Schema *schema;
 } rw_room_kind;
 
@@ -148,6 +153,7 @@ typedef struct {
     RW_LIST(char *const) events;
     RW_LIST(rw_prefab) prefabs;
     rw_pack_colliders colliders;
+    RW_LIST(rw_graph *const) attached_graphs; /* those of the prefabs */
     RW_LIST(rw_room_kind) kinds;      /* at least one */
     const rw_pack_scripts *scripts;   /* pack/scripts.h; NULL if it has none */
     const rw_pack_webhooks *webhooks; /* pack/webhooks.h; NULL if it has none */

@@ -107,12 +107,24 @@ static rw_type load_port_type(rw_loader *loader, const rw_yaml *port, const char
     return RW_TYPE_NONE;
 }
 
+/* Reads `pulse` or `trigger`. */
+static bool load_port_flag(rw_loader *loader, const rw_yaml *port, const char *key, rw_type type) {
+    const rw_yaml *node = rw_yaml_get(port, key);
+    bool set = false;
+    rw_yaml_bool(node, &set, loader->problems);
+    if (set && type && type != RW_TYPE_BOOL)
+        rw_problem_at(loader->problems, node, "a %s must be a bool, not %s", key,
+                      rw_type_names[type]);
+    return set;
+}
+
 static void load_outputs(rw_loader *loader, const rw_yaml *map, rw_prefab *prefab) {
     size_t count = rw_load_count(loader, map, RW_YAML_MAP, RW_NAMES_MAX);
     rw_output_def *outputs = RW_ARENA_NEW(loader->arena, rw_output_def, count);
     for (size_t i = 0; i < count; i++) {
         outputs[i].name = rw_load_name(loader, map->items[i].key);
-        outputs[i].type = load_port_type(loader, &map->items[i], RW_KEYS("type"));
+        outputs[i].type = load_port_type(loader, &map->items[i], RW_KEYS("type", "pulse"));
+        outputs[i].pulse = load_port_flag(loader, &map->items[i], "pulse", outputs[i].type);
     }
     prefab->outputs.items = outputs;
     prefab->outputs.count = count;
@@ -124,7 +136,8 @@ static void load_inputs(rw_loader *loader, const rw_yaml *map, rw_prefab *prefab
     for (size_t i = 0; i < count; i++) {
         const rw_yaml *node = &map->items[i];
         inputs[i].name = rw_load_name(loader, node->key);
-        inputs[i].type = load_port_type(loader, node, RW_KEYS("type", "do"));
+        inputs[i].type = load_port_type(loader, node, RW_KEYS("type", "trigger", "do"));
+        inputs[i].trigger = load_port_flag(loader, node, "trigger", inputs[i].type);
         rw_argument_def value = {.name = "value", .type = inputs[i].type};
         rw_scope scope = {.place = RW_IN_INPUT, .self = prefab, .arguments = {&value, 1}};
         inputs[i].actions = rw_load_actions(loader, rw_yaml_get(node, "do"), &scope);
@@ -164,7 +177,7 @@ static const rw_client_spawn *load_client_spawn(rw_loader *loader, const rw_yaml
 static void load_prefab(rw_loader *loader, const rw_yaml *map, rw_prefab *prefab) {
     rw_yaml_keys(map,
                  RW_KEYS("tags", "global", "properties", "inputs", "outputs", "pool", "behaviours",
-                         "script", "client_spawn"),
+                         "script", "graph", "client_spawn"),
                  loader->problems);
     rw_yaml_bool(rw_yaml_get(map, "global"), &prefab->global, loader->problems);
     load_properties(loader, rw_yaml_get(map, "properties"), prefab);
@@ -173,6 +186,8 @@ static void load_prefab(rw_loader *loader, const rw_yaml *map, rw_prefab *prefab
     prefab->pool = load_pool(loader, rw_yaml_get(map, "pool"));
     prefab->client_spawn = load_client_spawn(loader, rw_yaml_get(map, "client_spawn"));
     prefab->script = rw_load_script_name(loader, map);
+    const rw_graph_file *graph = rw_load_graph_file(loader, rw_yaml_get(map, "graph"));
+    prefab->graph_name = graph ? graph->name : NULL;
     rw_load_behaviours(loader, rw_yaml_get(map, "behaviours"), prefab);
 }
 

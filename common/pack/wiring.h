@@ -1,12 +1,16 @@
-/* Joins a room kind's graph to the ports of the pack's prefabs. See docs/wiring.md. */
+/* The graphs of a pack. See docs/wiring.md. */
 #pragma once
+#include "graph/graph.h"
 #include "pack/pack.h"
 
-/* Compiles a graph file into the arena. The pack's tags and prefabs, and the kind's objects, must
- * be loaded already. NULL after reporting every problem found. */
-const rw_graph *rw_pack_wire(const rw_pack *pack, const rw_room_kind *kind, const rw_yaml *root,
-                             rw_arena *arena, rw_problems *problems);
+/* Those that run in a room of this kind: its own, and every prefab's. */
+static inline rw_graphs rw_pack_graphs(const rw_pack *pack, const rw_room_kind *kind) {
+    return (rw_graphs){kind->graph, pack->attached_graphs.items, pack->attached_graphs.count};
+}
 
-/* Whether any wire hears this output, so that a room need not send signals that reach nothing.
- * The numbers are those of a bus Signal. False if the kind has no graph. */
-bool rw_pack_wired(const rw_room_kind *kind, uint32_t prefab, uint32_t object, uint32_t output);
+static inline bool rw_pack_wired(const rw_pack *pack, const rw_room_kind *kind) {
+    return kind->graph || pack->attached_graphs.count;
+}
+
+/* The graph attached to the prefab of this name or, for "", the kind's own. NULL if none. */
+const rw_graph *rw_pack_graph(const rw_pack *pack, const rw_room_kind *kind, const char *prefab);

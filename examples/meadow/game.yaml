@@ -1,5 +1,6 @@
 # Players walk on endless hills. A tower shoots homing arrows at them, and each carries an EMP gun,
-# which graphs/emp.yaml wires to a flower, an animal and a radio.
+# which graphs/emp.yaml wires to a flower, an animal and a radio. Two pressure plates open a door
+# (graphs/puzzle.yaml), beside which a lamp glows and fades (graphs/lamp.yaml).
 format: 1
 name: meadow
 
@@ -89,6 +90,47 @@ prefabs:
     behaviours:
       ground: {}
 
+  left_plate: &plate
+    properties:
+      load: int # how many stand on it
+      lit: bool
+    inputs:
+      lit:
+        type: bool
+        do:
+          - set: {lit: $value}
+    outputs:
+      pressed: bool
+    behaviours:
+      ground: {}
+      zone: {tag: player, radius: 1.2, count: load, occupied: pressed}
+
+  right_plate: *plate
+
+  door:
+    graph: puzzle
+    properties:
+      open: bool
+    inputs:
+      open:
+        type: bool
+        do:
+          - set: {open: $value}
+    behaviours:
+      ground: {}
+
+  lamp:
+    graph: lamp
+    properties:
+      brightness: unit
+    inputs:
+      brightness:
+        type: unit
+        do:
+          - set: {brightness: $value}
+    behaviours:
+      ground: {}
+
 rooms:
   meadow:
     seats: 16
@@ -101,6 +143,10 @@ rooms:
       - {name: flower, prefab: flower, at: [5, 0, 1], yaw: 100}
       - {name: animal, prefab: animal, at: [6, 0, 6], yaw: 150}
       - {name: radio, prefab: radio, at: [1, 0, 5], yaw: 70}
+      - {name: left_plate, prefab: left_plate, at: [8, 0, -3]}
+      - {name: right_plate, prefab: right_plate, at: [13, 0, 3]}
+      - {name: door, prefab: door, at: [14, 0, -3], yaw: -40}
+      - {name: lamp, prefab: lamp, at: [11.5, 0, -5.5]}
     graph: emp
     commands:
       fire_emp:

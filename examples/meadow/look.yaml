@@ -41,10 +41,35 @@ prefabs:
       - {shape: sphere, size: 0.5, at: [0.1, 1.75, 0.05], color: "#555963", opacity: 0.65, spin: -40, hide: $on}
       - {shape: sphere, size: 0.7, at: [0.25, 2.25, -0.1], color: "#757a85", opacity: 0.45, spin: 30, hide: $on}
 
+  left_plate: &plate
+    parts:
+      - {shape: cylinder, size: [2.4, 0.5, 2.4], at: [0, -0.15, 0], color: "#77736d"}
+      - {shape: cylinder, size: [1.9, 0.2, 1.9], at: [0, 0.15, 0], color: "#b0563f", hide: $lit}
+      - {shape: cylinder, size: [1.9, 0.1, 1.9], at: [0, 0.1, 0], color: "#7dff9b", glow: 0.9, show: $lit}
+
+  right_plate: *plate
+
+  door:
+    parts:
+      - {shape: box, size: [0.7, 4, 0.6], at: [0, 1.5, 1.4], color: "#8b8680"}
+      - {shape: box, size: [0.7, 4, 0.6], at: [0, 1.5, -1.4], color: "#8b8680"}
+      - {shape: box, size: [0.9, 0.6, 3.8], at: [0, 3.6, 0], color: "#77736d"}
+      # The leaf, shut and swung open.
+      - {shape: box, size: [0.2, 3.6, 2.2], at: [0, 1.5, 0], color: "#7a4e2d", hide: $open}
+      - {shape: box, size: [2.2, 3.6, 0.2], at: [1.3, 1.5, 1], color: "#7a4e2d", show: $open}
+      - {shape: sphere, size: 0.5, at: [0, 4.1, 0], color: "#b0563f", hide: $open}
+      - {shape: sphere, size: 0.5, at: [0, 4.1, 0], color: "#7dff9b", glow: 0.9, show: $open}
+
+  lamp:
+    parts:
+      - {shape: cylinder, size: [0.14, 3, 0.14], at: [0, 1.3, 0], color: "#24252b"}
+      - {shape: sphere, size: 0.6, at: [0, 3, 0], color: "#ffd27a", glow: $brightness}
+      - {shape: cone, size: [0.8, 0.3, 0.8], at: [0, 3.4, 0], color: "#24252b"}
+
 rooms:
   meadow:
     title: Meadow
-    about: Fire the EMP to sway the flower, scare the rabbit and silence the radio.
+    about: Fire the EMP to sway the flower, scare the rabbit and silence the radio. Light both plates to open the door.
     camera: {distance: 12, pitch: 14}
     hud: []
     actions:

@@ -1,91 +1,195 @@
 #include "evaluate.h"
 
+#include "pack/batch.h"
+#include "pack/wiring.h"
+#include "store/checkpoint.h"
 #include "wire/wire.h"
 
-#include <math.h>
+typedef struct {
+    rw_evaluator *evaluator;
+    const rw_pack *pack;
+    const rw_room_kind *kind;
+    rw_arena *arena;
+    rw_evaluation result;
+} run;
 
-_Static_assert((int)RW_ADDRESS_OBJECT == RW_BUS__ADDRESS__ADDRESS_OBJECT &&
-                   (int)RW_ADDRESS_TAG == RW_BUS__ADDRESS__ADDRESS_TAG &&
-                   (int)RW_ADDRESS_NEARBY == RW_BUS__ADDRESS__ADDRESS_NEARBY &&
-                   (int)RW_ADDRESS_INSTIGATOR == RW_BUS__ADDRESS__ADDRESS_INSTIGATOR,
-               "addresses are numbered as on the bus");
-
-/* Returns NULL, or else why the signal is invalid. */
-static const char *read_signal(const rw_pack *pack, const rw_room_kind *kind,
-                               const RwBus__Signal *signal, rw_arena *arena, rw_value *value) {
-    if (signal->prefab >= pack->prefabs.count)
-        return "a signal names a prefab that the pack lacks";
-    const rw_prefab *prefab = &pack->prefabs.items[signal->prefab];
-    if (signal->output >= prefab->outputs.count)
-        return "a signal names an output that its prefab lacks";
-    if (signal->object > kind->objects.count ||
-        (signal->object && kind->objects.items[signal->object - 1].prefab != prefab))
-        return "a signal names an object that is not placed, or is of another prefab";
-    const RwBus__Cause *cause = signal->cause;
-    if (cause && !(isfinite(cause->x) && isfinite(cause->y) && isfinite(cause->z)))
-        return "a signal's position is not finite";
-
-    const char *fault = rw_value_from_wire(signal->value, arena, value);
-    if (fault)
-        return fault;
-    rw_type type = prefab->outputs.items[signal->output].type;
-    if (!rw_type_converts(value->type, type))
-        return "a signal's value does not convert to its output's type";
-    *value = rw_value_convert(*value, type);
-    return NULL;
+static void note_fault(run *r, size_t signals, const char *fault) {
+    r->result.invalid += signals;
+    if (!r->result.fault)
+        r->result.fault = fault;
 }
 
-static void note_fault(rw_evaluation *result, const char *fault) {
-    if (!result->fault)
-        result->fault = fault;
+/* NULL if the pack or the room's kind has no such thing. */
+static const rw_prefab *prefab_of(const run *r, rw_source from) {
+    if (from.prefab >= r->pack->prefabs.count || from.object > r->kind->objects.count)
+        return NULL;
+    const rw_prefab *prefab = &r->pack->prefabs.items[from.prefab];
+    const rw_placement *object = from.object ? &r->kind->objects.items[from.object - 1] : NULL;
+    return !object || (object->name && object->prefab == prefab) ? prefab : NULL;
 }
 
-static void write_deliveries(const rw_outcome *outcome, const RwBus__EvaluateRequest *request,
-                             RwBus__EvaluateAnswer *answer, rw_arena *arena) {
-    answer->deliveries =
-        rw_wire_array(&rw_bus__delivery__descriptor, outcome->effects.count, arena);
-    RW_EACH (delivery, outcome->effects) {
-        RwBus__Delivery *wire = answer->deliveries[answer->n_deliveries++];
-        wire->address = (RwBus__Address)delivery->address.kind;
-        wire->name = delivery->address.name;
-        wire->radius = delivery->address.radius_m;
-        wire->input = delivery->name;
-        wire->value = rw_value_to_wire(delivery->value, arena);
-        wire->cause = request->signals[delivery->cause.source]->cause;
+static rw_tag_names name_tags(const run *r, const uint32_t *tags, size_t count) {
+    const char **names = RW_ARENA_NEW(r->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = r->pack->tags.items[tags[i]];
+    return (rw_tag_names){names, count};
+}
+
+/* Of a visitor that has been released, only the tag that the zone looks for is known. */
+static bool describe_visit(const run *r, const rw_signal *signal, rw_happening *happening) {
+    const rw_prefab *zone = prefab_of(r, signal->from);
+    const rw_behaviour_def *def = zone ? rw_prefab_behaviour(zone, RW_BEHAVIOUR_ZONE) : NULL;
+    if (!def)
+        return false;
+    const rw_prefab *visitor = prefab_of(r, (rw_source){signal->from.output});
+    uint32_t object = signal->from.object;
+    happening->entity = signal->instigator;
+    happening->tags = visitor ? name_tags(r, visitor->tags.items, visitor->tags.count)
+                              : name_tags(r, &def->zone.tag, 1);
+    happening->zone = signal->source;
+    happening->zone_name = object ? r->kind->objects.items[object - 1].name : "";
+    happening->zone_tags = name_tags(r, zone->tags.items, zone->tags.count);
+    return true;
+}
+
+/* These three return false if the evaluator has reached a limit. An invalid signal is skipped. */
+
+static bool run_happening(run *r, const rw_signal *signal, const rw_cause *cause) {
+    rw_happening happening = {(rw_happening_kind)signal->kind, signal->source, signal->from.prefab,
+                              .zone_name = ""};
+    bool visit =
+        signal->kind == RW_HAPPENING_ZONE_ENTERED || signal->kind == RW_HAPPENING_ZONE_LEFT;
+    if (!visit || describe_visit(r, signal, &happening))
+        return rw_evaluator_happen(r->evaluator, &happening, cause);
+    note_fault(r, 1, "a signal names a zone that the pack lacks");
+    return true;
+}
+
+static bool run_output(run *r, const rw_signal *signal, const rw_cause *cause) {
+    const rw_prefab *prefab = prefab_of(r, signal->from);
+    if (!prefab || signal->from.output >= prefab->outputs.count)
+        note_fault(r, 1, "a signal names a prefab, an object or an output that the pack lacks");
+    else if (signal->value.type != prefab->outputs.items[signal->from.output].type)
+        note_fault(r, 1, "a signal's value is not of its output's type");
+    else
+        return rw_evaluator_signal(r->evaluator, signal->from, signal->value, cause);
+    return true;
+}
+
+static bool run_by_hand(run *r, const rw_signal *signal, const rw_cause *cause) {
+    const rw_prefab *prefab = prefab_of(r, signal->from);
+    const rw_graph *graph = prefab ? prefab->graph : r->kind->graph;
+    const char *dot = strrchr(signal->output, '.');
+    rw_graph_output output;
+    if (graph && dot && signal->value.type && signal->value.type != RW_TYPE_TEXT &&
+        rw_graph_find_output(graph,
+                             rw_arena_copy(r->arena, signal->output, (size_t)(dot - signal->output)),
+                             dot + 1, &output))
+        return rw_evaluator_fire(r->evaluator, output, signal->value, cause);
+    note_fault(r, 1, "a signal by hand names an output that the graph lacks");
+    return true;
+}
+
+static void advance(run *r, int64_t time_ms) {
+    rw_evaluator_advance(r->evaluator, time_ms < RW_TIME_MS_MAX ? time_ms : RW_TIME_MS_MAX);
+}
+
+/* Returns how many were taken. */
+static size_t run_signals(run *r, const rw_signal *signals, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const rw_signal *signal = &signals[i];
+        const rw_cause cause = {signal->source, signal->instigator, signal->position};
+        if (!i || signal->time_ms != signal[-1].time_ms)
+            advance(r, signal->time_ms);
+        bool taken = signal->kind == RW_SIGNAL_OUTPUT    ? run_output(r, signal, &cause)
+                     : signal->kind == RW_SIGNAL_BY_HAND ? run_by_hand(r, signal, &cause)
+                                                         : run_happening(r, signal, &cause);
+        if (!taken)
+            return i;
     }
+    return count;
+}
+
+static void write_overflows(run *r, const rw_overflow *overflows, size_t count) {
+    RwBus__EvaluateAnswer *answer = &r->result.answer;
+    answer->overflows = rw_wire_array(&rw_bus__overflow__descriptor, count, r->arena);
+    answer->n_overflows = count;
+    for (size_t i = 0; i < count; i++) {
+        answer->overflows[i]->prefab = overflows[i].prefab;
+        answer->overflows[i]->node = overflows[i].node;
+        answer->overflows[i]->reason = overflows[i].reason;
+        answer->overflows[i]->count = overflows[i].count;
+        r->result.overflowed += overflows[i].count;
+    }
+}
+
+static void write_outcome(run *r, const rw_outcome *outcome) {
+    RwBus__EvaluateAnswer *answer = &r->result.answer;
+    answer->state = rw_wire_field(outcome->state);
+    answer->waits = outcome->wake_ms != RW_NO_WAKE;
+    answer->wake_ms = answer->waits ? outcome->wake_ms : 0;
+    answer->flushes = outcome->flushes;
+    answer->effects = rw_effects_write(outcome->effects.items, outcome->effects.count, r->arena);
+    r->result.effects = outcome->effects.count;
+    write_overflows(r, outcome->overflows.items, outcome->overflows.count);
+    answer->emissions = rw_wire_array(&rw_bus__emission__descriptor, outcome->trace.count, r->arena);
+    RW_EACH (entry, outcome->trace) {
+        RwBus__Emission *emission = answer->emissions[answer->n_emissions++];
+        emission->prefab = entry->prefab;
+        emission->node = entry->node;
+        emission->port = entry->port;
+        emission->value = rw_value_to_wire(entry->value, r->arena);
+        emission->count = entry->count;
+    }
+}
+
+/* The old state's waits are tried again a while later. */
+static void undo(run *r, const char *reason) {
+    enum {
+        RETRY_MS = 1000
+    };
+    RwBus__EvaluateAnswer *answer = &r->result.answer;
+    answer->waits = true;
+    answer->wake_ms = answer->time_ms + RETRY_MS;
+    write_overflows(r, &(rw_overflow){"", "", reason, answer->taken ? answer->taken : 1}, 1);
 }
 
 rw_evaluation rw_evaluate(rw_evaluator *evaluator, const rw_pack *pack,
                           const RwBus__EvaluateRequest *request, rw_arena *arena) {
-    rw_evaluation result = {.answer = RW_BUS__EVALUATE_ANSWER__INIT};
-    const rw_room_kind *kind =
-        request->kind < pack->kinds.count ? &pack->kinds.items[request->kind] : NULL;
-    if (!kind || !kind->graph) {
-        result.answer.state = request->state;
-        result.invalid = request->n_signals;
-        result.fault = kind ? "the room's kind has no graph" : "the pack has no such room kind";
-        return result;
+    run r = {evaluator, pack, .arena = arena, .result.answer = RW_BUS__EVALUATE_ANSWER__INIT};
+    RwBus__EvaluateAnswer *answer = &r.result.answer;
+    size_t count = request->signals ? request->signals->n_kinds : 0;
+    answer->state = request->state;
+    answer->taken = (uint32_t)count;
+    r.kind = request->kind < pack->kinds.count ? &pack->kinds.items[request->kind] : NULL;
+    if (!r.kind) {
+        note_fault(&r, count, "the pack has no such room kind");
+        return r.result;
     }
 
-    result.fault = rw_evaluator_begin(
-        evaluator, &(rw_evaluation_def){{kind->graph}, rw_wire_bytes(request->state)});
-    for (size_t i = 0; i < request->n_signals; i++) {
-        const RwBus__Signal *signal = request->signals[i];
-        rw_source source = {signal->prefab, signal->output, signal->object};
-        rw_value value;
-        const char *fault = read_signal(pack, kind, signal, arena, &value);
-        if (fault) {
-            result.invalid++;
-            note_fault(&result, fault);
-        } else if (rw_evaluator_signal(evaluator, source, value, &(rw_cause){i})) {
-            result.evaluated++;
-        } else {
-            result.overflowed++;
-            note_fault(&result, "signals were dropped: one evaluation made too much work");
-        }
-    }
+    const rw_evaluation_def def = {rw_pack_graphs(pack, r.kind), rw_wire_bytes(request->state),
+                                   r.kind->tick_ms, request->seed, request->trace};
+    r.result.fault = rw_evaluator_begin(evaluator, &def);
+    const rw_signal *signals = count ? rw_signals_read(request->signals, arena) : NULL;
+    if (signals)
+        answer->taken = (uint32_t)run_signals(&r, signals, count);
+    else if (count)
+        note_fault(&r, count, "the signals' columns are malformed");
+    r.result.evaluated = answer->taken - r.result.invalid;
+    /* Time must not pass a signal that has yet to run. */
+    bool all = !signals || answer->taken == count;
+    answer->time_ms = all ? request->time_ms : signals[answer->taken].time_ms;
+    answer->time_ms = answer->time_ms < RW_TIME_MS_MAX ? answer->time_ms : RW_TIME_MS_MAX;
+    if (all)
+        advance(&r, answer->time_ms);
+    rw_evaluator_flush(evaluator);
+
     const rw_outcome *outcome = rw_evaluator_end(evaluator);
-    write_deliveries(outcome, request, &result.answer, arena);
-    result.answer.state = rw_wire_field(outcome->state);
-    return result;
+    if (outcome->state.length > RW_ANSWER_STATE_BYTES_MAX)
+        undo(&r, "the room's graphs would remember more than 8 MiB");
+    else if (outcome->effects.count > RW_ANSWER_EFFECTS_MAX)
+        undo(&r, "one evaluation had more than 65536 effects");
+    else
+        write_outcome(&r, outcome);
+    return r.result;
 }

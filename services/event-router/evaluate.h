@@ -4,13 +4,22 @@
 #include "pack/pack.h"
 #include "roomwire/bus/v1/calls.pb-c.h"
 
+/* An evaluation that ends with more of either is undone, and its signals are dropped: its answer
+ * would not fit in a message. */
+enum {
+    RW_ANSWER_STATE_BYTES_MAX = 8 << 20,
+    RW_ANSWER_EFFECTS_MAX = 1 << 16,
+};
+
 typedef struct {
     RwBus__EvaluateAnswer answer;
-    size_t evaluated, invalid, overflowed; /* signals */
-    const char *fault;                     /* the first thing that was wrong, or NULL */
+    size_t evaluated, invalid; /* signals */
+    size_t effects, overflowed;
+    const char *fault; /* the first thing that was wrong with the request, or NULL */
 } rw_evaluation;
 
 /* There is always an answer, since a room sends no more signals until it has one: what cannot be
- * evaluated is left out. It lives in the arena, and borrows from the request and the pack. */
+ * evaluated is left out. It lives in the arena, and borrows from the request, the pack and the
+ * evaluator. */
 rw_evaluation rw_evaluate(rw_evaluator *evaluator, const rw_pack *pack,
                           const RwBus__EvaluateRequest *request, rw_arena *arena);

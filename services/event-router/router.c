@@ -25,7 +25,7 @@ typedef struct {
 } load;
 
 typedef struct {
-    uint64_t requests, signals, deliveries, invalid, overflowed, dropped, unsent, warnings;
+    uint64_t requests, signals, effects, invalid, overflowed, dropped, unsent, warnings;
 } router_counts;
 
 typedef struct {
@@ -86,15 +86,14 @@ static void answer(router *self, rw_peer to, uint64_t key, const rw_pack *pack,
     router_counts *counts = &self->counts;
     counts->requests++;
     counts->signals += result.evaluated;
-    counts->deliveries += result.answer.n_deliveries;
+    counts->effects += result.effects;
     counts->invalid += result.invalid;
     counts->overflowed += result.overflowed;
     counts->unsent += !rw_port_answer(self->port, to, RW_LANE_FLUSH, key, &result.answer.base);
     if (result.fault && may_warn(self))
         RW_LOG_WARN("evaluation_faulted", RW_TEXT("room", request->room),
                     RW_INT("epoch", request->epoch), RW_TEXT("pack", request->pack),
-                    RW_TEXT("reason", result.fault), RW_INT("invalid", result.invalid),
-                    RW_INT("overflowed", result.overflowed));
+                    RW_TEXT("reason", result.fault), RW_INT("invalid", result.invalid));
 }
 
 /* NULL if requests wait for too many packs already. */
@@ -208,7 +207,7 @@ static void router_summary(void *core) {
         held += each->requests.count;
     const router_counts *counts = &self->counts;
     RW_LOG_INFO("summary", RW_INT("requests", counts->requests), RW_INT("signals", counts->signals),
-                RW_INT("deliveries", counts->deliveries), RW_INT("held", held),
+                RW_INT("effects", counts->effects), RW_INT("held", held),
                 RW_INT("invalid", counts->invalid), RW_INT("overflowed", counts->overflowed),
                 RW_INT("dropped", counts->dropped), RW_INT("unsent", counts->unsent));
     self->counts = (router_counts){0};

@@ -19,6 +19,7 @@ import noise
 import signals
 import spawn
 import teleport
+import wiring
 import workers
 from measure import ROOT, BenchError, Row, Settings
 from stacks import KINDS
@@ -31,6 +32,7 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "signals": signals.run,
     "teleport": teleport.run,
     "workers": workers.run,
+    "wiring": wiring.run,
     "failover": failover.run,
     "loading": loading.run,
     "editor": editor.run,

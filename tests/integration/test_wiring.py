@@ -1,9 +1,9 @@
-"""The meadow's EMP gun, wired through a hub to a flower, an animal and a radio."""
+"""The meadow's wiring: an EMP gun that reaches a flower, an animal and a radio, and a door."""
 
 import asyncio
 import math
 
-from harness.watch import applied_input, heard, room_time_passes, same_tick, samples, sees
+from harness.watch import TIMEOUT_S, applied_input, heard, room_time_passes, same_tick, samples, sees
 
 POWER = 0.6
 
@@ -99,3 +99,31 @@ async def test_an_emp_stays_in_its_room(stack, play, connect, room_name):
     await shooter.until(lambda: not shooter.room.object("radio")["on"])
     await room_time_passes(elsewhere, 300)
     assert other_room.object("radio")["on"]
+
+
+async def walk_onto(client, plate):
+    def step():
+        walker = client.room.entity.position
+        x, z = plate.position.x - walker.x, plate.position.z - walker.z
+        length = max(math.hypot(x, z), 1)
+        return {"move_x": x / length, "move_z": z / length}
+
+    async with asyncio.timeout(TIMEOUT_S):
+        while not plate["load"]:
+            await applied_input(client, **step())
+
+
+async def test_one_player_opens_the_door_by_two_plates_and_it_closes_by_itself(play):
+    client = await play("meadow")
+    left, right, door, lamp = map(client.room.object, ("left_plate", "right_plate", "door", "lamp"))
+    await walk_onto(client, left)
+    await applied_input(client, move_x=0, move_z=0)
+    await sees(client, lambda: left["lit"])
+    assert not door["open"]
+
+    await walk_onto(client, right)
+    await applied_input(client, move_x=0, move_z=0)
+    await sees(client, lambda: door["open"])
+    levels = await samples(client, lambda: lamp["brightness"], for_ms=3200)
+    assert min(levels) < 0.2 < 0.8 < max(levels)
+    await sees(client, lambda: not door["open"])

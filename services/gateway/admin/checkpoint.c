@@ -127,6 +127,8 @@ static int64_t remaining_ms(const rw_checkpoint *checkpoint, const RwStore__Job 
 static const char *kind_name(RwStore__JobKind kind) {
     if (kind == RW_STORE__JOB_KIND__JOB_KIND_BEHAVIOUR)
         return "behaviour";
+    if (kind == RW_STORE__JOB_KIND__JOB_KIND_WIRING)
+        return "wiring";
     return kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT ? "seat_grace" : "rule";
 }
 

@@ -65,9 +65,14 @@ static visitors look(const rw_actor *actor, visitors before) {
 
 static void tell_missing(const rw_actor *actor, visitors of, visitors from, rw_news_kind kind,
                          uint32_t output) {
-    RW_EACH (visitor, of)
-        if (!lists(from, visitor))
-            rw_announce(actor->scene, kind, actor->self, output, visitor->entity, 0);
+    rw_happening_kind happening =
+        kind == RW_NEWS_ENTERED ? RW_HAPPENING_ZONE_ENTERED : RW_HAPPENING_ZONE_LEFT;
+    RW_EACH (visitor, of) {
+        if (lists(from, visitor))
+            continue;
+        rw_announce(actor->scene, kind, actor->self, output, visitor->entity, 0);
+        rw_wiring_visit(actor->scene, happening, actor->self, visitor->entity);
+    }
 }
 
 static void tick(const rw_actor *actor) {

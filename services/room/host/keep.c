@@ -166,7 +166,7 @@ void rw_keep_leave(rw_hosted *hosted, rw_leave how, const char *reason) {
 static bool has_work(const rw_room *room) {
     const rw_scene *scene = &room->scene;
     /* Room time would stop, and with it the game's schedules. */
-    if (scene->kind->autostart && scene->jobs.room_time_rule_count)
+    if (scene->kind->autostart && (scene->jobs.room_time_rule_count || scene->wiring.waits))
         return true;
     return scene->wiring.signals.count ||
            rw_jobs_earliest_utc_ms(scene) <= scene->utc_ms + 2 * LINGER_US / RW_MS;

@@ -7,7 +7,7 @@
 static const char *handler_name(const rw_scene *scene, const rw_job_def *job) {
     if (job->kind == RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED)
         return scene->kind->jobs.items[job->handler].name;
-    if (job->kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT)
+    if (job->kind != RW_STORE__JOB_KIND__JOB_KIND_BEHAVIOUR)
         return "";
     const rw_entity *entity = rw_world_find(&scene->world, job->entity);
     return rw_prefab_behaviour(entity->prefab, (rw_behaviour_kind)job->handler)->name;
@@ -44,7 +44,8 @@ RwStore__Jobs *rw_jobs_save(const rw_scene *scene, rw_arena *arena) {
 
 /* RW_NO_INDEX if nothing in the room could run the job. */
 static uint32_t find_handler(const rw_scene *scene, const RwStore__Job *saved) {
-    if (saved->kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT)
+    if (saved->kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT ||
+        saved->kind == RW_STORE__JOB_KIND__JOB_KIND_WIRING)
         return 0;
     if (saved->kind == RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED) {
         uint32_t index = RW_INDEX_OF(scene->kind->jobs, saved->handler);

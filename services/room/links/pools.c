@@ -75,6 +75,8 @@ static size_t find_waiting(const rw_pool *pool, const rw_entity *entity) {
 static void activate(rw_scene *scene, const rw_entity *entity) {
     rw_world_activate(&scene->world, entity);
     RW_PUSH(scene->pools.activated, entity->id);
+    if (entity->prefab->graph)
+        rw_wiring_start_instance(scene, entity);
 }
 
 void rw_pools_activate(rw_scene *scene, const rw_entity *entity) {
@@ -100,6 +102,8 @@ void rw_pools_release(rw_scene *scene, const rw_entity *entity) {
     else
         RW_ERASE(pool->waiting, waiting_at, 1);
     rw_jobs_cancel_for(scene, entity->id);
+    if (entity->prefab->graph && entity->active)
+        rw_wiring_end_instance(scene, entity);
     rw_world_release(&scene->world, entity);
     rw_pool_admit_waiting(scene, pool);
     if (pool->in_use + pool->free.count < pool->granted)

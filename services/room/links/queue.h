@@ -17,7 +17,7 @@ typedef enum {
     RW_ARRIVAL_GATEWAY_GAP,  /* `peer` */
     RW_ARRIVAL_JOB,          /* job `a` is due, unless its order is no longer `b` */
     RW_ARRIVAL_GRANT,        /* for prefab `a`: a PoolAnswer */
-    RW_ARRIVAL_DELIVERIES,   /* an EvaluateAnswer */
+    RW_ARRIVAL_EFFECTS,      /* an EvaluateAnswer */
     RW_ARRIVAL_SAVED,        /* checkpoint `a` is in Redis */
     RW_ARRIVAL_POSTED,       /* outbox entry `a` got the status `b`, or 0 and a reason */
     RW_ARRIVAL_RECEIPT,      /* for outbox entry `a`: a RoomAnswer */

@@ -27,8 +27,8 @@ static void take_grant(rw_room *room, const rw_arrival *arrival) {
     rw_pools_granted(&room->scene, (uint32_t)arrival->a, arrival->payload);
 }
 
-static void take_deliveries(rw_room *room, const rw_arrival *arrival) {
-    rw_wiring_answered(&room->scene, arrival->payload, rw_rules_input, &room->players);
+static void take_effects(rw_room *room, const rw_arrival *arrival) {
+    rw_wiring_answered(&room->scene, arrival->payload, rw_rules_effect, &room->players);
 }
 
 static void take_saved(rw_room *room, const rw_arrival *arrival) {
@@ -52,7 +52,7 @@ static void (*const takers[])(rw_room *room, const rw_arrival *arrival) = {
     [RW_ARRIVAL_GATEWAY_GAP] = take_gateway_gap,
     [RW_ARRIVAL_JOB] = take_job,
     [RW_ARRIVAL_GRANT] = take_grant,
-    [RW_ARRIVAL_DELIVERIES] = take_deliveries,
+    [RW_ARRIVAL_EFFECTS] = take_effects,
     [RW_ARRIVAL_SAVED] = take_saved,
     [RW_ARRIVAL_POSTED] = take_posted,
     [RW_ARRIVAL_RECEIPT] = take_receipt,
@@ -92,7 +92,8 @@ void rw_room_flush(rw_room *room, int64_t at_us) {
     rw_players_dismiss(&room->players);
     simulate(room);
     rw_pools_ask(scene);
-    rw_wiring_send(scene);
+    if (!room->players.finished)
+        rw_wiring_send(scene);
     rw_outbox_deliver(scene);
     rw_sync_flush(&room->sync, &room->players, at_us + scene->kind->flush_ms * RW_MS);
     rw_players_end_flush(&room->players);

@@ -17,6 +17,7 @@ typedef struct {
     rw_map kept;     /* the mapping of each entity that stays, by id */
     rw_map replaced; /* the entities of seats, if players are now of another prefab */
     rw_slots free_slots;
+    rw_ids ended; /* the entities that go, and had graphs of their own */
     const char *loss;
 } migration;
 
@@ -102,6 +103,8 @@ static void migrate_world(migration *m, RwStore__World *world) {
         mapping *map = &maps[entity->layout];
         if (!stays(m, entity, map)) {
             RW_PUSH(m->free_slots, entity->slot);
+            if (map->was->graph)
+                RW_PUSH(m->ended, entity->id);
             continue;
         }
         migrate_values(m, entity, map);
@@ -199,17 +202,30 @@ static void migrate_jobs(migration *m, RwStore__Jobs *jobs) {
     jobs->n_jobs = count;
 }
 
+static bool migrate_signal(const migration *m, const RwStore__Signal *signal) {
+    const rw_prefab *prefab = prefab_named(m->to.pack, signal->prefab);
+    if (signal->kind == RW_STORE__SIGNAL_KIND__SIGNAL_KIND_UNSPECIFIED)
+        return prefab && RW_INDEX_OF(prefab->outputs, signal->output) != RW_NO_INDEX;
+    return prefab || !*signal->prefab;
+}
+
 /* A graph finds its own state by name. A signal that no port could emit now has nowhere to go. */
-static void migrate_wiring(const migration *m, RwStore__Wiring *wiring) {
+static void migrate_wiring(const migration *m, RwStore__Wiring *wiring, int64_t time_ms) {
+    RwStore__Signal **signals =
+        RW_ARENA_NEW(m->arena, RwStore__Signal *, wiring->n_signals + m->ended.count);
     size_t count = 0;
-    for (size_t i = 0; i < wiring->n_signals && m->to.kind->graph; i++) {
-        const rw_prefab *prefab = prefab_named(m->to.pack, wiring->signals[i]->prefab);
-        if (prefab && RW_INDEX_OF(prefab->outputs, wiring->signals[i]->output) != RW_NO_INDEX)
-            wiring->signals[count++] = wiring->signals[i];
+    for (size_t i = 0; i < wiring->n_signals; i++)
+        if (migrate_signal(m, wiring->signals[i]))
+            signals[count++] = wiring->signals[i];
+    RW_EACH (id, m->ended) {
+        RwStore__Signal *end = signals[count++] =
+            rw_wire_new(&rw_store__signal__descriptor, m->arena);
+        end->kind = RW_STORE__SIGNAL_KIND__SIGNAL_KIND_RELEASED;
+        end->source = *id;
+        end->time_ms = time_ms;
     }
+    wiring->signals = signals;
     wiring->n_signals = count;
-    if (!m->to.kind->graph)
-        wiring->state.len = 0;
 }
 
 /* The entries stay, to be logged as abandoned when they are next due. */
@@ -239,11 +255,12 @@ const char *rw_migrate_checkpoint(RwStore__Checkpoint *checkpoint, rw_rules_vers
     migrate_world(&m, checkpoint->world);
     migrate_pools(&m, checkpoint);
     migrate_jobs(&m, checkpoint->jobs);
-    migrate_wiring(&m, checkpoint->wiring);
+    migrate_wiring(&m, checkpoint->wiring, checkpoint->time_ms);
     check_outbox(&m, checkpoint->outbox);
     return_slots(&m, checkpoint->world);
     rw_map_free(&m.kept);
     rw_map_free(&m.replaced);
     RW_FREE(m.free_slots);
+    RW_FREE(m.ended);
     return m.loss;
 }

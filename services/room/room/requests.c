@@ -28,6 +28,23 @@ static rw_refusal obey(rw_room *room, const RwBus__Control *control) {
     return (rw_refusal){0};
 }
 
+static void watch(rw_scene *scene, const rw_arrival *arrival, const RwBus__Watch *asked) {
+    RwBus__RoomAnswer answer = RW_BUS__ROOM_ANSWER__INIT;
+    answer.epoch = scene->epoch;
+    answer.trace = rw_trace_watch(scene, asked->prefab);
+    rw_port_answer(scene->env->port, arrival->peer, RW_LANE_FLUSH, arrival->a, &answer.base);
+}
+
+/* The host's entity stands for whoever would have caused the signal. */
+static rw_refusal fire(rw_players *players, const RwBus__Fire *asked) {
+    if (players->finished)
+        return (rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_WRONG_STATE, "the room is finished"};
+    const rw_player *host = rw_players_seated(players, rw_players_host(players));
+    const char *problem = rw_wiring_fire(players->scene, asked, host ? host->seat.entity : 0);
+    return problem ? (rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_INVALID, problem}
+                   : (rw_refusal){0};
+}
+
 void rw_requests_take(rw_room *room, const rw_arrival *arrival) {
     rw_scene *scene = &room->scene;
     const RwBus__RoomRequest *request =
@@ -37,7 +54,13 @@ void rw_requests_take(rw_room *room, const rw_arrival *arrival) {
         rw_requests_take_outside(&room->players, arrival, request);
         return;
     }
+    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_WATCH) {
+        watch(scene, arrival, request->watch);
+        return;
+    }
     rw_refusal refusal = {RW_CLIENT__ERROR_CODE__ERROR_CODE_MALFORMED, "the request is unknown"};
+    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_FIRE)
+        refusal = fire(&room->players, request->fire);
     if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_ATTACH)
         refusal = rw_players_attach(&room->players, arrival->peer, request->attach);
     if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_CONTROL) {

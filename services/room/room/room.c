@@ -25,6 +25,7 @@ static rw_room *create_empty(const rw_room_def *def) {
     rw_world_init(&scene->world, def->pack, def->kind, def->epoch,
                   scene->affinity ^ rw_mix(def->epoch));
     rw_pools_init(scene);
+    rw_wiring_init(scene);
     room->players = (rw_players){scene, def->spec, def->invite, &rw_rules_for_seats};
     return room;
 }

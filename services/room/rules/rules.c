@@ -83,11 +83,18 @@ void rw_rules_tick(rw_players *players) {
 static void joined(rw_players *players, const rw_player *player) {
     /* Its entity's `activate` comes first, and may even kick the player. */
     rw_rules_settle_scripts(players);
-    if (player->seat.id)
-        rw_hooks_join(players, player);
+    if (!player->seat.id)
+        return;
+    rw_wiring_seat(players->scene, RW_HAPPENING_PLAYER_JOINED, player->seat.entity);
+    rw_hooks_join(players, player);
 }
 
-const rw_seat_rules rw_rules_for_seats = {rw_hooks_admit, joined, rw_hooks_leave};
+static void leaving(rw_players *players, const rw_player *player, RwClient__LeftReason reason) {
+    rw_wiring_seat(players->scene, RW_HAPPENING_PLAYER_LEFT, player->seat.entity);
+    rw_hooks_leave(players, player, reason);
+}
+
+const rw_seat_rules rw_rules_for_seats = {rw_hooks_admit, joined, leaving};
 
 /* Runs the actions that follow a handler, unless it rejected. Their reply wins over its own. */
 static rw_result conclude(const rw_context *context, rw_actions actions, rw_result handled) {
@@ -124,6 +131,8 @@ void rw_rules_job(void *user, const rw_job_def *job) {
         rw_players_seat_due(players, job->player);
     else if (players->finished)
         return;
+    else if (job->kind == RW_STORE__JOB_KIND__JOB_KIND_WIRING)
+        rw_wiring_wake(players->scene);
     else if (job->kind == RW_STORE__JOB_KIND__JOB_KIND_BEHAVIOUR)
         rw_behave_job(players->scene, job);
     else
@@ -131,15 +140,11 @@ void rw_rules_job(void *user, const rw_job_def *job) {
     rw_rules_settle_scripts(players);
 }
 
-void rw_rules_input(void *user, const rw_entity *entity, uint32_t input, rw_value value,
+void rw_rules_input(rw_players *players, const rw_entity *entity, uint32_t input, rw_value value,
                     const rw_cause *cause) {
-    rw_players *players = user;
-    if (players->finished)
-        return;
     rw_behave_input(players->scene, entity, input, value, cause);
     rw_context context = {players, entity->id, cause->instigator, entity->owner, &value};
     rw_actions actions = entity->prefab->inputs.items[input].actions;
     if (!rw_actions_refusal(&context, actions))
         conclude(&context, actions, rw_hooks_input(players, entity, input, value, cause));
-    rw_rules_settle_scripts(players);
 }

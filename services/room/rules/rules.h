@@ -24,7 +24,9 @@ rw_result rw_rules_run(rw_players *players, const rw_handler_def *command, const
 /* An rw_execute. */
 rw_result rw_rules_command(rw_players *players, const rw_player *sender,
                            const RwClient__Command *command);
+/* Gives an input a value of its type. */
+void rw_rules_input(rw_players *players, const rw_entity *entity, uint32_t input, rw_value value,
+                    const rw_cause *cause);
 /* For rw_jobs_run and rw_wiring_answered, with the players as their `user`. */
 void rw_rules_job(void *user, const rw_job_def *job);
-void rw_rules_input(void *user, const rw_entity *entity, uint32_t input, rw_value value,
-                    const rw_cause *cause);
+void rw_rules_effect(void *user, const rw_effect *effect, const rw_entity *entity);

@@ -2,7 +2,8 @@
 #include "router.h"
 
 #include "graph/evaluator.h"
-#include "pack/wiring.h"
+#include "pack/batch.h"
+#include "pack/pack.h"
 #include "roomwire/bus/v1/calls.pb-c.h"
 #include "store/scripts.h"
 #include "support/port.h"
@@ -41,20 +42,25 @@ static void stop(void) {
 }
 
 /* Signal n is a shot of the EMP gun by entity n + 1. */
-static RwBus__EvaluateRequest *shots(size_t count) {
-    rw_arena *arena = &fake->arena;
-    RwBus__EvaluateRequest *request = rw_wire_new(&rw_bus__evaluate_request__descriptor, arena);
+static rw_signal *gun_signals(size_t count) {
+    rw_signal *signals = RW_ARENA_NEW(&fake->arena, rw_signal, count);
+    for (size_t i = 0; i < count; i++)
+        signals[i] = (rw_signal){.from.prefab = RW_INDEX_OF(meadow->prefabs, "player"),
+                                 .value = RW_UNIT_VALUE(0.6),
+                                 .source = i + 1};
+    return signals;
+}
+
+static RwBus__EvaluateRequest *request_of(const rw_signal *signals, size_t count) {
+    RwBus__EvaluateRequest *request =
+        rw_wire_new(&rw_bus__evaluate_request__descriptor, &fake->arena);
     request->pack = meadow->hash;
-    request->n_signals = count;
-    request->signals = rw_wire_array(&rw_bus__signal__descriptor, count, arena);
-    for (size_t i = 0; i < count; i++) {
-        RwBus__Signal *signal = request->signals[i];
-        signal->prefab = RW_INDEX_OF(meadow->prefabs, "player");
-        signal->value = rw_value_to_wire(RW_UNIT_VALUE(0.6), arena);
-        signal->cause = rw_wire_new(&rw_bus__cause__descriptor, arena);
-        signal->cause->source = i + 1;
-    }
+    request->signals = rw_signals_write(signals, count, &fake->arena);
     return request;
+}
+
+static RwBus__EvaluateRequest *shots(size_t count) {
+    return request_of(gun_signals(count), count);
 }
 
 static void send_payload(rw_peer from, uint64_t key, rw_bytes payload) {
@@ -82,31 +88,38 @@ static const RwBus__EvaluateAnswer *last_answer(uint64_t key) {
                           rw_wire_bytes(sent->message->answer->payload), &fake->arena);
 }
 
-static void expect_delivery(const RwBus__Delivery *delivery, const char *name, const char *input,
+static size_t effect_count(uint64_t key) {
+    const RwBus__Effects *effects = last_answer(key)->effects;
+    return effects ? effects->n_target_indices : 0;
+}
+
+static const rw_effect *last_effects(uint64_t key) {
+    return rw_effects_read(last_answer(key)->effects, &fake->arena);
+}
+
+static void expect_delivery(rw_effect effect, const char *name, const char *input,
                             rw_value expected, uint64_t source) {
-    rw_value value;
-    rw_value_from_wire(delivery->value, &fake->arena, &value);
-    ck_assert_int_eq(delivery->address, RW_BUS__ADDRESS__ADDRESS_OBJECT);
-    ck_assert_str_eq(delivery->name, name);
-    ck_assert_str_eq(delivery->input, input);
-    ck_assert(rw_value_equal(value, expected));
-    ck_assert_uint_eq(delivery->cause->source, source);
+    ck_assert(effect.kind == RW_EFFECT_DELIVER && effect.address.kind == RW_ADDRESS_OBJECT);
+    ck_assert_str_eq(effect.address.name, name);
+    ck_assert_str_eq(effect.name, input);
+    ck_assert(rw_value_equal(effect.value, expected));
+    ck_assert_uint_eq(effect.cause.source, source);
 }
 
 TEST(every_emp_shot_sways_the_flower_scares_the_animal_and_turns_the_radio_off) {
     start();
     ask(ROOM, 1, shots(2));
     supply_pack();
-    const RwBus__EvaluateAnswer *answer = last_answer(1);
-    ck_assert_uint_eq(answer->n_deliveries, 6);
+    ck_assert_uint_eq(effect_count(1), 6);
+    ck_assert_uint_eq(last_answer(1)->effects->n_targets, 3);
     for (size_t shot = 0; shot < 2; shot++) {
-        RwBus__Delivery **got = answer->deliveries + 3 * shot;
+        const rw_effect *got = last_effects(1) + 3 * shot;
         expect_delivery(got[0], "flower", "sway", RW_UNIT_VALUE(0.6), shot + 1);
         expect_delivery(got[1], "animal", "scare", RW_BOOL_VALUE(true), shot + 1);
         expect_delivery(got[2], "radio", "power", RW_BOOL_VALUE(false), shot + 1);
     }
     ask(ROOM, 2, shots(1));
-    ck_assert_uint_eq(last_answer(2)->n_deliveries, 3);
+    ck_assert_uint_eq(effect_count(2), 3);
     ck_assert_uint_eq(fake->stored.count, 0);
     stop();
 }
@@ -138,7 +151,7 @@ TEST(requests_outlast_an_outage_of_redis) {
         fake->port.now_us += 100 * RW_MS;
     }
     supply_pack();
-    ck_assert_uint_eq(last_answer(1)->n_deliveries, 3);
+    ck_assert_uint_eq(effect_count(1), 3);
     stop();
 }
 
@@ -151,7 +164,7 @@ TEST(a_missing_pack_gets_no_answer_until_it_is_published) {
     fake->port.now_us += 10 * RW_SECOND;
     ask(ROOM, 1, shots(1));
     supply_pack();
-    ck_assert_uint_eq(last_answer(1)->n_deliveries, 3);
+    ck_assert_uint_eq(effect_count(1), 3);
     stop();
 }
 
@@ -178,7 +191,7 @@ TEST(a_request_that_found_no_room_to_wait_is_answered_when_sent_again) {
     supply_pack();
     ck_assert_uint_eq(fake->sent.count, 0);
     ask(ROOM, 99, shots(1));
-    ck_assert_uint_eq(last_answer(99)->n_deliveries, 3);
+    ck_assert_uint_eq(effect_count(99), 3);
     stop();
 }
 
@@ -194,20 +207,65 @@ TEST(a_malformed_request_reaches_neither_redis_nor_the_graph) {
 
 TEST(invalid_signals_are_skipped_and_the_rest_evaluated) {
     start();
-    RwBus__EvaluateRequest *request = shots(9);
-    RwBus__Signal **signals = request->signals;
-    signals[0]->prefab = 999;
-    signals[1]->output = 999;
-    signals[2]->object = 999;
-    signals[3]->object = 1; /* placed, and no player */
-    signals[4]->value->unit_value = NAN;
-    signals[5]->value = rw_value_to_wire(RW_TEXT_VALUE("zap"), &fake->arena);
-    signals[6]->value = NULL;
-    signals[7]->cause->y = INFINITY;
-    ask(ROOM, 1, request);
+    rw_signal *signals = gun_signals(9);
+    signals[0].from.prefab = 999;
+    signals[1].from.output = 999;
+    signals[2].from.object = 999;
+    signals[3].from.object = 1; /* placed, and no player */
+    signals[4].kind = RW_HAPPENING_ZONE_ENTERED;
+    signals[5].value = RW_TEXT_VALUE("zap");
+    signals[6].value = rw_value_zero(RW_TYPE_NONE);
+    signals[7].kind = RW_SIGNAL_BY_HAND;
+    signals[7].output = "no.such";
+    ask(ROOM, 1, request_of(signals, 9));
     supply_pack();
-    ck_assert_uint_eq(last_answer(1)->n_deliveries, 3);
-    ck_assert_uint_eq(last_answer(1)->deliveries[0]->cause->source, 9);
+    ck_assert_uint_eq(last_answer(1)->taken, 9);
+    ck_assert_uint_eq(effect_count(1), 3);
+    ck_assert_uint_eq(last_effects(1)->cause.source, 9);
+    stop();
+}
+
+TEST(signals_in_malformed_columns_are_taken_and_do_nothing) {
+    start();
+    ask(ROOM, 1, shots(1));
+    supply_pack();
+    for (uint64_t fault = 0; fault < 7; fault++) {
+        RwBus__EvaluateRequest *request = shots(2);
+        RwBus__Rows *rows = request->signals->rows;
+        rows->numbers[1] = fault == 0 ? NAN : fault == 1 ? 1.5 : 0.6;
+        rows->positions[4] = fault == 2 ? INFINITY : 0;
+        rows->n_numbers -= fault == 3;
+        rows->n_sources -= fault == 4;
+        rows->types[0] = fault == 5 ? RW_TYPE_INT : RW_TYPE_UNIT;
+        request->signals->kinds[1] = fault == 6 ? RW_SIGNAL_BY_HAND : RW_SIGNAL_OUTPUT;
+        ask(ROOM, 2 + fault, request);
+        ck_assert(last_answer(2 + fault)->taken == 2 && effect_count(2 + fault) == 0);
+    }
+    stop();
+}
+
+TEST(a_value_of_each_type_crosses_the_bus_unchanged) {
+    start();
+    const rw_value values[] = {
+        RW_BOOL_VALUE(true),
+        RW_FLOAT_VALUE(-2.5),
+        RW_INT_VALUE(INT64_MIN),
+        {RW_TYPE_VEC3, .vec3 = {1, 2, 3}},
+        {RW_TYPE_NONE},
+        {RW_TYPE_COLOR, .color = 0xff8000ff},
+        RW_ENTITY_VALUE(UINT64_MAX),
+        RW_TEXT_VALUE("hi"),
+        RW_UNIT_VALUE(1),
+    };
+    size_t count = sizeof values / sizeof *values;
+    rw_signal *signals = gun_signals(count);
+    for (size_t i = 0; i < count; i++)
+        signals[i].value = values[i];
+    rw_bytes bytes = rw_wire_encode(&request_of(signals, count)->signals->base, &fake->arena);
+    const rw_signal *read = rw_signals_read(
+        rw_wire_decode(&rw_bus__signals__descriptor, bytes, &fake->arena), &fake->arena);
+    for (size_t i = 0; i < count; i++)
+        ck_assert(rw_value_equal(read[i].value, values[i]));
     stop();
 }
 
@@ -218,46 +276,16 @@ TEST(an_unknown_room_kind_is_answered_with_its_state_untouched) {
     request->state = rw_wire_field(rw_bytes_of_text("kept"));
     ask(ROOM, 1, request);
     supply_pack();
-    ck_assert_uint_eq(last_answer(1)->n_deliveries, 0);
+    ck_assert_uint_eq(effect_count(1), 0);
     ck_assert(rw_bytes_equal(rw_wire_bytes(last_answer(1)->state), rw_bytes_of_text("kept")));
     stop();
 }
 
-TEST(a_flood_of_signals_gets_a_bounded_answer) {
+TEST(a_flood_of_signals_gets_a_bounded_answer_that_says_how_many_were_taken) {
     start();
     ask(ROOM, 1, shots(RW_EFFECTS_MAX / 2));
     supply_pack();
-    ck_assert_uint_eq(last_answer(1)->n_deliveries, (RW_EFFECTS_MAX + 2) / 3 * 3);
-    stop();
-}
-
-TEST(only_the_gun_is_wired_in_the_meadow) {
-    start();
-    rw_room_kind kind = meadow->kinds.items[0];
-    uint32_t player = RW_INDEX_OF(meadow->prefabs, "player");
-    ck_assert(rw_pack_wired(&kind, player, 0, 0));
-    ck_assert(!rw_pack_wired(&kind, RW_INDEX_OF(meadow->prefabs, "tower"), 1, 0));
-    kind.graph = NULL;
-    ck_assert(!rw_pack_wired(&kind, player, 0, 0));
-    stop();
-}
-
-TEST(an_address_must_name_something_in_the_pack) {
-    start();
-    const char *text = "format: 1\n"
-                       "nodes:\n"
-                       "  a: {kind: object, name: flour}\n"
-                       "  b: {kind: object, tag: players}\n"
-                       "  c: {kind: object, instigator: true}\n";
-    rw_problems problems = {0};
-    const rw_yaml *root = rw_yaml_parse("g.yaml", rw_bytes_of_text(text), &fake->arena, &problems);
-    rw_room_kind kind = meadow->kinds.items[0];
-    kind.player = NULL;
-    ck_assert_ptr_null(rw_pack_wire(meadow, &kind, root, &fake->arena, &problems));
-    ck_assert_uint_eq(problems.count, 3);
-    ck_assert_ptr_nonnull(strstr(problems.items[0].message, "unknown object \"flour\""));
-    ck_assert_ptr_nonnull(strstr(problems.items[1].message, "unknown tag \"players\""));
-    ck_assert_ptr_nonnull(strstr(problems.items[2].message, "has no player"));
-    rw_problems_free(&problems);
+    ck_assert_uint_eq(last_answer(1)->taken, (RW_EFFECTS_MAX + 2) / 3);
+    ck_assert_uint_eq(effect_count(1), 3 * (size_t)last_answer(1)->taken);
     stop();
 }

@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "client.h"
+#include "evaluate.h"
 #include "pack/fixture.h"
 #include "wire/wire.h"
 
@@ -33,7 +34,7 @@ void rig_start(const char *game, const char *graph) {
 
 void rig_start_bundle(rw_bytes bundle) {
     const char *report = NULL;
-    rig = (rig_state){.bundle = bundle};
+    rig = (rig_state){.bundle = bundle, .evaluator = rw_evaluator_create()};
     rig.pack = try_load(rig.bundle, &report);
     ck_assert_msg(rig.pack, "%s", report);
     start_process(1000 * RW_SECOND, 1800000000 * RW_SECOND, 0);
@@ -42,6 +43,7 @@ void rig_start_bundle(rw_bytes bundle) {
 void rig_stop(void) {
     kill_process();
     clients_free();
+    rw_evaluator_destroy(&rig.evaluator);
     RW_FREE(rig.earlier);
     rw_buffer_free(&rig.redis.spec);
     rw_buffer_free(&rig.redis.checkpoint);
@@ -129,17 +131,14 @@ static rw_bytes make_chunk(rw_bytes payload, rw_arena *arena) {
 static rw_bytes route(rw_bytes payload, rw_arena *arena) {
     const RwBus__EvaluateRequest *request =
         rw_wire_decode(&rw_bus__evaluate_request__descriptor, payload, arena);
-    RwBus__EvaluateAnswer answer = RW_BUS__EVALUATE_ANSWER__INIT;
-    answer.deliveries = rw_wire_array(&rw_bus__delivery__descriptor, request->n_signals, arena);
-    for (size_t i = 0; i < request->n_signals; i++) {
-        RwBus__Delivery *delivery = answer.deliveries[answer.n_deliveries++];
-        delivery->address = RW_BUS__ADDRESS__ADDRESS_TAG;
-        delivery->name = "listener";
-        delivery->input = "in";
-        delivery->value = request->signals[i]->value;
-        delivery->cause = request->signals[i]->cause;
-    }
-    return rw_wire_encode(&answer.base, arena);
+    const rw_pack *pack = rig.pack;
+    RW_EACH (version, rig.earlier)
+        if (strcmp(version->pack->hash, request->pack) == 0)
+            pack = version->pack;
+    rw_evaluation result = rw_evaluate(rig.evaluator, pack, request, arena);
+    ck_assert_msg(!result.fault, "%s", result.fault);
+    rig.evaluations++;
+    return rw_wire_encode(&result.answer.base, arena);
 }
 
 static rw_bytes (*const servers[RW_SERVICE_COUNT])(rw_bytes payload, rw_arena *arena) = {

@@ -1,6 +1,7 @@
 /* One room process on a virtual clock, with stand-ins for Redis and for the other services.
  * It hosts one room, RIG_ROOM. Each stand-in's peer id is its service's number plus 1. */
 #pragma once
+#include "graph/evaluator.h"
 #include "host/hosted.h"
 #include "store/scripts.h"
 #include "support/port.h"
@@ -45,6 +46,8 @@ typedef struct {
     RW_VEC(rig_call) calls;
     /* Optional. It is handed the answers to room processes, the rig's own among them. */
     void (*answered)(const RwBus__Answer *answer);
+    rw_evaluator *evaluator;
+    size_t evaluations; /* so far */
     size_t gone; /* RoomGone messages so far */
 
     /* Faults, which the test sets and clears. */
@@ -59,8 +62,7 @@ typedef struct {
 
 extern rig_state rig;
 
-/* The game is named "test". The router sends each signal to the input `in` of the tag `listener`.
- */
+/* The game is named "test". Its graphs are evaluated as the event-router does it. */
 void rig_start(const char *game, const char *graph);
 void rig_start_bundle(rw_bytes bundle);
 void rig_stop(void);
