@@ -109,7 +109,7 @@ async def measure_case(stack: Stack, case: Case, seconds: int) -> Row:
         )
         for client in clients:
             await client.leave()
-    if stack.logs.find("signals_overflowed") or stack.logs.find("node_overflowed"):
+    if stack.logs.find("node_overflowed"):
         raise BenchError(f"signals were dropped in the case {case.name}")
     for index in range(case.rooms):
         await stack.logs.wait("room_closed", room=f"wiring/{case.name}-{index}")

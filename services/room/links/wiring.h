@@ -29,7 +29,6 @@ typedef struct {
     bool asking;      /* until the answer has been drained */
     size_t in_flight; /* the oldest signals */
     rw_call call;
-    bool overflowing;
     rw_trace trace;
 } rw_wiring;
 

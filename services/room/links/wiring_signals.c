@@ -26,18 +26,16 @@ static void push(rw_scene *scene, const rw_signal *signal) {
     scene->dirty = true;
 }
 
-/* `prefab` and `output` name it in the log. */
-static void offer(rw_scene *scene, const rw_signal *signal, const char *prefab,
-                  const char *output) {
-    bool full = is_full(scene);
-    if (full && !scene->wiring.overflowing)
-        RW_LOG_WARN("signals_overflowed", RW_ROOM_FIELDS(scene), RW_TEXT("prefab", prefab),
-                    RW_TEXT("output", output), RW_INT("limit", RW_SIGNALS_MAX));
-    scene->wiring.overflowing = full;
-    if (full)
-        scene->env->counts.signals_dropped++;
-    else
+static void offer(rw_scene *scene, const rw_graphs *graphs, const rw_signal *signal) {
+    if (!is_full(scene)) {
         push(scene, signal);
+        return;
+    }
+    const char *prefab = "", *node = "";
+    if (signal->kind == RW_SIGNAL_OUTPUT)
+        rw_graphs_source_node(graphs, signal->from, &prefab, &node);
+    scene->env->counts.signals_dropped++;
+    rw_trace_overflow(scene, prefab, node, "65536 signals were waiting for the event-router", 1);
 }
 
 void rw_wiring_emit(rw_scene *scene, const rw_entity *entity, uint32_t output, rw_value value,
@@ -49,7 +47,7 @@ void rw_wiring_emit(rw_scene *scene, const rw_entity *entity, uint32_t output, r
     rw_signal signal = signal_from(scene, RW_SIGNAL_OUTPUT, entity, instigator);
     signal.from.output = output;
     signal.value = rw_value_convert(value, prefab->outputs.items[output].type);
-    offer(scene, &signal, prefab->name, prefab->outputs.items[output].name);
+    offer(scene, &graphs, &signal);
 }
 
 void rw_wiring_seat(rw_scene *scene, rw_happening_kind kind, uint64_t entity) {
@@ -58,7 +56,7 @@ void rw_wiring_seat(rw_scene *scene, rw_happening_kind kind, uint64_t entity) {
         return;
     rw_signal signal = signal_from(scene, kind, rw_world_find(&scene->world, entity), entity);
     signal.from = (rw_source){RW_NO_INDEX};
-    offer(scene, &signal, "", "");
+    offer(scene, &graphs, &signal);
 }
 
 void rw_wiring_visit(rw_scene *scene, rw_happening_kind kind, const rw_entity *zone,
@@ -69,7 +67,7 @@ void rw_wiring_visit(rw_scene *scene, rw_happening_kind kind, const rw_entity *z
     const rw_entity *entity = rw_world_find(&scene->world, visitor);
     rw_signal signal = signal_from(scene, kind, zone, visitor);
     signal.from.output = entity ? entity->prefab->index : RW_NO_INDEX;
-    offer(scene, &signal, zone->prefab->name, "");
+    offer(scene, &graphs, &signal);
 }
 
 /* An instance's beginning and end are never dropped. While the queue is full a beginning waits

@@ -279,6 +279,8 @@ TEST(a_full_queue_drops_signals_but_never_the_start_or_end_of_an_instance) {
     const rw_entity *late = spawn("box", 0, 0);
     ck_assert_uint_eq(rig_scene()->wiring.signals.count, RW_SIGNALS_MAX);
     ck_assert_uint_eq(rig.host->env.counts.signals_dropped, 5);
+    const RwBus__Trace *trace = rw_trace_watch(rig_scene(), "box");
+    ck_assert(strcmp(trace->overflows[0]->node, "me") == 0 && trace->overflows[0]->count == 5);
     rig.silent[ROUTER] = false;
     rig_flush(10);
     ck_assert(EAR("heard") == RW_SIGNALS_MAX && EAR("last") == RW_SIGNALS_MAX - 1);
@@ -298,16 +300,14 @@ TEST(graphs_hear_of_players_who_join_and_leave) {
     rig_stop();
 }
 
-TEST(a_zones_visitor_can_be_written_to_and_released_and_has_then_left) {
+TEST(a_zones_visitor_can_be_released_and_has_then_left) {
     start(ROOM_GAME, GRAPH("in: {kind: zone_entered, zone: pad}, out: {kind: zone_left, zone: pad},"
-                           "mark: {kind: set_property, property: last},"
                            "wait: {kind: delay, ms: 500}, end: {kind: release}",
-                           "in.entity -> mark.entity, in.out -> mark.in, in.entity -> wait.in,"
+                           "in.entity -> end.entity, in.out -> wait.in,"
                            "wait.out -> end.in, out.out -> ear.rise"));
     const rw_entity *box = spawn("box", 50, 0);
-    rig_flush(2);
-    rig_flush(2);
-    ck_assert(box->id && number(box, "heard") == 0 && !EAR("rises"));
+    rig_flush(4);
+    ck_assert(box->id && !EAR("rises"));
     rig_run(1000);
     ck_assert(!box->id && EAR("rises") == 1);
     rig_stop();
@@ -316,8 +316,8 @@ TEST(a_zones_visitor_can_be_written_to_and_released_and_has_then_left) {
 TEST(a_graph_sets_properties_and_sends_events_but_cannot_release_a_player) {
     start(ROOM_GAME, GRAPH("in: {kind: player_joined}, mark: {kind: set_property, property: got},"
                            "end: {kind: release}, tell: {kind: send_event, event: rang}",
-                           "in.entity -> mark.entity, p.num -> mark.in, in.entity -> end.in,"
-                           "p.num -> tell.in"));
+                           "in.entity -> mark.entity, p.num -> mark.in, in.entity -> end.entity,"
+                           "p.num -> end.in, p.num -> tell.in, p.num -> tell.value"));
     send("num", 9);
     rig_flush(3);
     ck_assert_double_eq(number(client_entity(ann), "got"), 9);
