@@ -137,7 +137,7 @@ typedef struct {
     RW_LIST(rw_handler_def) commands;
     RW_LIST(rw_handler_def) jobs;
     rw_actions start;
-    const rw_yaml *script; /* its text names a module; NULL if it has none */
+    const rw_yaml *script;  /* its text names a module; NULL if it has none */
     const char *graph_name; /* NULL, as is the graph, if it has none */
     const rw_graph *graph;
     const RwClient__Schema *schema;
@@ -154,9 +154,9 @@ typedef struct {
     RW_LIST(rw_prefab) prefabs;
     rw_pack_colliders colliders;
     RW_LIST(rw_graph *const) attached_graphs; /* those of the prefabs */
-    RW_LIST(rw_room_kind) kinds;      /* at least one */
-    const rw_pack_scripts *scripts;   /* pack/scripts.h; NULL if it has none */
-    const rw_pack_webhooks *webhooks; /* pack/webhooks.h; NULL if it has none */
+    RW_LIST(rw_room_kind) kinds;              /* at least one */
+    const rw_pack_scripts *scripts;           /* pack/scripts.h; NULL if it has none */
+    const rw_pack_webhooks *webhooks;         /* pack/webhooks.h; NULL if it has none */
     const RwClient__Game *game;
     rw_arena arena;                /* holds all of the above */
     rw_public_files *public_files; /* pack/public.h; NULL unless rw_pack_load_to_serve made it */

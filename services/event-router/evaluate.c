@@ -82,9 +82,9 @@ static bool run_by_hand(run *r, const rw_signal *signal, const rw_cause *cause) 
     const char *dot = strrchr(signal->output, '.');
     rw_graph_output output;
     if (graph && dot && signal->value.type && signal->value.type != RW_TYPE_TEXT &&
-        rw_graph_find_output(graph,
-                             rw_arena_copy(r->arena, signal->output, (size_t)(dot - signal->output)),
-                             dot + 1, &output))
+        rw_graph_find_output(
+            graph, rw_arena_copy(r->arena, signal->output, (size_t)(dot - signal->output)), dot + 1,
+            &output))
         return rw_evaluator_fire(r->evaluator, output, signal->value, cause);
     note_fault(r, 1, "a signal by hand names an output that the graph lacks");
     return true;
@@ -132,7 +132,8 @@ static void write_outcome(run *r, const rw_outcome *outcome) {
     answer->effects = rw_effects_write(outcome->effects.items, outcome->effects.count, r->arena);
     r->result.effects = outcome->effects.count;
     write_overflows(r, outcome->overflows.items, outcome->overflows.count);
-    answer->emissions = rw_wire_array(&rw_bus__emission__descriptor, outcome->trace.count, r->arena);
+    answer->emissions =
+        rw_wire_array(&rw_bus__emission__descriptor, outcome->trace.count, r->arena);
     RW_EACH (entry, outcome->trace) {
         RwBus__Emission *emission = answer->emissions[answer->n_emissions++];
         emission->prefab = entry->prefab;

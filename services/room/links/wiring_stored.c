@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-_Static_assert((int)RW_HAPPENING_PLAYER_JOINED == RW_STORE__SIGNAL_KIND__SIGNAL_KIND_PLAYER_JOINED &&
+_Static_assert((int)RW_HAPPENING_PLAYER_JOINED ==
+                       RW_STORE__SIGNAL_KIND__SIGNAL_KIND_PLAYER_JOINED &&
                    (int)RW_HAPPENING_ZONE_LEFT == RW_STORE__SIGNAL_KIND__SIGNAL_KIND_ZONE_LEFT &&
                    (int)RW_HAPPENING_RELEASED == RW_STORE__SIGNAL_KIND__SIGNAL_KIND_RELEASED &&
                    (int)RW_SIGNAL_BY_HAND == RW_STORE__SIGNAL_KIND__SIGNAL_KIND_BY_HAND,
@@ -70,7 +71,8 @@ static const char *load_origin(const rw_scene *scene, const RwStore__Signal *sav
     const rw_pack *pack = scene->pack;
     rw_source *from = &signal->from;
     from->prefab = RW_INDEX_OF(pack->prefabs, saved->prefab);
-    const rw_prefab *prefab = from->prefab == RW_NO_INDEX ? NULL : &pack->prefabs.items[from->prefab];
+    const rw_prefab *prefab =
+        from->prefab == RW_NO_INDEX ? NULL : &pack->prefabs.items[from->prefab];
     from->object = rw_world_object_named(&scene->world, saved->object);
     if (from->object && scene->kind->objects.items[from->object - 1].prefab != prefab)
         from->object = 0;
@@ -114,9 +116,11 @@ static void restart_instances(rw_scene *scene) {
     RW_EACH (slot, scene->world.slots) {
         const rw_entity *entity = *slot;
         if (entity->active && entity->prefab->graph)
-            RW_PUSH(scene->wiring.signals,
-                    (rw_signal){RW_HAPPENING_SPAWNED, {entity->prefab->index}, scene->time_ms,
-                                .source = entity->id, .position = entity->position});
+            RW_PUSH(scene->wiring.signals, (rw_signal){RW_HAPPENING_SPAWNED,
+                                                       {entity->prefab->index},
+                                                       scene->time_ms,
+                                                       .source = entity->id,
+                                                       .position = entity->position});
     }
 }
 

@@ -48,7 +48,7 @@ typedef struct {
     void (*answered)(const RwBus__Answer *answer);
     rw_evaluator *evaluator;
     size_t evaluations; /* so far */
-    size_t gone; /* RoomGone messages so far */
+    size_t gone;        /* RoomGone messages so far */
 
     /* Faults, which the test sets and clears. */
     bool silent[RW_SERVICE_COUNT];

@@ -25,6 +25,7 @@
          "  r:\n"                                                                                  \
          "    <<: {" room "}\n"                                                                    \
          "    player: player\n"                                                                    \
+         "    commands: {click: {do: [emit: {click: true}]}}\n"                                    \
          "    checkpoint: 50ms\n"                                                                  \
          "    objects: [{name: ear, prefab: ear}, {name: pad, prefab: pad, at: [50, 0, 0]}]\n"
 #define ROOM_GAME WORLD("", "graph: g")
@@ -83,7 +84,8 @@ static const RwBus__RoomAnswer *ask(RwBus__Watch *watch, RwBus__Fire *fire) {
         request.watch = watch;
     else
         request.fire = fire;
-    RwBus__Request call = {.key = 1, .payload = rw_wire_field(rw_wire_encode(&request.base, &arena))};
+    RwBus__Request call = {.key = 1,
+                           .payload = rw_wire_field(rw_wire_encode(&request.base, &arena))};
     rig.answered = keep_answer;
     rig_send(PEER_OF(RW_SERVICE_ROOM),
              &(RwBus__Message){.body_case = RW_BUS__MESSAGE__BODY_REQUEST, .request = &call});
@@ -134,7 +136,7 @@ TEST(a_pulses_false_goes_to_those_who_had_its_true_even_after_a_restart) {
     uint64_t leaver = spawn("box", 1, 0)->id, comer = spawn("box", 20, 0)->id;
     rw_world *world = &rig_scene()->world;
     rig_flush(1);
-    send("click", 1);
+    SEND(ann, "click");
     rig_flush(1);
     rig.silent[ROUTER] = true;
     rig_flush(1);
@@ -228,8 +230,7 @@ TEST(a_room_whose_graph_is_taken_away_forgets_its_state) {
 }
 
 #define OWN_COUNTER                                                                                \
-    GRAPH("me: {kind: self}, count: {kind: counter}",                          \
-          "me.num -> count.in, count.out -> me.num")
+    GRAPH("me: {kind: self}, count: {kind: counter}", "me.num -> count.in, count.out -> me.num")
 
 static void toggle(const rw_entity *box, int times) {
     for (int i = 0; i < 2 * times; i++)
@@ -289,8 +290,9 @@ TEST(a_full_queue_drops_signals_but_never_the_start_or_end_of_an_instance) {
 }
 
 TEST(graphs_hear_of_players_who_join_and_leave) {
-    start(ROOM_GAME, GRAPH("in: {kind: player_joined}, out: {kind: player_left}, n: {kind: counter}",
-                           "in.out -> n.in, out.out -> n.down, n.out -> ear.num"));
+    start(ROOM_GAME,
+          GRAPH("in: {kind: player_joined}, out: {kind: player_left}, n: {kind: counter}",
+                "in.out -> n.in, out.out -> n.down, n.out -> ear.num"));
     client *bob = client_join("bob");
     rig_flush(3);
     ck_assert_double_eq(EAR("last"), 2);
@@ -326,8 +328,9 @@ TEST(a_graph_sets_properties_and_sends_events_but_cannot_release_a_player) {
 }
 
 TEST(spawns_past_a_quota_and_lines_past_the_log_limit_show_on_their_nodes) {
-    start(ROOM_GAME, GRAPH("make: {kind: spawn, prefab: box, position: [7, 0, 8]}, say: {kind: log}",
-                           "p.click -> make.in, p.num -> say.in"));
+    start(ROOM_GAME,
+          GRAPH("make: {kind: spawn, prefab: box, position: [7, 0, 8]}, say: {kind: log}",
+                "p.click -> make.in, p.num -> say.in"));
     for (int i = 0; i < 5; i++)
         send("click", 1);
     for (int i = 0; i < RW_TRACE_LINES_MAX + 1; i++)
