@@ -120,6 +120,9 @@ def test_subgraphs_come_from_beside_the_file(play, tmp_path):
     assert f"main.yaml:4:27: cannot read {tmp_path}/둘.yaml" in missing.stderr
     (tmp_path / "둘.yaml").write_text(through("multiply, b: 2", port="a"))
     assert emitted(play(main, line(1, 21))) == [(1, 42)]
+    elsewhere = play(main.replace("둘", f"../{tmp_path.name}/둘"))
+    assert elsewhere.returncode == 1
+    assert "main.yaml:4:27: " in elsewhere.stderr
 
 
 def test_actions_are_printed(play):

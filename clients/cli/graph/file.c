@@ -46,12 +46,15 @@ static const rw_yaml *parse(const char *path, const rw_yaml *at, rw_arena *arena
 
 static const rw_yaml *find_subgraph(const void *user, const rw_yaml *at, rw_problems *problems) {
     neighbours *near = (neighbours *)user;
+    const char *name;
+    if (!rw_yaml_name(at, &name, problems))
+        return NULL;
     RW_EACH (known, near->read)
-        if (!strcmp(known->name, at->text))
+        if (!strcmp(known->name, name))
             return known->root;
-    const char *path = rw_arena_format(near->arena, "%s%s.yaml", near->folder, at->text);
+    const char *path = rw_arena_format(near->arena, "%s%s.yaml", near->folder, name);
     const rw_yaml *root = parse(path, at, near->arena, problems);
-    RW_PUSH(near->read, (subgraph){at->text, root});
+    RW_PUSH(near->read, (subgraph){name, root});
     return root;
 }
 
