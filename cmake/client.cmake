@@ -24,7 +24,7 @@ target_include_directories(client-objects PRIVATE ${client} ${client}/include)
 target_compile_definitions(client-objects PRIVATE XXH_INLINE_ALL)
 target_compile_options(client-objects PRIVATE -fno-semantic-interposition -ffunction-sections)
 target_link_libraries(client-objects PRIVATE ${client_needs})
-set_target_properties(client-objects PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(client-objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # It is never unloaded, since a name lookup's thread may outlive its client.
 add_library(client-shared SHARED $<TARGET_OBJECTS:client-objects>)

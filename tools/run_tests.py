@@ -10,6 +10,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ REPORTS = BUILD / "reports"
 COMPOSE_PACKAGE = "docker-compose=5.5.1"
 # With the override, so that the proxy's image is built too.
 COMPOSE_FILES = ("--file", "docker-compose.yml", "--file", "deploy/compose.gateways.yml")
+APT_GROUPS = ("build", "plugins", "redis", "unit", "node", "browser", "base")
 WORKERS = 3  # the integration tests mostly wait, so there may be more than there are cores
 CHECK_TOTALS = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.M)
 
@@ -220,16 +222,19 @@ def part_local_asan(tally: Tally) -> None:
         tally.fail(f"a sanitizer wrote {os.path.relpath(report)}")
 
 
-def part_compose(tally: Tally) -> None:
+def build_images(tally: Tally) -> list[str] | None:
+    """Gives the Compose command, once its images are built."""
     if not answers("docker", "info"):
         tally.skip("the tests on Compose, because no Docker engine answers")
     elif not (compose := find_compose()):
         tally.skip("the tests on Compose, because there is no Compose: install docker-compose")
-    elif (
-        step(tally, "make", "build", "python")
-        and have_base_image(tally)
-        and step(tally, *compose, *COMPOSE_FILES, "build")
-    ):
+    elif have_base_image(tally) and step(tally, *compose, *COMPOSE_FILES, "build"):
+        return compose
+    return None
+
+
+def part_compose(tally: Tally) -> None:
+    if (compose := build_images(tally)) and step(tally, "make", "build", "python"):
         run_integration(
             tally,
             "compose",
@@ -237,6 +242,18 @@ def part_compose(tally: Tally) -> None:
             ROOMWIRE_BIN=str(BUILD / "bin"),
             ROOMWIRE_COMPOSE=shlex.join(compose),
         )
+
+
+def build_images_ahead(tally: Tally) -> threading.Thread:
+    """Fills Docker's cache while the other parts run, since that is mostly one core's work.
+
+    Its outcome does not count: the compose part builds again, and meets any failure itself.
+    """
+    # All at once and first, so that the two threads never run apt together.
+    step(tally, "tools/apt-install.sh", *APT_GROUPS)
+    ahead = threading.Thread(target=build_images, args=(Tally(),), daemon=True)
+    ahead.start()
+    return ahead
 
 
 PARTS: dict[str, Callable[[Tally], None]] = {
@@ -259,12 +276,15 @@ def main() -> int:
         return 2
     os.chdir(ROOT)
     tally = Tally()
+    ahead = build_images_ahead(tally) if not sys.argv[1:] and not without else None
     for name in names:
         if name in without:
             tally.skip(f"{name}, as WITHOUT asks")
             continue
         print(f"== {name}")
         started = time.monotonic()
+        if ahead and name == "compose":
+            ahead.join()
         PARTS[name](tally)
         print(f"== {name} took {time.monotonic() - started:.0f} s\n")
     print(*tally.notes, tally.line(), sep="\n")

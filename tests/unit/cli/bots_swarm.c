@@ -2,7 +2,6 @@
 #include "bots/swarm.h"
 
 #include "base/vec.h"
-#include "bots/swarm.h"
 #include "support/test.h"
 #include "value/digest.h"
 #include "wire/wire.h"
