@@ -46,9 +46,11 @@ static const rw_yaml *parse(const char *path, const rw_yaml *at, rw_arena *arena
 
 static const rw_yaml *find_subgraph(const void *user, const rw_yaml *at, rw_problems *problems) {
     neighbours *near = (neighbours *)user;
-    const char *name;
-    if (!rw_yaml_name(at, &name, problems))
+    const char *name = at->text;
+    if (strchr(name, '/') || strstr(name, ".yaml")) {
+        rw_problem_at(problems, at, "write NAME alone for the file NAME.yaml beside this one");
         return NULL;
+    }
     RW_EACH (known, near->read)
         if (!strcmp(known->name, name))
             return known->root;
