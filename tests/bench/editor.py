@@ -18,10 +18,13 @@ GESTURES: dict[str, Gesture] = {
     "wire": ("drag", "left", "output"),
     "pan": ("drag", "middle", "title"),
     "zoom": ("zoom", None, "title"),
+    "edit": ("edit", None, "title"),
     "live": ("live", None, "title"),
 }
-# From afar, nodes show no ports.
-CASES = [("close", name) for name in GESTURES] + [("whole", n) for n in ("drag", "pan", "zoom")]
+# "wide" is the least zoom at which a crowd of nodes keeps its ports, and "whole" fits them all.
+ZOOMS = {"close": 1, "wide": 0.7, "whole": None}
+CASES = [("close", name) for name in GESTURES]
+CASES += [(view, name) for view in ("wide", "whole") for name in ("drag", "pan", "zoom")]
 
 
 def call(page: Page, function: str, *arguments: object) -> Any:
@@ -31,7 +34,7 @@ def call(page: Page, function: str, *arguments: object) -> Any:
 
 def frames(page: Page, view: str, gesture: Gesture) -> list[float]:
     action, button, part = gesture
-    x, y = call(page, "look", view == "whole", part == "output")
+    x, y = call(page, "look", ZOOMS[view], part == "output")
     page.mouse.move(x, y)
     if button:
         page.mouse.down(button=button)
@@ -51,7 +54,7 @@ def trial(browser: Browser, origin: str, catalogue: object, nodes: int) -> list[
 
 
 def run(settings: Settings) -> list[Row]:
-    command = [settings.program("roomwire"), "graph", "nodes", "--json"]
+    command = [str(settings.program("roomwire")), "graph", "nodes", "--json"]
     listed = subprocess.run(command, capture_output=True, text=True, timeout=WAIT_S)
     if listed.returncode:
         raise BenchError(listed.stderr)

@@ -108,6 +108,8 @@ async def test_wires_are_drawn_refused_moved_and_deleted_with_the_mouse(page):
     await drag(page, "no.in", "lock")
     assert await wires(page) == ["wave.out -> hub.in", "hub.out -> lock.key"]
     await drag(page, "lock.key", NOWHERE)
+    await drag(page, (200, 90), NOWHERE)  # By its middle, a wire springs back.
+    assert await wires(page) == both[:1]
     await page.mouse.click(200, 90)
     await press(page, "Delete")
     assert await wires(page) == []
@@ -173,7 +175,7 @@ async def test_a_trace_and_problems_show_and_outlast_edits(page):
     }""")
     assert sparks == 1
     await expect(page.locator(".live")).to_have_text("0.5×1.2K")  # noqa: RUF001
-    await expect(page.locator(".node.overflow .node-notes")).to_have_text("Overflow: 7 dropped")
+    await expect(page.locator(".node.overflow .node-notes")).to_have_text("Overflows: 7")
     await expect(page.locator("[data-node=hub].problem")).to_contain_text("<i>wrong</i>")
     await page.locator("[data-node=no] .fire").click()
     assert await page.evaluate("[events.fire.node, events.fire.type]") == ["no", "bool"]

@@ -5,7 +5,7 @@ import {
   readClipping,
   writeClipping,
 } from "../../clients/web/console/wiring/model/clipping.js";
-import { overlaps } from "../../clients/web/console/wiring/model/geometry.js";
+import { contains, overlaps } from "../../clients/web/console/wiring/model/geometry.js";
 import { documentOf, GAME, modelOf } from "./wiring-rig.mjs";
 
 const end = (text) => text.split(".");
@@ -102,6 +102,23 @@ test("a repeat and a missing port are refused, and a file's wire to one stays in
   assert.equal(wire(model, "a.out", "b.in"), "a.out is already wired to b.in");
   assert.equal(wire(model, "b.out", "b.gone"), "b has no input named gone");
   assert.deepEqual(names(model.ports("b")), ["in,gone", "out"]);
+});
+
+test("a node that only wires name has a stand-in, which no document gets", () => {
+  const model = modelOf({ a: "hub" }, ["a.out -> gone.in"]);
+  assert.deepEqual(names(model.ports("gone")), ["in", ""]);
+  assert.deepEqual(model.document(), documentOf({ a: "hub" }, ["a.out -> gone.in"]));
+  assert.deepEqual(clip(model, { nodes: ["a", "gone"] }).wires, []);
+  model.remove({ nodes: ["gone"] });
+  assert.deepEqual(model.document(), documentOf({ a: "hub" }));
+});
+
+test("a comment still frames its nodes after a layout", () => {
+  const model = modelOf({ a: { kind: "hub", at: [0, 0] }, b: { kind: "hub", at: [900, 900] } });
+  const comments = [model.addComment({ text: "b", at: [880, 880] })];
+  model.arrange();
+  const [node, frame] = model.boxes({ nodes: ["b"], comments });
+  assert.ok(node.x < 900 && contains(frame, node));
 });
 
 test("a re-routed wire is judged without its old self, and keeps its place", () => {

@@ -57,16 +57,16 @@ export async function open(catalogue, count) {
   return performance.now() - start;
 }
 
-/** Shows all of the graph or a part at full size, and gives a point on the screen: that of the
+/** Shows a part of the graph, or with no zoom all, and gives a point on the screen: that of the
  * title of a node near the middle, or of its output.
- * @param {boolean} whole @param {boolean} output */
-export function look(whole, output) {
+ * @param {number | null} zoom @param {boolean} output */
+export function look(zoom, output) {
   const ids = [...model.nodes.keys()];
   const id = ids[CLUSTER * Math.floor(ids.length / CLUSTER / 2) + CLUSTER / 2];
   view.showTrace(null);
-  view.zoomBy(1 / view.camera.zoom);
   view.reveal(id);
-  if (whole) view.fit();
+  if (zoom) view.zoomBy(zoom / view.camera.zoom);
+  else view.fit();
   const [box] = model.boxes({ nodes: [id] });
   const [x, y] = output ? portPoint(box, "output", 0) : [box.x + box.width / 2, box.y + 16];
   const { camera } = view;
@@ -80,7 +80,7 @@ function trace(count) {
 }
 
 /** The lengths of frames that each get one event. For a drag, the real mouse is already down.
- * @param {"drag" | "zoom" | "live"} action @param {number} x @param {number} y */
+ * @param {"drag" | "zoom" | "edit" | "live"} action @param {number} x @param {number} y */
 export async function measure(action, x, y) {
   const lengths = [];
   const pictures = new Set();
@@ -94,6 +94,7 @@ export async function measure(action, x, y) {
       element.dispatchEvent(
         new WheelEvent("wheel", { clientX: x, clientY: y, deltaY: -20 * Math.cos(turn) }),
       );
+    else if (action === "edit") model.move(view.selection, [Math.cos(turn) < 0 ? -8 : 8, 0]);
     else if (frame % TRACE_FRAMES === 0) trace(frame + 1);
     await nextFrame();
     const now = performance.now();

@@ -2,7 +2,15 @@
 
 import { make } from "../../common/dom.js";
 import { clip, readClipping, writeClipping } from "../model/clipping.js";
-import { bounds, COMMENT_SIZE, grown, middle, overlaps, snap } from "../model/geometry.js";
+import {
+  bounds,
+  COMMENT_SIZE,
+  frameFor,
+  grown,
+  middle,
+  overlaps,
+  snap,
+} from "../model/geometry.js";
 import { wireKey } from "../model/wires.js";
 import { Camera } from "./camera.js";
 import { Culling } from "./culling.js";
@@ -208,12 +216,10 @@ export class Editor {
   /** Frames the selection, if there is one. */
   addComment() {
     const framed = this.boundsOf(this.selection);
-    const [x, y] = framed ? [framed.x - 24, framed.y - 56] : this.#spot();
-    const [width, height] = framed ? [framed.width + 48, framed.height + 80] : COMMENT_SIZE;
+    const [x, y] = this.#spot().map(snap);
     const key = this.model.addComment({
       text: "Comment",
-      at: [snap(x), snap(y)],
-      size: [width, height],
+      ...(framed ? frameFor(framed) : { at: [x, y], size: COMMENT_SIZE }),
     });
     this.select({ comments: [key] });
     this.open();

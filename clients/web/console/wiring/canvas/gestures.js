@@ -94,8 +94,9 @@ export function boxing(editor, start, adds) {
 
 /** Draws a new wire, or moves one end of an old one.
  * @param {Editor} editor @param {import("./node-view.js").PortView} anchor
- * @param {import("./wire-view.js").WireView} [picked] @returns {Gesture} */
-export function wiring(editor, anchor, picked) {
+ * @param {import("./wire-view.js").WireView} [picked]
+ * @param {boolean} [unplugs] Whether dropping that wire on nothing deletes it. @returns {Gesture} */
+export function wiring(editor, anchor, picked, unplugs = false) {
   const held = new HeldWire(editor, anchor, picked);
   let overNothing = false;
   /** @param {Point} at */
@@ -119,8 +120,8 @@ export function wiring(editor, anchor, picked) {
       if (held.target) return held.attach(held.target);
       held.drop();
       if (!overNothing) return;
-      if (picked) editor.model.remove({ wires: [picked.key] });
-      else editor.askForPalette(at, held.loose);
+      if (!picked) editor.askForPalette(at, held.loose);
+      else if (unplugs) editor.model.remove({ wires: [picked.key] });
     },
     cancel: () => held.drop(),
   };

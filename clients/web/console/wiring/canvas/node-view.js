@@ -19,6 +19,11 @@ const OWN_GROUPS = new Map([
 /** 12345 as "12.3K". */
 const COUNT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
+/** @param {number} value */
+function rounded(value) {
+  return String(Number(Math.abs(value) < 1 ? value.toPrecision(2) : value.toFixed(2)));
+}
+
 /** @param {Port} port @param {string} type */
 function describe(port, type) {
   if (port.missing) return `${port.name}: there is no such port`;
@@ -88,7 +93,7 @@ export class PortView {
     const color = this.type === "color" ? cssColor(traced.value) : "";
     /** @type {HTMLElement} */ (swatch).hidden = !color;
     /** @type {HTMLElement} */ (swatch).style.backgroundColor = color;
-    setText(value, color ? "" : valueText(traced.value));
+    setText(value, color ? "" : valueText(traced.value, rounded));
     setText(count, `×${COUNT.format(traced.count)}`);
     setAttribute(this.#live, "data-on", String(traced.value === true));
   }
@@ -136,7 +141,7 @@ export class NodeView {
       const line = [make("span", {}, name), " ", make("b", {}, value)];
       body.append(make("div", { className: "node-param", title: `${name}: ${value}` }, ...line));
     }
-    const title = `${node.id}\n${kind?.summary ?? `There is no kind of node named ${node.kind}.`}`;
+    const title = `${node.id}\n${kind?.summary ?? `The game has no such ${node.missing ? "node" : "kind of node"}.`}`;
     const names = [make("b", {}, node.id), make("span", {}, caption)];
     const head = make("div", { className: "node-head", title }, ...names);
     this.element = make("div", { className: "node", hidden: true }, head, body, this.#notes);
@@ -181,8 +186,8 @@ export class NodeView {
   #showNotes() {
     const notes = this.#problems.map((message) => make("p", { title: message }, message));
     if (this.#overflows) {
-      const text = `Overflow: ${COUNT.format(this.#overflows)} dropped`;
-      notes.push(make("p", { className: "dropped" }, text));
+      const text = `Overflows: ${COUNT.format(this.#overflows)}`;
+      notes.push(make("p", { className: "overflows" }, text));
     }
     this.#notes.replaceChildren(...notes);
     this.#notes.hidden = !notes.length;

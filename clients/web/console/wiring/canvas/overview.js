@@ -67,7 +67,7 @@ export class Overview {
       context.strokeRect(x, y, width, height);
     }
     if (zoom < NAMES_ZOOM_MIN) return;
-    const letters = Math.floor((width * zoom) / (0.6 * NAME_PIXELS));
+    const letters = Math.floor((width * zoom) / (0.65 * NAME_PIXELS));
     const name = node.id.length > letters ? `${node.id.slice(0, letters - 1)}…` : node.id;
     context.fillStyle = this.#color(this.element, "--text");
     context.fillText(name, x + width / 2, y + height / 2);

@@ -129,7 +129,7 @@ export class Pointer {
     const keys = port.side === "input" && !another ? editor.wiresAt(port) : [];
     const key = keys.find((each) => editor.selection.wires.includes(each)) ?? keys.at(-1);
     const picked = editor.scene.wires.get(key ?? "");
-    return wiring(editor, picked?.from ?? port, picked);
+    return wiring(editor, picked?.from ?? port, picked, true);
   }
 
   /** @param {Point} at */

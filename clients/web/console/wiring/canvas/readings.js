@@ -94,7 +94,7 @@ export class Readings {
     /** @type {Map<string | undefined, string[]>} */
     const messages = new Map();
     for (const { message, node, wire = "" } of this.#problems) {
-      const id = node ?? this.#model.wires.get(wire)?.to[0];
+      const id = node?.split("/")[0] ?? this.#model.wires.get(wire)?.to[0];
       messages.set(id, [...(messages.get(id) ?? []), message]);
     }
     const wires = new Set(this.#problems.map(({ wire }) => wire));

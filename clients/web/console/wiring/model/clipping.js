@@ -12,7 +12,7 @@ const CHARACTERS_MAX = 4 << 20;
  * @param {import("./model.js").GraphModel} model
  * @param {Partial<import("./types.js").Selection>} selection @returns {Clipping} */
 export function clip(model, { nodes = [], comments = [] }) {
-  const ids = new Set(nodes);
+  const ids = new Set(nodes.filter((id) => !model.nodes.get(id)?.missing));
   return {
     nodes: [...model.nodes.values()].filter(({ id }) => ids.has(id)),
     wires: [...model.wires.values()].filter(({ from, to }) => ids.has(from[0]) && ids.has(to[0])),

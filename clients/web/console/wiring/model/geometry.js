@@ -21,12 +21,15 @@ export function snap(value) {
   return Math.round(value / GRID) * GRID + 0; // The sum turns -0 into 0.
 }
 
-/** A parameter or a traced value, briefly. @param {unknown} value @returns {string} */
-export function valueText(value) {
-  if (typeof value === "number")
-    return String(Math.abs(value) < 1 ? Number(value.toPrecision(2)) : Number(value.toFixed(2)));
+/** A parameter or a traced value.
+ * @param {unknown} value @param {(number: number) => string} [numberText] @returns {string} */
+export function valueText(value, numberText = String) {
+  if (typeof value === "number") return numberText(value);
   if (value === null || value === undefined) return "none";
-  if (typeof value === "object") return Object.values(value).map(valueText).join(", ");
+  if (typeof value === "object")
+    return Object.values(value)
+      .map((part) => valueText(part, numberText))
+      .join(", ");
   return String(value);
 }
 
@@ -75,6 +78,12 @@ export function portPoint({ x, y, width }, side, row) {
 /** @param {import("./types.js").Comment} comment @returns {Box} */
 export function commentBox({ at: [x, y] = [0, 0], size: [width, height] = COMMENT_SIZE }) {
   return { x, y, width, height };
+}
+
+/** A comment's place and size round a box, with room for its title.
+ * @param {Box} box @returns {{at: Point, size: Point}} */
+export function frameFor({ x, y, width, height }) {
+  return { at: [x - 24, y - 56], size: [width + 48, height + 80] };
 }
 
 /** @param {Box[]} boxes At least one. @returns {Box} */

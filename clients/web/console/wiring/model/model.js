@@ -2,7 +2,7 @@
 // is made, so undo keeps old versions, and a view finds what differs by identity.
 
 import { Circuit } from "./circuit.js";
-import { bounds, commentBox, face, snap } from "./geometry.js";
+import { bounds, commentBox, contains, face, frameFor, snap } from "./geometry.js";
 import { layOut } from "./layout.js";
 import { Library } from "./library.js";
 import { freeName, nameRefusal } from "./names.js";
@@ -113,6 +113,11 @@ export class GraphModel extends EventTarget {
       comments: new Map(comments.map((comment) => [this.#commentKey(), comment])),
       unplaced: new Set(nodes.filter(({ at }) => !at).map(({ id }) => id)),
     };
+    for (const [id] of wires.flatMap(({ from, to }) => [from, to])) {
+      if (next.nodes.has(id)) continue;
+      next.nodes.set(id, { id, kind: "missing", params: {}, at: [0, 0], missing: true });
+      next.unplaced.add(id);
+    }
     const circuit = new Circuit(this.#library, next.nodes, next.wires);
     /** @param {PlacedNode} node @returns {[string, Box]} */
     const boxed = (node) => [node.id, this.#boxIn(circuit, node)];
@@ -133,9 +138,11 @@ export class GraphModel extends EventTarget {
     const { nodes, wires, comments, unplaced } = this.#now;
     return structuredClone({
       format: this.#format,
-      nodes: [...nodes.values()].map(({ id, kind, at, params }) =>
-        unplaced.has(id) ? { id, kind, params } : { id, kind, at, params },
-      ),
+      nodes: [...nodes.values()]
+        .filter(({ missing }) => !missing)
+        .map(({ id, kind, at, params }) =>
+          unplaced.has(id) ? { id, kind, params } : { id, kind, at, params },
+        ),
       wires: [...wires.values()],
       comments: [...comments.values()],
     });
@@ -321,7 +328,8 @@ export class GraphModel extends EventTarget {
     return added;
   }
 
-  /** Lays these nodes out afresh where they are. @param {string[]} [ids] */
+  /** Lays these nodes out afresh where they are. A comment that framed some goes with them.
+   * @param {string[]} [ids] */
   arrange(ids = [...this.nodes.keys()]) {
     const nodes = ids.flatMap((id) => this.nodes.get(id) ?? []);
     if (!nodes.length) return;
@@ -329,6 +337,13 @@ export class GraphModel extends EventTarget {
     const { x, y } = bounds([...boxes.values()]);
     this.#edit((next) => {
       place(next, layOut(boxes, next.wires.values(), [x, y]));
+      for (const [key, comment] of next.comments) {
+        const held = [...boxes].filter(([, box]) => contains(commentBox(comment), box));
+        const moved = held.flatMap(([id]) => next.nodes.get(id) ?? []);
+        if (!moved.length) continue;
+        const frame = frameFor(bounds(moved.map((node) => this.#boxIn(this.circuit, node))));
+        next.comments.set(key, { ...comment, ...frame });
+      }
       next.unplaced.clear();
     });
   }

@@ -11,7 +11,7 @@ export function nameRefusal(name) {
 }
 
 /** A valid name like the one wanted: "door_2" if "door" is taken.
- * @param {string} wanted @param {ReadonlyMap<string, unknown>} taken */
+ * @param {string} wanted @param {ReadonlyMap<string, unknown>} taken @returns {string} */
 export function freeName(wanted, taken) {
   let name = wanted.replaceAll(FORBIDDEN, "_");
   const stem = name.replace(/_\d+$/, "");

@@ -39,7 +39,8 @@
  *
  * @typedef {{kind: string, params?: Record<string, unknown>, id?: string}} Entry
  * @typedef {{id: string, kind: string, at?: Point, params: Record<string, unknown>}} GraphNode
- * @typedef {GraphNode & {at: Point}} PlacedNode
+ * @typedef {GraphNode & {at: Point, missing?: boolean}} PlacedNode A missing one stands in for a
+ *   node that only wires name, so that they can be seen and mended. No document has it.
  * @typedef {{from: End, to: End}} Wire
  * @typedef {{text: string, at?: Point, size?: Point}} Comment
  * @typedef {{format: number, nodes: GraphNode[], wires: Wire[], comments?: Comment[]}} GraphDocument
