@@ -6,6 +6,7 @@ int rw_cmd_new(int argc, char **argv);
 int rw_cmd_up(int argc, char **argv);
 int rw_cmd_check(int argc, char **argv);
 int rw_cmd_deploy(int argc, char **argv);
+int rw_cmd_pull(int argc, char **argv);
 int rw_cmd_bots(int argc, char **argv);
 int rw_cmd_terrain(int argc, char **argv);
 int rw_cmd_graph(int argc, char **argv);

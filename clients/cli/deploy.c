@@ -8,8 +8,8 @@
 #include <time.h>
 
 #define USAGE                                                                                      \
-    "roomwire deploy DIR [--force] | --list [--game NAME] | --rollback [HASH] [--game NAME] "      \
-    "[--force]"
+    "roomwire deploy (DIR | --rollback [HASH] [--game NAME]) [--force] [--discard-edits] " \
+    "| --list [--game NAME]"
 
 static bool report(rw_api *api, const json_t *answer, const char *verb) {
     if (answer && api->json)
@@ -19,13 +19,15 @@ static bool report(rw_api *api, const json_t *answer, const char *verb) {
     else if (strcmp(api->error_code, "incompatible") == 0)
         rw_complain("the running version stays; the pack needs a `migrate` hook, or --force "
                     "accepts the loss");
+    else if (strcmp(api->error_code, "edited") == 0)
+        rw_complain("the running version stays; `roomwire pull DIR` writes those graphs into the folder, or --discard-edits lets them go");
     return answer != NULL;
 }
 
-static bool deploy(rw_api *api, const char *folder, bool force) {
+static bool deploy(rw_api *api, const char *folder, rw_consent consent) {
     rw_buffer bundle = {0};
     bool done = rw_publish_check(folder, &bundle, NULL) &&
-                report(api, rw_publish(api, rw_buffer_bytes(&bundle), "deploy", force), "Deployed");
+                report(api, rw_publish(api, rw_buffer_bytes(&bundle), "deploy", consent), "Deployed");
     rw_buffer_free(&bundle);
     return done;
 }
@@ -92,22 +94,23 @@ static const char *guess_game(rw_api *api, const char *hash) {
     return game;
 }
 
-static bool roll_back(rw_api *api, const char *game, const char *hash, bool force) {
+static bool roll_back(rw_api *api, const char *game, const char *hash, rw_consent consent) {
     if (!game && !(game = guess_game(api, hash)))
         return false;
     return report(api,
                   rw_api_request(api, "POST", "rollback",
-                                 RW_QUERY("game", game, "pack", hash, "force", force ? "1" : NULL)),
+                                 RW_QUERY("game", game, "pack", hash, RW_CONSENT_QUERY(consent))),
                   "Rolled back");
 }
 
 static bool run(rw_api *api, int argc, char **argv) {
-    bool force = false;
+    rw_consent consent = {0};
     bool listing = false;
     bool rollback = false;
     const char *game = NULL;
     const rw_option options[] = {
-        {"force", RW_OPTION_FLAG, &force, NULL, "Publish it even if rooms lose stored data"},
+        {"force", RW_OPTION_FLAG, &consent.force, NULL, "Publish it even if rooms lose stored data"},
+        {"discard-edits", RW_OPTION_FLAG, &consent.discard_edits, NULL, "Publish it even if it lacks graphs that were applied in the wiring editor"},
         {"list", RW_OPTION_FLAG, &listing, NULL, "List the versions, newest first"},
         {"rollback", RW_OPTION_FLAG, &rollback, NULL,
          "Go back to the version before the current one, or to HASH"},
@@ -119,12 +122,12 @@ static bool run(rw_api *api, int argc, char **argv) {
     if (!rw_api_parse(api, line, 0, 1, argc, argv))
         return false;
     const char *operand = api->operands.count ? api->operands.items[0] : NULL;
-    if (listing && !rollback && !operand && !force)
+    if (listing && !rollback && !operand && !consent.force && !consent.discard_edits)
         return list(api, game);
     if (rollback && !listing)
-        return roll_back(api, game, operand, force);
+        return roll_back(api, game, operand, consent);
     if (operand && !listing && !game)
-        return deploy(api, operand, force);
+        return deploy(api, operand, consent);
     return rw_api_misuse(api, "usage: " USAGE);
 }
 

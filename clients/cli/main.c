@@ -14,6 +14,7 @@ static const struct {
     {"up", rw_cmd_up, "Run every service and a private Redis"},
     {"check", rw_cmd_check, "Validate a game pack"},
     {"deploy", rw_cmd_deploy, "Publish a version of a game, or roll back"},
+    {"pull", rw_cmd_pull, "Write graphs from the wiring editor into a game's folder"},
     {"bots", rw_cmd_bots, "Play a game with scripted clients"},
     {"terrain", rw_cmd_terrain, "Export terrain, or draw a map of it"},
     {"graph", rw_cmd_graph, "Run a wiring graph, or list the kinds of node"},

@@ -9,6 +9,7 @@
 
 struct rw_public_files {
     size_t users;
+    const RwStore__Pack *bundle;
     rw_dict contents; /* rw_bytes by path */
     rw_arena arena;
 };
@@ -19,7 +20,7 @@ static void add(rw_public_files *files, const char *path, rw_bytes content) {
 
 rw_public_files *rw_public_create(const RwStore__Pack *bundle, rw_arena *arena, const char *look) {
     rw_public_files *files = RW_NEW(rw_public_files);
-    *files = (rw_public_files){.users = 1, .arena = *arena};
+    *files = (rw_public_files){.users = 1, .bundle = bundle, .arena = *arena};
     *arena = (rw_arena){0};
     for (size_t i = 0; i < bundle->n_files; i++)
         if (strncmp(bundle->files[i]->path, "assets/", strlen("assets/")) == 0)
@@ -35,6 +36,10 @@ bool rw_public_find(const rw_public_files *files, const char *path, rw_bytes *co
     if (found)
         *content = *found;
     return found != NULL;
+}
+
+const RwStore__Pack *rw_public_bundle(const rw_public_files *files) {
+    return files->bundle;
 }
 
 rw_public_files *rw_public_retain(rw_public_files *files) {

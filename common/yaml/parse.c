@@ -311,7 +311,7 @@ static bool starts_with(rw_bytes content, const char *mark) {
     return content.length >= strlen(mark) && memcmp(content.data, mark, strlen(mark)) == 0;
 }
 
-static rw_bytes as_utf8(rw_bytes content, rw_arena *arena) {
+rw_bytes rw_yaml_as_utf8(rw_bytes content, rw_arena *arena) {
     if (starts_with(content, "\xef\xbb\xbf"))
         return (rw_bytes){content.data + 3, content.length - 3};
     if (starts_with(content, "\xff\xfe") || starts_with(content, "\xfe\xff"))
@@ -327,7 +327,7 @@ const rw_yaml *rw_yaml_parse(const char *file, rw_bytes content, rw_arena *arena
                rw_arena_format(arena, "the file is larger than %d MiB", RW_YAML_BYTES_MAX >> 20));
         return NULL;
     }
-    b.text = as_utf8(content, arena);
+    b.text = rw_yaml_as_utf8(content, arena);
     RW_ASSERT(yaml_parser_initialize(&b.parser));
     yaml_parser_set_encoding(&b.parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&b.parser, b.text.data, b.text.length);

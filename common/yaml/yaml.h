@@ -58,6 +58,8 @@ void rw_problems_free(rw_problems *problems);
  * but the tree is still returned, so that it hides no other problem. */
 const rw_yaml *rw_yaml_parse(const char *file, rw_bytes content, rw_arena *arena,
                              rw_problems *problems);
+/* Without its BOM, and converted if that says UTF-16. It borrows the content, or the arena. */
+rw_bytes rw_yaml_as_utf8(rw_bytes content, rw_arena *arena);
 
 /* NULL if `map` is NULL, is no map, or lacks the key. */
 const rw_yaml *rw_yaml_get(const rw_yaml *map, const char *key);

@@ -17,8 +17,8 @@ bool rw_publish_check(const char *folder, rw_buffer *bundle, rw_buffer *name) {
     return loaded;
 }
 
-json_t *rw_publish(rw_api *api, rw_bytes bundle, const char *source, bool force) {
-    return rw_api_upload(api, "deploy", RW_QUERY("source", source, "force", force ? "1" : NULL),
+json_t *rw_publish(rw_api *api, rw_bytes bundle, const char *source, rw_consent consent) {
+    return rw_api_upload(api, "deploy", RW_QUERY("source", source, RW_CONSENT_QUERY(consent)),
                          bundle);
 }
 
@@ -36,4 +36,7 @@ void rw_publish_report(const json_t *answer, const char *verb, FILE *to, rw_aren
     const json_t *losses = json_object_get(answer, "losses");
     for (size_t i = 0; i < json_array_size(losses); i++)
         fprintf(to, "  forced: %s\n", rw_show_json(json_array_get(losses, i), arena));
+    const json_t *edits = json_object_get(answer, "discarded_edits");
+    for (size_t i = 0; i < json_array_size(edits); i++)
+        fprintf(to, "  discarded: the edits of %s\n", rw_show_json(json_array_get(edits, i), arena));
 }

@@ -22,13 +22,13 @@ typedef struct {
 } watched;
 
 static bool is_final(const char *error_code) {
-    return strcmp(error_code, "broken") == 0 || strcmp(error_code, "incompatible") == 0;
+    return strcmp(error_code, "broken") == 0 || strcmp(error_code, "incompatible") == 0 || strcmp(error_code, "edited") == 0;
 }
 
 /* False if the same should be tried again. */
 static bool deploy(const rw_watch_def *def, const watched *game, rw_bytes bundle) {
     rw_api api = {.url = def->url, .redis = def->redis};
-    const json_t *answer = rw_publish(&api, bundle, "watch", false);
+    const json_t *answer = rw_publish(&api, bundle, "watch", (rw_consent){0});
     /* The first look deploys too, since a file may have changed after the gateway read it. */
     if (answer && (rw_member_true(answer, "changed") || game->handled))
         rw_publish_report(answer, "Reloaded", stderr, &api.arena);
@@ -36,6 +36,10 @@ static bool deploy(const rw_watch_def *def, const watched *game, rw_bytes bundle
         rw_complain("the running version stays; add a `migrate` hook, or accept the loss with "
                     "`roomwire deploy --force '%s'`",
                     game->folder);
+    else if (!answer && strcmp(api.error_code, "edited") == 0)
+        rw_complain("the running version stays; fetch those graphs with `roomwire pull '%s'`, or "
+                    "let them go with `roomwire deploy --discard-edits '%s'`",
+                    game->folder, game->folder);
     bool settled = answer || is_final(api.error_code);
     rw_api_close(&api, true);
     return settled;

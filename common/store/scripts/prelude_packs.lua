@@ -19,6 +19,13 @@ local function current_version(game)
   return text and cjson.decode(text) or { serial = 0 }
 end
 
+local function sorted_names(map)
+  local names = {}
+  for name in pairs(map) do names[#names + 1] = name end
+  table.sort(names)
+  return names
+end
+
 -- The losses that forced versions of a game have accepted, each with the latest such serial.
 local function losses_key(game) return 'rw:losses:' .. game end
 

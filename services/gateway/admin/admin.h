@@ -6,6 +6,7 @@
 
 #define RW_ADMIN_PREFIX "/admin/"
 #define RW_DEPLOY_PATH RW_ADMIN_PREFIX "v1/deploy"
+#define RW_GRAPH_PATH RW_ADMIN_PREFIX "v1/graph"
 #define RW_ADMIN_TOKEN_RULE "16 to 256 ASCII characters, with no spaces or control characters"
 
 enum {

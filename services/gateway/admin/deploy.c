@@ -2,15 +2,13 @@
 #include "admin/handlers.h"
 
 #include "admin/json.h"
+#include "admin/publish.h"
 #include "base/assert.h"
 #include "pack/compatibility.h"
 #include "store/scripts.h"
 
-#define PACK_POLL_US (2 * RW_MS)
-
 enum {
     HASH_DIGITS_MIN = 4, /* of a shortened hash */
-    PIECE_BYTES = 512 << 10,
 };
 
 /* A row of pack_versions.lua. */
@@ -28,7 +26,7 @@ enum {
 
 /* task->pack is the pack that it replaces. task->draft is the set of the kinds that have rooms. */
 typedef struct {
-    rw_publish_def publish;
+    rw_publishing publishing;
     const char *game;
     const char *stored; /* the hash to roll back to */
     rw_pack *uploaded;
@@ -42,58 +40,32 @@ static const char *text_at(const rw_reply *row, size_t index) {
 static void clean_up(rw_task *task) {
     deployment *self = task->state;
     if (self->stored)
-        rw_packs_release(task->gateway->catalog.packs, &self->publish.pack);
+        rw_packs_release(task->gateway->catalog.packs, &self->publishing.def.pack);
     rw_pack_destroy(&self->uploaded);
     json_decref(self->losses);
 }
 
+static json_t *edits_in(const rw_reply *reply) {
+    json_t *names = json_array();
+    for (size_t i = RW_PUBLISH_FIRST_EDIT; i < reply->count; i++)
+        json_array_append_new(names, rw_json_bytes(reply->items[i].text));
+    return names;
+}
+
 static void on_published(rw_task *task, const rw_reply *reply) {
     const deployment *self = task->state;
-    const rw_pack *pack = self->publish.pack;
+    const rw_pack *pack = self->publishing.def.pack;
+    const char *old = self->publishing.def.replaces;
     bool changed = strcmp(text_at(reply, 0), "published") == 0;
-    if (!changed && strcmp(text_at(reply, 0), "unchanged") != 0) {
-        rw_task_fail(task, 409, "conflict", "another version of %s was published meanwhile",
-                     pack->name);
-        return;
-    }
-    if (changed)
-        rw_catalog_published(&task->gateway->catalog, reply, self->publish.source);
-    const char *old = self->publish.replaces;
-    rw_task_reply(task, json_pack("{ss ss sI ss? sb sO}", "game", pack->name, "pack", pack->hash,
-                                  "version", (json_int_t)pack->version, "old_pack",
-                                  strcmp(old, "none") != 0 ? old : NULL, "changed", changed,
-                                  "losses", self->losses));
-}
-
-static void publish(rw_task *task) {
-    deployment *self = task->state;
-    size_t count = 0;
-    const rw_bytes *arguments = rw_catalog_arguments(&self->publish, &count, &task->arena);
-    rw_task_store_bytes(task, &rw_script_pack_publish, arguments, count, on_published);
-}
-
-static void upload_from(rw_task *task, size_t offset);
-
-static void on_uploaded(rw_task *task, const rw_reply *reply) {
-    upload_from(task, (size_t)reply->integer);
-}
-
-/* A rollback has nothing to upload. */
-static void upload_from(rw_task *task, size_t offset) {
-    const deployment *self = task->state;
-    rw_bytes bundle = self->uploaded ? task->request->body : (rw_bytes){0};
-    if (offset >= bundle.length) {
-        publish(task);
-        return;
-    }
-    const rw_bytes arguments[] = {
-        rw_bytes_of_text(self->uploaded->hash),
-        rw_bytes_of_text(rw_arena_format(&task->arena, "%zu", bundle.length)),
-        rw_bytes_of_text(rw_arena_format(&task->arena, "%zu", offset)),
-        {bundle.data + offset, RW_MIN(bundle.length - offset, PIECE_BYTES)},
-    };
-    rw_task_store_bytes(task, &rw_script_pack_upload, arguments, RW_COUNT_OF(arguments),
-                        on_uploaded);
+    if (strcmp(text_at(reply, 0), "edited") == 0)
+        rw_task_fail_with(task, 409, "edited", "the pack lacks what was applied to these graphs in the wiring editor", "details", edits_in(reply));
+    else if (!changed && strcmp(text_at(reply, 0), "unchanged") != 0)
+        rw_task_fail(task, 409, "conflict", "another version of %s was published meanwhile", pack->name);
+    else
+        rw_task_reply(task, json_pack("{ss ss sI ss? sb sO so}", "game", pack->name, "pack",
+                                      pack->hash, "version", (json_int_t)pack->version, "old_pack",
+                                      strcmp(old, "none") != 0 ? old : NULL, "changed", changed,
+                                      "losses", self->losses, "discarded_edits", edits_in(reply)));
 }
 
 static void judge(rw_task *task) {
@@ -101,18 +73,18 @@ static void judge(rw_task *task) {
     rw_losses losses = {0};
     RW_EACH (kind, task->pack->kinds)
         if (json_object_get(task->draft, kind->name))
-            rw_pack_losses(task->pack, self->publish.pack, kind->name, &losses, &task->arena);
-    self->publish.losses = "";
+            rw_pack_losses(task->pack, self->publishing.def.pack, kind->name, &losses, &task->arena);
+    self->publishing.def.losses = "";
     RW_EACH (loss, losses) {
         json_array_append_new(self->losses, rw_json_text(*loss));
-        self->publish.losses = rw_arena_format(&task->arena, "%s\n%s", self->publish.losses, *loss);
+        self->publishing.def.losses = rw_arena_format(&task->arena, "%s\n%s", self->publishing.def.losses, *loss);
     }
     RW_FREE(losses);
-    if (!json_array_size(self->losses) || self->publish.force)
-        upload_from(task, 0);
+    if (!json_array_size(self->losses) || self->publishing.def.force)
+        rw_task_publish(task);
     else
         rw_task_fail_with(task, 409, "incompatible", "rooms could lose what they have stored",
-                          json_incref(self->losses));
+                          "details", json_incref(self->losses));
 }
 
 static void find_kinds(rw_task *task, const char *cursor);
@@ -132,36 +104,22 @@ static void find_kinds(rw_task *task, const char *cursor) {
                   on_kinds);
 }
 
-/* False if the task now waits, or has failed. True leaves *pack NULL if that pack is broken. */
-static bool acquire(rw_task *task, const char *hash, const rw_pack **pack, rw_task_handler *again) {
-    int64_t now_us = task->gateway->port->now_us;
-    rw_pack_status status =
-        *pack ? RW_PACK_READY : rw_packs_acquire(task->gateway->catalog.packs, hash, pack);
-    if (status == RW_PACK_READY || status == RW_PACK_BROKEN)
-        return true;
-    if (status == RW_PACK_PENDING)
-        rw_task_wait(task, now_us + PACK_POLL_US, again);
-    else
-        rw_task_fail(task, 503, "unavailable", RW_REDIS_AWAY);
-    return false;
-}
-
 /* A current pack that does not load runs no room, so anything may replace it. */
 static void load_packs(rw_task *task) {
     deployment *self = task->state;
-    if (self->stored && !acquire(task, self->stored, &self->publish.pack, load_packs))
+    if (self->stored && !rw_task_acquire(task, self->stored, &self->publishing.def.pack, load_packs))
         return;
-    if (!self->publish.pack) {
+    if (!self->publishing.def.pack) {
         rw_task_fail(task, 409, "broken", "the stored pack %s no longer loads", self->stored);
         return;
     }
-    bool first = strcmp(self->publish.replaces, "none") == 0;
-    if (!first && !acquire(task, self->publish.replaces, &task->pack, load_packs))
+    bool first = strcmp(self->publishing.def.replaces, "none") == 0;
+    if (!first && !rw_task_acquire(task, self->publishing.def.replaces, &task->pack, load_packs))
         return;
     if (task->pack)
         find_kinds(task, "0");
     else
-        upload_from(task, 0);
+        rw_task_publish(task);
 }
 
 /* False if it has failed the task. */
@@ -193,7 +151,7 @@ static bool choose_stored(rw_task *task, const rw_reply *versions) {
 static void on_history(rw_task *task, const rw_reply *versions) {
     deployment *self = task->state;
     const rw_reply *newest = rw_reply_at(versions, 0);
-    self->publish.replaces = rw_arena_format(
+    self->publishing.def.replaces = rw_arena_format(
         &task->arena, "%s", rw_reply_at(newest, CURRENT)->integer ? text_at(newest, PACK) : "none");
     if (self->uploaded || choose_stored(task, versions))
         load_packs(task);
@@ -201,11 +159,11 @@ static void on_history(rw_task *task, const rw_reply *versions) {
 
 /* NULL if it has failed the task. */
 static deployment *begin(rw_task *task, const char *source) {
-    uint64_t force = 0;
-    if (!rw_task_number(task, "force", 0, 1, &force))
+    uint64_t force = 0, discard = 0;
+    if (!rw_task_number(task, "force", 0, 1, &force) || !rw_task_number(task, "discard_edits", 0, 1, &discard))
         return NULL;
     deployment *self = task->state = RW_ARENA_NEW(&task->arena, deployment, 1);
-    *self = (deployment){{.source = source, .force = force}, .losses = json_array()};
+    *self = (deployment){{{.source = source, .force = force, .discard_edits = discard}, .done = on_published}, .losses = json_array()};
     task->draft = json_object();
     task->clean_up = clean_up;
     return self;
@@ -222,7 +180,7 @@ static void refuse_broken(rw_task *task, const rw_problems *problems) {
         json_array_append_new(
             lines, rw_json_text(rw_arena_format(&task->arena, "%s:%u:%u: %s", problem->file,
                                                 problem->line, problem->column, problem->message)));
-    rw_task_fail_with(task, 400, "broken", "the pack does not load", lines);
+    rw_task_fail_with(task, 400, "broken", "the pack does not load", "details", lines);
 }
 
 void rw_admin_deploy(rw_task *task) {
@@ -235,11 +193,14 @@ void rw_admin_deploy(rw_task *task) {
     if (!self)
         return;
     rw_problems problems = {0};
-    self->publish.pack = self->uploaded = rw_pack_load(task->request->body, "", &problems);
-    if (self->uploaded)
+    self->publishing.def.pack = self->uploaded = rw_pack_load(task->request->body, "", &problems);
+    if (self->uploaded) {
+        self->publishing.bundle = task->request->body;
+        self->publishing.def.graphs = rw_catalog_revisions(task->request->body, &task->arena);
         read_history(task, self->uploaded->name);
-    else
+    } else {
         refuse_broken(task, &problems);
+    }
     rw_problems_free(&problems);
 }
 

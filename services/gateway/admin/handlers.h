@@ -11,6 +11,11 @@ rw_task_handler rw_admin_list_pools;
 /* orders.c */
 rw_task_handler rw_admin_lock, rw_admin_unlock, rw_admin_kick, rw_admin_finish;
 rw_task_handler rw_admin_command, rw_admin_release, rw_admin_delete;
+rw_task_handler rw_admin_watch_wiring, rw_admin_fire;
+/* graphs.c */
+rw_task_handler rw_admin_list_nodes, rw_admin_list_graphs, rw_admin_show_graph;
+rw_task_handler rw_admin_check_graph, rw_admin_save_graph;
+rw_task_handler rw_admin_list_edits, rw_admin_note_pulled;
 /* deploy.c */
 rw_task_handler rw_admin_deploy, rw_admin_roll_back, rw_admin_list_versions;
 /* clock.c */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -80,6 +81,35 @@ json_t *rw_json_value(rw_value value) {
 json_t *rw_json_wire_value(const RwClient__Value *wire, rw_arena *arena) {
     rw_value value;
     return rw_value_from_wire(wire, arena, &value) ? json_null() : rw_json_value(value);
+}
+
+static rw_value read_text_signal(const char *text) {
+    size_t length = strlen(text);
+    if (*text == '#' && (length == 7 || length == 9) && !text[1 + strspn(text + 1, "0123456789abcdefABCDEF")]) {
+        uint32_t color = (uint32_t)strtoul(text + 1, NULL, 16);
+        return (rw_value){RW_TYPE_COLOR, .color = length == 7 ? color << 8 | 0xff : color};
+    }
+    errno = 0;
+    uint64_t id = strtoull(text, NULL, 10);
+    return length && !text[strspn(text, "0123456789")] && !errno ? RW_ENTITY_VALUE(id) : (rw_value){0};
+}
+
+rw_value rw_json_read_signal(const json_t *json) {
+    rw_vec3 v;
+    if (json_is_boolean(json))
+        return RW_BOOL_VALUE(json_is_true(json));
+    if (json_is_integer(json))
+        return RW_INT_VALUE(json_integer_value(json));
+    if (json_is_real(json))
+        return RW_FLOAT_VALUE(json_real_value(json));
+    if (json_is_null(json))
+        return RW_ENTITY_VALUE(0);
+    if (json_is_string(json))
+        return read_text_signal(json_string_value(json));
+    if (json_unpack((json_t *)json, "[FFF!]", &v.x, &v.y, &v.z) == 0 ||
+        json_unpack((json_t *)json, "{sF sF sF!}", "x", &v.x, "y", &v.y, "z", &v.z) == 0)
+        return RW_VEC3_VALUE(v);
+    return (rw_value){0};
 }
 
 void rw_json_put(json_t *object, rw_bytes key, json_t *value) {

@@ -18,5 +18,8 @@ json_t *rw_json_vec3(rw_vec3 vector);
 json_t *rw_json_value(rw_value value);
 /* Null unless it is a valid value. */
 json_t *rw_json_wire_value(const RwClient__Value *wire, rw_arena *arena);
+/* The reverse of rw_json_value, for what a wire can carry. A vec3 may also be an array, and null is
+ * no entity. Anything else gives none. */
+rw_value rw_json_read_signal(const json_t *json);
 /* Takes the reference to `value`. */
 void rw_json_put(json_t *object, rw_bytes key, json_t *value);

@@ -1,5 +1,5 @@
-/* The routes that change a room: orders and commands to its owner, and the two ways out of
- * quarantine. */
+/* The routes that go to a room's owner: orders, commands and the live wiring. Also the two ways out
+ * of quarantine. */
 #include "admin/handlers.h"
 
 #include "admin/json.h"
@@ -45,6 +45,18 @@ static void report(rw_task *task, const RwBus__RoomAnswer *answer) {
                                       task->order, "value",
                                       rw_json_wire_value(reply->value, &task->arena), "repeated",
                                       answer->repeated));
+}
+
+static void report_trace(rw_task *task, const RwBus__Trace *trace) {
+    json_t *outputs = json_object(), *overflows = json_object();
+    for (size_t i = 0; i < trace->n_outputs; i++) {
+        const RwBus__TracedOutput *output = trace->outputs[i];
+        const char *name = rw_arena_format(&task->arena, "%s.%s", output->node, output->port);
+        rw_json_put(outputs, rw_bytes_of_text(name), json_pack("{so sI}", "value", rw_json_wire_value(output->value, &task->arena), "count", (json_int_t)output->count));
+    }
+    for (size_t i = 0; i < trace->n_overflows; i++)
+        rw_json_put(overflows, rw_bytes_of_text(trace->overflows[i]->node), json_integer((json_int_t)trace->overflows[i]->count));
+    rw_task_reply(task, json_pack("{so so so}", "pack", rw_json_text(trace->pack), "outputs", outputs, "overflows", overflows));
 }
 
 static void give_up(rw_task *task) {
@@ -106,6 +118,8 @@ static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) 
         refuse(task, error);
     } else if (answer->reply) {
         report(task, answer);
+    } else if (answer->trace) {
+        report_trace(task, answer->trace);
     } else {
         confirm(task);
     }
@@ -219,6 +233,34 @@ void rw_admin_command(rw_task *task) {
     const char *problem = read_command(task, begin(task));
     if (problem)
         rw_task_fail(task, 400, "invalid", "%s", problem);
+    else
+        ask(task);
+}
+
+void rw_admin_watch_wiring(rw_task *task) {
+    RwBus__RoomRequest *request = begin(task);
+    request->body_case = RW_BUS__ROOM_REQUEST__BODY_WATCH;
+    request->watch = rw_wire_new(&rw_bus__watch__descriptor, &task->arena);
+    request->watch->prefab = rw_task_text(task, "prefab", "");
+    ask(task);
+}
+
+void rw_admin_fire(rw_task *task) {
+    if (!rw_task_read_body(task, (const char *[]){"node", "port", "value", NULL}))
+        return;
+    RwBus__RoomRequest *request = begin(task);
+    request->body_case = RW_BUS__ROOM_REQUEST__BODY_FIRE;
+    RwBus__Fire *fire = request->fire = rw_wire_new(&rw_bus__fire__descriptor, &task->arena);
+    rw_value value = rw_json_read_signal(json_object_get(task->draft, "value"));
+    fire->id = task->id;
+    fire->prefab = rw_task_text(task, "prefab", "");
+    fire->node = json_string_value(json_object_get(task->draft, "node"));
+    fire->port = json_string_value(json_object_get(task->draft, "port"));
+    fire->value = rw_value_to_wire(value, &task->arena);
+    if (!fire->node || !fire->port)
+        rw_task_fail(task, 400, "invalid", "the body must give `node` and `port` as text");
+    else if (value.type == RW_TYPE_NONE)
+        rw_task_fail(task, 400, "invalid", "`value` must be a boolean, a number, a vec3, a color or an entity's id");
     else
         ask(task);
 }

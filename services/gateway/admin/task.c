@@ -44,6 +44,28 @@ bool rw_task_number(rw_task *task, const char *name, uint64_t min, uint64_t max,
     return false;
 }
 
+bool rw_task_read_body(rw_task *task, const char *const *keys) {
+    rw_bytes body = task->request->body;
+    json_error_t error;
+    task->draft = json_loadb(body.length ? (const char *)body.data : "", body.length, JSON_REJECT_DUPLICATES, &error);
+    if (!json_is_object(task->draft)) {
+        rw_task_fail(task, 400, "invalid", "the body must be a JSON object%s%s", task->draft ? "" : ": ", task->draft ? "" : error.text);
+        return false;
+    }
+    const char *key;
+    json_t *value;
+    json_object_foreach (task->draft, key, value) {
+        const char *const *known = keys;
+        while (*known && strcmp(*known, key) != 0)
+            known++;
+        if (!*known) {
+            rw_task_fail(task, 400, "invalid", "the body may not have a member `%s`", key);
+            return false;
+        }
+    }
+    return true;
+}
+
 static void on_stored(void *user, const rw_reply *reply) {
     rw_task *task = user;
     if (reply->kind == RW_REPLY_FAILED)
@@ -123,9 +145,9 @@ void rw_task_fail(rw_task *task, unsigned status, const char *code, const char *
 }
 
 void rw_task_fail_with(rw_task *task, unsigned status, const char *code, const char *message,
-                       json_t *details) {
+                       const char *key, json_t *value) {
     json_t *body =
-        json_pack("{s{ss ss so}}", "error", "code", code, "message", message, "details", details);
+        json_pack("{s{ss ss so}}", "error", "code", code, "message", message, key, value);
     respond(end(task, status), status, body);
 }
 

@@ -37,6 +37,9 @@ rw_task *rw_task_create(rw_gateway *gateway, rw_http_request *request, const cha
 const char *rw_task_text(const rw_task *task, const char *name, const char *fallback);
 /* Leaves *value alone if the parameter is absent. False if it has failed the task. */
 bool rw_task_number(rw_task *task, const char *name, uint64_t min, uint64_t max, uint64_t *value);
+/* Sets `draft` to the body: a JSON object with no keys but these, which end with NULL.
+ * False if it has failed the task. */
+bool rw_task_read_body(rw_task *task, const char *const *keys);
 
 /* Runs a script on a list of texts that ends with NULL. If Redis fails, so does the task. */
 void rw_task_store(rw_task *task, const rw_script *script, const char *const *arguments,
@@ -50,8 +53,8 @@ void rw_task_wait(rw_task *task, int64_t until_us, rw_task_handler *resume);
 void rw_task_reply(rw_task *task, json_t *body);
 void rw_task_fail(rw_task *task, unsigned status, const char *code, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-/* Takes the reference to `details`, an array of texts. */
+/* The error gets one more member. Takes the reference to `value`. */
 void rw_task_fail_with(rw_task *task, unsigned status, const char *code, const char *message,
-                       json_t *details);
+                       const char *key, json_t *value);
 /* 404 for the task's room. */
 void rw_task_fail_no_room(rw_task *task);

@@ -3,6 +3,8 @@
 #include "base/assert.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "pack/revisions.h"
+#include "roomwire/store/v1/pack.pb-c.h"
 #include "roomwire/store/v1/room.pb-c.h"
 #include "store/scripts.h"
 #include "wire/wire.h"
@@ -41,6 +43,9 @@ void rw_catalog_published(rw_catalog *catalog, const rw_reply *reply, const char
     rw_port *port = catalog->port;
     RW_LOG_INFO("pack_published", RW_TEXT("game", rw_reply_text(rw_reply_at(reply, 1))),
                 RW_TEXT("pack", rw_reply_text(rw_reply_at(reply, 2))), RW_TEXT("source", source));
+    for (size_t i = RW_PUBLISH_FIRST_EDIT; i < reply->count; i++)
+        RW_LOG_WARN("edit_discarded", RW_TEXT("game", rw_reply_text(rw_reply_at(reply, 1))),
+                    RW_TEXT("graph", rw_reply_text(&reply->items[i])));
     catalog->sync_us = port->now_us;
     RwBus__Published body = RW_BUS__PUBLISHED__INIT;
     RwBus__Message message = RW_BUS__MESSAGE__INIT;
@@ -64,11 +69,34 @@ static void on_published(void *user, const rw_reply *reply) {
                     RW_TEXT("pack", rw_reply_text(rw_reply_at(reply, 2))),
                     RW_TEXT("hint", "the deployed pack stays, because this gateway's folder is "
                                     "older; `roomwire deploy` publishes any folder"));
+    } else if (strcmp(verdict, "edited") == 0) {
+        for (size_t i = RW_PUBLISH_FIRST_EDIT; i < reply->count; i++)
+            RW_LOG_WARN("folder_lacks_edit", RW_TEXT("game", rw_reply_text(rw_reply_at(reply, 1))),
+                        RW_TEXT("graph", rw_reply_text(&reply->items[i])),
+                        RW_TEXT("hint", "the folder was not published, because it lacks what was "
+                                        "applied in the wiring editor; run `roomwire pull DIR`, "
+                                        "and then `roomwire deploy DIR`"));
     }
     if (--catalog->requests == 0 && !catalog->publish_failed) {
         catalog->announced = true;
         catalog->sync_us = catalog->port->now_us;
     }
+}
+
+const char *rw_catalog_revisions(rw_bytes bundle, rw_arena *arena) {
+    rw_arena scratch = {0};
+    rw_buffer lines = {0};
+    rw_buffer_format(&lines, "%s", "");
+    const RwStore__Pack *pack = rw_wire_decode(&rw_store__pack__descriptor, bundle, &scratch);
+    for (size_t i = 0; pack && i < pack->n_files; i++) {
+        const char *name = rw_graph_name_of(pack->files[i]->path, &scratch);
+        if (name)
+            rw_buffer_format(&lines, "\n%s %s", rw_revision_of(rw_wire_bytes(pack->files[i]->content), &scratch), name);
+    }
+    const char *text = rw_arena_copy(arena, lines.data, lines.length);
+    rw_buffer_free(&lines);
+    rw_arena_free(&scratch);
+    return text;
 }
 
 const rw_bytes *rw_catalog_arguments(const rw_publish_def *def, size_t *count, rw_arena *arena) {
@@ -78,7 +106,7 @@ const rw_bytes *rw_catalog_arguments(const rw_publish_def *def, size_t *count, r
         rw_bytes_of_text(pack->hash),
         def->bundle,
         rw_bytes_of_text(rw_arena_format(arena, "%" PRId64, pack->version)),
-        rw_bytes_of_text(def->source),
+        rw_bytes_of_text(rw_arena_format(arena, "%s%s%s", def->source, def->discard_edits ? " discard" : "", def->graphs ? def->graphs : "")),
         rw_bytes_of_text(
             def->force ? rw_arena_format(arena, "force%s", def->losses ? def->losses : "") : ""),
         rw_bytes_of_text(def->replaces),
@@ -102,6 +130,7 @@ static void publish(rw_catalog *catalog, const rw_publication *publication) {
     rw_publish_def def = {publication->pack, rw_buffer_bytes(&publication->bundle), "folder",
                           .replaces = catalog->announced ? "none" : ""};
     rw_arena arena = {0};
+    def.graphs = rw_catalog_revisions(def.bundle, &arena);
     size_t count = 0;
     const rw_bytes *arguments = rw_catalog_arguments(&def, &count, &arena);
     catalog->requests++;

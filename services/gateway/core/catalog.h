@@ -47,6 +47,10 @@ int64_t rw_catalog_step(rw_catalog *catalog);
 /* Everything is published, and no game waits for its first pack. */
 bool rw_catalog_ready(const rw_catalog *catalog);
 
+enum {
+    RW_PUBLISH_FIRST_EDIT = 3, /* where graphs' names start in a reply of pack_publish.lua */
+};
+
 /* pack_publish.lua says what these mean. */
 typedef struct {
     const rw_pack *pack;
@@ -55,8 +59,12 @@ typedef struct {
     bool force;
     const char *replaces;
     const char *losses; /* that `force` accepts, each after a line break; or NULL */
+    const char *graphs; /* their revisions, likewise */
+    bool discard_edits;
 } rw_publish_def;
 
+/* For `graphs`, from a bundle that loads. */
+const char *rw_catalog_revisions(rw_bytes bundle, rw_arena *arena);
 /* The script's arguments, in the arena. They borrow the bundle. */
 const rw_bytes *rw_catalog_arguments(const rw_publish_def *def, size_t *count, rw_arena *arena);
 /* For its reply "published": logs that, and has this gateway and the rooms look at once. */

@@ -3,7 +3,7 @@
 #include "base/assert.h"
 
 #define BODY_RULE "a body may have at most 1 MiB"
-#define PACK_RULE "a pack may have at most 64 MiB of files"
+#define GRAPH_RULE "a graph may take at most 16 MiB as JSON"
 
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text) {
     request->respond(request, status, "text/plain; charset=utf-8", rw_bytes_of_text(text));
@@ -77,17 +77,31 @@ static bool is_admin(const rw_http_request *request) {
     return strncmp(request->path, RW_ADMIN_PREFIX, strlen(RW_ADMIN_PREFIX)) == 0;
 }
 
+typedef struct {
+    const char *path, *rule;
+    uint64_t bytes_max;
+} body_limit;
+
+/* These are read only with the admin token. */
+static const body_limit large_bodies[] = {
+    {RW_DEPLOY_PATH, "a pack may have at most 64 MiB of files", RW_HTTP_PACK_BYTES_MAX},
+    {RW_GRAPH_PATH, GRAPH_RULE, RW_HTTP_GRAPH_BYTES_MAX},
+    {RW_GRAPH_PATH "/check", GRAPH_RULE, RW_HTTP_GRAPH_BYTES_MAX},
+};
+
 bool rw_http_admit_body(rw_gateway *gateway, rw_http_request *request, uint64_t bytes) {
-    bool pack = strcmp(request->path, RW_DEPLOY_PATH) == 0;
     if (bytes <= RW_HTTP_BODY_BYTES_MAX)
         return true;
-    if (pack && (!gateway || !gateway->admin.has_token ||
-                 !rw_admin_authorized(&gateway->admin, request->authorization)))
+    const body_limit *large = NULL;
+    for (size_t i = 0; i < RW_COUNT_OF(large_bodies); i++)
+        if (strcmp(request->path, large_bodies[i].path) == 0)
+            large = &large_bodies[i];
+    if (large && (!gateway || !gateway->admin.has_token || !rw_admin_authorized(&gateway->admin, request->authorization)))
         rw_admin_route(gateway, request); /* which refuses it, and says why */
-    else if (pack && bytes <= RW_HTTP_PACK_BYTES_MAX)
+    else if (large && bytes <= large->bytes_max)
         return true;
     else if (is_admin(request))
-        rw_admin_refuse(request, 413, "too_large", pack ? PACK_RULE : BODY_RULE);
+        rw_admin_refuse(request, 413, "too_large", large ? large->rule : BODY_RULE);
     else
         rw_http_respond_text(request, 413, BODY_RULE "\n");
     return false;
