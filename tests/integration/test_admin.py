@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from harness.admin import bearer, call, send
 from harness.clients import refusal
 from harness.programs import Service, roomwire
 from harness.store import checkpoint_where, ending, hibernation, key_of, rings
@@ -15,28 +16,8 @@ from harness.system import eventually, free_port
 HOUR_MS = 3_600_000
 
 
-async def send(port, method, target, headers):
-    def exchange():
-        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=20)
-        try:
-            connection.request(method, f"/admin/v1/{target}", headers=headers)
-            response = connection.getresponse()
-            return response.status, json.load(response), response.headers
-        finally:
-            connection.close()
-
-    return await asyncio.to_thread(exchange)
-
-
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"}
-
-
 async def get(stack, route, **query):
-    target = f"{route}?{urlencode(query)}"
-    status, body, _ = await send(stack.port, "GET", target, bearer(await stack.admin_token()))
-    assert status == 200, body
-    return body
+    return await call(stack, "GET", route, **query)
 
 
 async def all_pages(stack, route, **query):
