@@ -77,11 +77,21 @@ const char *test_redis_run(const rw_script *script, const char *format, ...) {
     va_end(arguments);
     ck_assert_uint_lt((size_t)length, sizeof words);
 
+    const char *list[64] = {0};
+    size_t count = 0;
+    for (char *rest = words; rest;) {
+        ck_assert_uint_lt(count + 1, RW_COUNT_OF(list));
+        list[count++] = strsep(&rest, " ");
+    }
+    return test_redis_run_with(script, list);
+}
+
+const char *test_redis_run_with(const rw_script *script, const char *const *words) {
     const char *argv[64] = {"EVAL", script ? script->source : "", "0", time_ms};
     size_t argc = script ? 4 : 0;
-    for (char *rest = words; rest;) {
+    for (; *words; words++) {
         ck_assert_uint_lt(argc, RW_COUNT_OF(argv));
-        argv[argc++] = strsep(&rest, " ");
+        argv[argc++] = *words;
     }
     redisReply *reply = redisCommandArgv(redis, (int)argc, argv, NULL);
     ck_assert_ptr_nonnull(reply);
