@@ -8,7 +8,7 @@
 #include <time.h>
 
 #define USAGE                                                                                      \
-    "roomwire deploy (DIR | --rollback [HASH] [--game NAME]) [--force] [--discard-edits] " \
+    "roomwire deploy (DIR | --rollback [HASH] [--game NAME]) [--force] [--discard-edits] "         \
     "| --list [--game NAME]"
 
 static bool report(rw_api *api, const json_t *answer, const char *verb) {
@@ -20,14 +20,16 @@ static bool report(rw_api *api, const json_t *answer, const char *verb) {
         rw_complain("the running version stays; the pack needs a `migrate` hook, or --force "
                     "accepts the loss");
     else if (strcmp(api->error_code, "edited") == 0)
-        rw_complain("the running version stays; `roomwire pull DIR` writes those graphs into the folder, or --discard-edits lets them go");
+        rw_complain("the running version stays; `roomwire pull DIR` writes those graphs into the "
+                    "folder, or --discard-edits lets them go");
     return answer != NULL;
 }
 
 static bool deploy(rw_api *api, const char *folder, rw_consent consent) {
     rw_buffer bundle = {0};
-    bool done = rw_publish_check(folder, &bundle, NULL) &&
-                report(api, rw_publish(api, rw_buffer_bytes(&bundle), "deploy", consent), "Deployed");
+    bool done =
+        rw_publish_check(folder, &bundle, NULL) &&
+        report(api, rw_publish(api, rw_buffer_bytes(&bundle), "deploy", consent), "Deployed");
     rw_buffer_free(&bundle);
     return done;
 }
@@ -109,8 +111,10 @@ static bool run(rw_api *api, int argc, char **argv) {
     bool rollback = false;
     const char *game = NULL;
     const rw_option options[] = {
-        {"force", RW_OPTION_FLAG, &consent.force, NULL, "Publish it even if rooms lose stored data"},
-        {"discard-edits", RW_OPTION_FLAG, &consent.discard_edits, NULL, "Publish it even if it lacks graphs that were applied in the wiring editor"},
+        {"force", RW_OPTION_FLAG, &consent.force, NULL,
+         "Publish it even if rooms lose stored data"},
+        {"discard-edits", RW_OPTION_FLAG, &consent.discard_edits, NULL,
+         "Publish it even if it lacks graphs that were applied in the wiring editor"},
         {"list", RW_OPTION_FLAG, &listing, NULL, "List the versions, newest first"},
         {"rollback", RW_OPTION_FLAG, &rollback, NULL,
          "Go back to the version before the current one, or to HASH"},

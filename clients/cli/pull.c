@@ -49,7 +49,8 @@ static bool read_folder(puller *self) {
     return self->game != NULL;
 }
 
-/* By renaming, so that neither `up --watch` nor a full disk sees half a file. A link is followed. */
+/* By renaming, so that neither `up --watch` nor a full disk sees half a file. A link is followed.
+ */
 static bool write_file(const char *path, const char *text, rw_arena *arena) {
     char *target = realpath(path, NULL);
     path = rw_arena_format(arena, "%s", target ? target : path);
@@ -129,7 +130,8 @@ static bool run(rw_api *api, int argc, char **argv) {
     if (!answer)
         return false;
     const json_t *edits = json_object_get(answer, "edits");
-    json_t *graphs = json_array(), *report = json_pack("{ss so}", "game", self.game, "graphs", graphs);
+    json_t *graphs = json_array(),
+           *report = json_pack("{ss so}", "game", self.game, "graphs", graphs);
     bool whole = true;
     for (size_t i = 0; i < json_array_size(edits); i++) {
         const json_t *edit = json_array_get(edits, i);

@@ -1,9 +1,6 @@
 """The admin API and its commands, as docs/admin.md describes them."""
 
-import asyncio
-import http.client
 import json
-from urllib.parse import urlencode
 
 import pytest
 

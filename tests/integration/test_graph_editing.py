@@ -16,7 +16,7 @@ name: {name}
 prefabs:
   lamp:
     properties: {{lit: bool}}
-    inputs: {{light: {{type: bool, do: [set: {{self.lit: $value}}]}}}}
+    inputs: {{light: {{type: bool, do: [set: {{lit: $value}}]}}}}
 rooms:
   hall: {{graph: main, objects: [{{name: lamp, prefab: lamp}}]}}
 """

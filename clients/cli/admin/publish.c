@@ -38,5 +38,6 @@ void rw_publish_report(const json_t *answer, const char *verb, FILE *to, rw_aren
         fprintf(to, "  forced: %s\n", rw_show_json(json_array_get(losses, i), arena));
     const json_t *edits = json_object_get(answer, "discarded_edits");
     for (size_t i = 0; i < json_array_size(edits); i++)
-        fprintf(to, "  discarded: the edits of %s\n", rw_show_json(json_array_get(edits, i), arena));
+        fprintf(to, "  discarded: the edits of %s\n",
+                rw_show_json(json_array_get(edits, i), arena));
 }

@@ -10,7 +10,8 @@ typedef struct {
     bool force, discard_edits;
 } rw_consent;
 
-#define RW_CONSENT_QUERY(consent) "force", (consent).force ? "1" : NULL, "discard_edits", (consent).discard_edits ? "1" : NULL
+#define RW_CONSENT_QUERY(consent)                                                                  \
+    "force", (consent).force ? "1" : NULL, "discard_edits", (consent).discard_edits ? "1" : NULL
 
 /* Bundles a folder and loads it, printing its problems as `roomwire check` does. Unless `name` is
  * NULL, the game's name is appended to it. */

@@ -22,7 +22,8 @@ typedef struct {
 } watched;
 
 static bool is_final(const char *error_code) {
-    return strcmp(error_code, "broken") == 0 || strcmp(error_code, "incompatible") == 0 || strcmp(error_code, "edited") == 0;
+    return strcmp(error_code, "broken") == 0 || strcmp(error_code, "incompatible") == 0 ||
+           strcmp(error_code, "edited") == 0;
 }
 
 /* False if the same should be tried again. */

@@ -58,9 +58,12 @@ static void on_published(rw_task *task, const rw_reply *reply) {
     const char *old = self->publishing.def.replaces;
     bool changed = strcmp(text_at(reply, 0), "published") == 0;
     if (strcmp(text_at(reply, 0), "edited") == 0)
-        rw_task_fail_with(task, 409, "edited", "the pack lacks what was applied to these graphs in the wiring editor", "details", edits_in(reply));
+        rw_task_fail_with(task, 409, "edited",
+                          "the pack lacks what was applied to these graphs in the wiring editor",
+                          "details", edits_in(reply));
     else if (!changed && strcmp(text_at(reply, 0), "unchanged") != 0)
-        rw_task_fail(task, 409, "conflict", "another version of %s was published meanwhile", pack->name);
+        rw_task_fail(task, 409, "conflict", "another version of %s was published meanwhile",
+                     pack->name);
     else
         rw_task_reply(task, json_pack("{ss ss sI ss? sb sO so}", "game", pack->name, "pack",
                                       pack->hash, "version", (json_int_t)pack->version, "old_pack",
@@ -73,11 +76,13 @@ static void judge(rw_task *task) {
     rw_losses losses = {0};
     RW_EACH (kind, task->pack->kinds)
         if (json_object_get(task->draft, kind->name))
-            rw_pack_losses(task->pack, self->publishing.def.pack, kind->name, &losses, &task->arena);
+            rw_pack_losses(task->pack, self->publishing.def.pack, kind->name, &losses,
+                           &task->arena);
     self->publishing.def.losses = "";
     RW_EACH (loss, losses) {
         json_array_append_new(self->losses, rw_json_text(*loss));
-        self->publishing.def.losses = rw_arena_format(&task->arena, "%s\n%s", self->publishing.def.losses, *loss);
+        self->publishing.def.losses =
+            rw_arena_format(&task->arena, "%s\n%s", self->publishing.def.losses, *loss);
     }
     RW_FREE(losses);
     if (!json_array_size(self->losses) || self->publishing.def.force)
@@ -107,7 +112,8 @@ static void find_kinds(rw_task *task, const char *cursor) {
 /* A current pack that does not load runs no room, so anything may replace it. */
 static void load_packs(rw_task *task) {
     deployment *self = task->state;
-    if (self->stored && !rw_task_acquire(task, self->stored, &self->publishing.def.pack, load_packs))
+    if (self->stored &&
+        !rw_task_acquire(task, self->stored, &self->publishing.def.pack, load_packs))
         return;
     if (!self->publishing.def.pack) {
         rw_task_fail(task, 409, "broken", "the stored pack %s no longer loads", self->stored);
@@ -160,10 +166,13 @@ static void on_history(rw_task *task, const rw_reply *versions) {
 /* NULL if it has failed the task. */
 static deployment *begin(rw_task *task, const char *source) {
     uint64_t force = 0, discard = 0;
-    if (!rw_task_number(task, "force", 0, 1, &force) || !rw_task_number(task, "discard_edits", 0, 1, &discard))
+    if (!rw_task_number(task, "force", 0, 1, &force) ||
+        !rw_task_number(task, "discard_edits", 0, 1, &discard))
         return NULL;
     deployment *self = task->state = RW_ARENA_NEW(&task->arena, deployment, 1);
-    *self = (deployment){{{.source = source, .force = force, .discard_edits = discard}, .done = on_published}, .losses = json_array()};
+    *self = (deployment){
+        {{.source = source, .force = force, .discard_edits = discard}, .done = on_published},
+        .losses = json_array()};
     task->draft = json_object();
     task->clean_up = clean_up;
     return self;

@@ -218,14 +218,14 @@ static void publish_graph(rw_task *task, const char *before, const char *after) 
         return;
     }
     json_decref(problems);
-    self->publishing = (rw_publishing){
-        {.pack = self->edited,
-         .source = "editor",
-         .replaces = self->publishing.def.replaces,
-         .graphs = rw_arena_format(&task->arena, "\n%s %s\n%s %s", before, self->name, after,
-                                   self->name)},
-        rw_buffer_bytes(&self->bundle),
-        on_saved};
+    self->publishing =
+        (rw_publishing){{.pack = self->edited,
+                         .source = "editor",
+                         .replaces = self->publishing.def.replaces,
+                         .graphs = rw_arena_format(&task->arena, "\n%s %s\n%s %s", before,
+                                                   self->name, after, self->name)},
+                        rw_buffer_bytes(&self->bundle),
+                        on_saved};
     rw_task_publish(task);
 }
 

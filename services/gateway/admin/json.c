@@ -85,13 +85,15 @@ json_t *rw_json_wire_value(const RwClient__Value *wire, rw_arena *arena) {
 
 static rw_value read_text_signal(const char *text) {
     size_t length = strlen(text);
-    if (*text == '#' && (length == 7 || length == 9) && !text[1 + strspn(text + 1, "0123456789abcdefABCDEF")]) {
+    if (*text == '#' && (length == 7 || length == 9) &&
+        !text[1 + strspn(text + 1, "0123456789abcdefABCDEF")]) {
         uint32_t color = (uint32_t)strtoul(text + 1, NULL, 16);
         return (rw_value){RW_TYPE_COLOR, .color = length == 7 ? color << 8 | 0xff : color};
     }
     errno = 0;
     uint64_t id = strtoull(text, NULL, 10);
-    return length && !text[strspn(text, "0123456789")] && !errno ? RW_ENTITY_VALUE(id) : (rw_value){0};
+    return length && !text[strspn(text, "0123456789")] && !errno ? RW_ENTITY_VALUE(id)
+                                                                 : (rw_value){0};
 }
 
 rw_value rw_json_read_signal(const json_t *json) {

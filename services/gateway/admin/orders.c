@@ -52,11 +52,15 @@ static void report_trace(rw_task *task, const RwBus__Trace *trace) {
     for (size_t i = 0; i < trace->n_outputs; i++) {
         const RwBus__TracedOutput *output = trace->outputs[i];
         const char *name = rw_arena_format(&task->arena, "%s.%s", output->node, output->port);
-        rw_json_put(outputs, rw_bytes_of_text(name), json_pack("{so sI}", "value", rw_json_wire_value(output->value, &task->arena), "count", (json_int_t)output->count));
+        rw_json_put(outputs, rw_bytes_of_text(name),
+                    json_pack("{so sI}", "value", rw_json_wire_value(output->value, &task->arena),
+                              "count", (json_int_t)output->count));
     }
     for (size_t i = 0; i < trace->n_overflows; i++)
-        rw_json_put(overflows, rw_bytes_of_text(trace->overflows[i]->node), json_integer((json_int_t)trace->overflows[i]->count));
-    rw_task_reply(task, json_pack("{so so so}", "pack", rw_json_text(trace->pack), "outputs", outputs, "overflows", overflows));
+        rw_json_put(overflows, rw_bytes_of_text(trace->overflows[i]->node),
+                    json_integer((json_int_t)trace->overflows[i]->count));
+    rw_task_reply(task, json_pack("{so so so}", "pack", rw_json_text(trace->pack), "outputs",
+                                  outputs, "overflows", overflows));
 }
 
 static void give_up(rw_task *task) {
@@ -260,7 +264,8 @@ void rw_admin_fire(rw_task *task) {
     if (!fire->node || !fire->port)
         rw_task_fail(task, 400, "invalid", "the body must give `node` and `port` as text");
     else if (value.type == RW_TYPE_NONE)
-        rw_task_fail(task, 400, "invalid", "`value` must be a boolean, a number, a vec3, a color or an entity's id");
+        rw_task_fail(task, 400, "invalid",
+                     "`value` must be a boolean, a number, a vec3, a color or an entity's id");
     else
         ask(task);
 }

@@ -47,9 +47,11 @@ bool rw_task_number(rw_task *task, const char *name, uint64_t min, uint64_t max,
 bool rw_task_read_body(rw_task *task, const char *const *keys) {
     rw_bytes body = task->request->body;
     json_error_t error;
-    task->draft = json_loadb(body.length ? (const char *)body.data : "", body.length, JSON_REJECT_DUPLICATES, &error);
+    task->draft = json_loadb(body.length ? (const char *)body.data : "", body.length,
+                             JSON_REJECT_DUPLICATES, &error);
     if (!json_is_object(task->draft)) {
-        rw_task_fail(task, 400, "invalid", "the body must be a JSON object%s%s", task->draft ? "" : ": ", task->draft ? "" : error.text);
+        rw_task_fail(task, 400, "invalid", "the body must be a JSON object%s%s",
+                     task->draft ? "" : ": ", task->draft ? "" : error.text);
         return false;
     }
     const char *key;

@@ -91,7 +91,9 @@ const char *rw_catalog_revisions(rw_bytes bundle, rw_arena *arena) {
     for (size_t i = 0; pack && i < pack->n_files; i++) {
         const char *name = rw_graph_name_of(pack->files[i]->path, &scratch);
         if (name)
-            rw_buffer_format(&lines, "\n%s %s", rw_revision_of(rw_wire_bytes(pack->files[i]->content), &scratch), name);
+            rw_buffer_format(&lines, "\n%s %s",
+                             rw_revision_of(rw_wire_bytes(pack->files[i]->content), &scratch),
+                             name);
     }
     const char *text = rw_arena_copy(arena, lines.data, lines.length);
     rw_buffer_free(&lines);
@@ -106,7 +108,9 @@ const rw_bytes *rw_catalog_arguments(const rw_publish_def *def, size_t *count, r
         rw_bytes_of_text(pack->hash),
         def->bundle,
         rw_bytes_of_text(rw_arena_format(arena, "%" PRId64, pack->version)),
-        rw_bytes_of_text(rw_arena_format(arena, "%s%s%s", def->source, def->discard_edits ? " discard" : "", def->graphs ? def->graphs : "")),
+        rw_bytes_of_text(rw_arena_format(arena, "%s%s%s", def->source,
+                                         def->discard_edits ? " discard" : "",
+                                         def->graphs ? def->graphs : "")),
         rw_bytes_of_text(
             def->force ? rw_arena_format(arena, "force%s", def->losses ? def->losses : "") : ""),
         rw_bytes_of_text(def->replaces),

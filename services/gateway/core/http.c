@@ -96,7 +96,8 @@ bool rw_http_admit_body(rw_gateway *gateway, rw_http_request *request, uint64_t 
     for (size_t i = 0; i < RW_COUNT_OF(large_bodies); i++)
         if (strcmp(request->path, large_bodies[i].path) == 0)
             large = &large_bodies[i];
-    if (large && (!gateway || !gateway->admin.has_token || !rw_admin_authorized(&gateway->admin, request->authorization)))
+    if (large && (!gateway || !gateway->admin.has_token ||
+                  !rw_admin_authorized(&gateway->admin, request->authorization)))
         rw_admin_route(gateway, request); /* which refuses it, and says why */
     else if (large && bytes <= large->bytes_max)
         return true;

@@ -47,8 +47,8 @@ static const char *text_of(const rw_yaml *map, const char *key) {
 
 /* `graphs` is by name. Each user is added in one run, so a repeat can only be the last. */
 static void add_user(json_t *graphs, const char *graph, const char *sort, const char *user) {
-    json_t *users =
-        json_object_get(json_object_get(json_object_get(graphs, graph ? graph : ""), "used_by"), sort);
+    json_t *users = json_object_get(
+        json_object_get(json_object_get(graphs, graph ? graph : ""), "used_by"), sort);
     const char *last = json_string_value(json_array_get(users, json_array_size(users) - 1));
     if (users && (!last || strcmp(last, user) != 0))
         json_array_append_new(users, rw_json_text(user));

@@ -181,14 +181,16 @@ static void pair(entry *wanted, entry *old) {
 /* Deeper than a section, a map keeps the file's order and its merges, and new keys go last. */
 static void keep_order(entries *list, const rw_span *span, const rw_yaml *old, const entry *olds) {
     entries ordered = {0};
+    bool merges = false;
     for (size_t i = 0; i < span->count; i++) {
+        merges |= !olds[i].span;
         if (!olds[i].span)
             RW_PUSH(ordered, (entry){.span = &span->items[i]});
         else if (olds[i].value)
             RW_PUSH(ordered, olds[i]);
     }
     RW_EACH (added, *list) {
-        const rw_yaml *merged = added->span ? NULL : rw_yaml_get(old, added->key);
+        const rw_yaml *merged = merges ? rw_yaml_get(old, added->key) : NULL;
         if (!added->span && !(merged && rw_values_match(merged, added->value)))
             RW_PUSH(ordered, *added);
     }
@@ -213,7 +215,8 @@ static entries plan(writer *self, const rw_span *span, const rw_yaml *old, const
         keep_order(&list, span, old, olds);
         return list;
     }
-    /* What stands where something like it stood is an edit or a renaming, and keeps its comments. */
+    /* What stands where something like it stood is an edit or a renaming, and keeps its comments.
+     */
     size_t next = 0;
     RW_EACH (wanted, list) {
         if (!wanted->span && next < span->count && olds[next].span && !olds[next].value &&

@@ -1,5 +1,6 @@
 /* Where each value of a YAML text begins and ends, so that one can be replaced and the rest left
- * alone. Unlike yaml/yaml.h, this tree is as it was written: aliases and merges are not expanded. */
+ * alone. Unlike yaml/yaml.h, this tree is as it was written: aliases and merges are not expanded.
+ */
 #pragma once
 #include "yaml/yaml.h"
 

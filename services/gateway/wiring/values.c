@@ -98,7 +98,8 @@ static bool may_be_plain(const char *text) {
     for (size_t i = 0; i < RW_COUNT_OF(words); i++)
         if (strcasecmp(text, words[i]) == 0)
             return false;
-    bool numeric = *text >= '0' && *text <= '9' && !text[strspn(text, "0123456789_-.xoabcdefABCDEF")];
+    bool numeric =
+        *text >= '0' && *text <= '9' && !text[strspn(text, "0123456789_-.xoabcdefABCDEF")];
     if (numeric || *text == '-' || !rw_yaml_name_length(text) || text[strlen(text) - 1] == ' ')
         return false;
     while (*(text += rw_yaml_name_length(text)))

@@ -8,7 +8,8 @@
 const rw_yaml *rw_values_parse(const char *text, rw_arena *arena);
 /* A scalar is a number or a boolean only if it would be written back in the same way. */
 json_t *rw_values_read(const rw_yaml *node);
-/* Whether the file may stay as it is for this value, as `1.0` may for 1. Keys may be in any order. */
+/* Whether the file may stay as it is for this value, as `1.0` may for 1. Keys may be in any order.
+ */
 bool rw_values_match(const rw_yaml *node, const json_t *value);
 /* Whether the whole text is a decimal number. */
 bool rw_values_number(const char *text, double *number);

@@ -78,14 +78,14 @@ static void expect_change(json_t *document, const char *old, const char *new) {
 }
 
 TEST(a_file_reads_as_a_document_in_its_own_order) {
-    json_t *expected = json(
-        "{'format': 1, 'nodes': ["
-        "{'id': 'plate', 'kind': 'object', 'at': [0, 1.5], 'params': {'name': '발판'}},"
-        "{'id': 'wait', 'kind': 'delay', 'at': [320, 80], 'params': {'ms': 500}},"
-        "{'id': 'door', 'kind': 'object', 'params': {'name': 'no'}}], 'wires': ["
-        "{'from': ['plate', 'down'], 'to': ['wait', 'in']},"
-        "{'from': ['wait', 'out'], 'to': ['door', 'open']}],"
-        "'comments': [{'text': 'Two\\n# lines\\n', 'at': [0, 0]}]}");
+    json_t *expected =
+        json("{'format': 1, 'nodes': ["
+             "{'id': 'plate', 'kind': 'object', 'at': [0, 1.5], 'params': {'name': '발판'}},"
+             "{'id': 'wait', 'kind': 'delay', 'at': [320, 80], 'params': {'ms': 500}},"
+             "{'id': 'door', 'kind': 'object', 'params': {'name': 'no'}}], 'wires': ["
+             "{'from': ['plate', 'down'], 'to': ['wait', 'in']},"
+             "{'from': ['wait', 'out'], 'to': ['door', 'open']}],"
+             "'comments': [{'text': 'Two\\n# lines\\n', 'at': [0, 0]}]}");
     const char *forms[] = {door, as_windows_saves(door)};
     for (size_t i = 0; i < RW_COUNT_OF(forms); i++) {
         json_t *document = rw_document_read(forms[i]);
@@ -155,8 +155,14 @@ TEST(an_anchor_changes_without_its_aliases) {
 }
 
 TEST(what_is_not_shaped_like_a_graph_is_refused) {
-    const char *files[] = {"", "[", "- a", "nodes: [a]", "nodes: {a: {}}", "wires: [a -> b]",
-                           "nodes: {a: {kind: hub}, a: {kind: hub}}", "comments: [a]"};
+    const char *files[] = {"",
+                           "[",
+                           "- a",
+                           "nodes: [a]",
+                           "nodes: {a: {}}",
+                           "wires: [a -> b]",
+                           "nodes: {a: {kind: hub}, a: {kind: hub}}",
+                           "comments: [a]"};
     for (size_t i = 0; i < RW_COUNT_OF(files); i++)
         ck_assert_msg(!rw_document_read(files[i]), "%s", files[i]);
     const char *documents[][2] = {
@@ -185,9 +191,9 @@ static const char *any_name(void) {
 }
 
 static json_t *any_text(void) {
-    static const char *const parts[] = {"no",  "1.10", "true",   "\n",       "\r",   "\"", "'",  " ",
-                                        " # ", ": ",   "안녕 😀", "\xc2\x85", "\t",   "~",  "\\", "<<",
-                                        ",",   "]",    "*a",     "\u2028",   "\x7f", "-",  "5",  "\ufeff"};
+    static const char *const parts[] = {
+        "no", "1.10", "true", "\n", "\r", "\"", "'",  " ",      " # ",  ": ", "안녕 😀", "\xc2\x85",
+        "\t", "~",    "\\",   "<<", ",",  "]",  "*a", "\u2028", "\x7f", "-",  "5",      "\ufeff"};
     const char *text = "";
     for (size_t count = below(4); count; count--)
         text = rw_arena_format(&arena, "%s%s", text, ANY(parts));
@@ -206,7 +212,8 @@ static void edit_node(json_t *nodes, size_t index) {
         taken |= !strcmp(json_string_value(json_object_get(json_array_get(nodes, i), "id")), name);
     size_t what = node ? below(6) : 0;
     if (what == 0 && !taken)
-        json_array_insert_new(nodes, index, json_pack("{ss ss s{}}", "id", name, "kind", "hub", "params"));
+        json_array_insert_new(nodes, index,
+                              json_pack("{ss ss s{}}", "id", name, "kind", "hub", "params"));
     else if (what == 1 && !taken)
         json_object_set_new(node, "id", json_string(name));
     else if (what == 2)
@@ -229,7 +236,9 @@ static void edit(json_t *document) {
     else if (*section == 'n')
         edit_node(list, index);
     else if (*section == 'w')
-        json_array_insert_new(list, index, json_pack("{s[ss] s[ss]}", "from", any_name(), "out", "to", any_name(), any_name()));
+        json_array_insert_new(
+            list, index,
+            json_pack("{s[ss] s[ss]}", "from", any_name(), "out", "to", any_name(), any_name()));
     else if (index < count)
         json_object_set_new(json_array_get(list, index), "text", any_text());
     else
@@ -241,7 +250,8 @@ TEST(random_edits_read_back_the_same_and_keep_the_file_s_form) {
         door,
         "# The door.\nformat: 1 # one\nnodes: {\n   a: {kind: hub}, # a\n   b: {kind: hub}\n }\n"
         "wires: [a.out -> b.in]\n# The end",
-        "# The door.\n---\nnodes:\n    a:\n        at:\n          - 1\n          - 2\n        kind: hub\n"
+        "# The door.\n---\nnodes:\n    a:\n        at:\n          - 1\n          - 2\n        "
+        "kind: hub\n"
         "format: 1\nwires:\ncomments:\n-\n  text: >-\n    é\n# The end",
     };
     for (uint64_t round = 0; round < 300; round++, rw_arena_reset(&arena)) {
