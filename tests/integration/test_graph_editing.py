@@ -1,4 +1,4 @@
-"""The wiring editor's routes and `roomwire pull`, as docs/admin.md and updating.md describe them."""
+"""The wiring editor's routes, and `roomwire pull`. See docs/admin.md and docs/updating.md."""
 
 import asyncio
 import json

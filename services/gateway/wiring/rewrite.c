@@ -247,7 +247,7 @@ static void keep_comment_lines(writer *self, const rw_span *span) {
 static void rewrite_entry(writer *self, const entry *kept, bool in_block, unsigned depth) {
     const rw_span *span = kept->span;
     size_t at = span->key ? span->key_end : span->entry;
-    if (kept->key && strcmp(kept->key, span->key) != 0)
+    if (kept->key && span->key && strcmp(kept->key, span->key) != 0)
         rw_values_write_text(&self->out, kept->key);
     else
         copy(self, span->entry, at);
