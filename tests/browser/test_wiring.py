@@ -220,6 +220,9 @@ async def test_files_come_back_as_they_went_in(meadow, design):
     await ada.import_file(other)
     await expect(ada["#graph"]).to_contain_text(MARKUP)
     await expect(ada["#editor img"]).to_have_count(1)  # The logo.
+    await ada.button("Undo").click()
+    assert await ada.export() == EMP.replace("500", "250")
+    await ada.button("Redo").click()
     await ada.apply()
     await ada.page.reload()
     assert await ada.export() == other

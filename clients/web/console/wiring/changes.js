@@ -34,7 +34,9 @@ export function describeChanges(before, after) {
     ["removed", old, now],
   ])) {
     const texts = [
-      ...onlyIn(one.nodes, other.nodes).map(([id, node]) => `${id} (${node.kind})`),
+      ...onlyIn(one.nodes, other.nodes).map(([id, node]) =>
+        id === node.kind ? id : `${id} (${node.kind})`,
+      ),
       ...onlyIn(one.wires, other.wires).map(([key]) => key),
       ...[...one.comments.values()]
         .filter(({ text }) => ![...other.comments.values()].some((each) => each.text === text))

@@ -15,11 +15,16 @@ export class GraphFile {
   revision = null;
   base = EMPTY;
   edited = false;
+  /** True once the gateway is known to have another version than the one edited. */
+  outdated = false;
   /** False while there is an edit that the browser could not store. */
   kept = true;
   /** An imported file, whose `#` comments and layout are to replace the stored one's.
    * @type {string | undefined} */
   #imported;
+  /** The graph before and after the last import, by which its undo and redo are recognised.
+   * @type {{before: string, after: string, previous?: string, yaml: string} | undefined} */
+  #lastImport;
   #baseText = "";
   #admin;
   #model;
@@ -80,14 +85,18 @@ export class GraphFile {
     this.revision = revision;
     this.base = base;
     this.#baseText = JSON.stringify(base);
-    this.#imported = undefined;
+    this.#imported = this.#lastImport = undefined;
+    this.outdated = false;
   }
 
   noteChange() {
     if (!this.#baseText) return; // The version to compare with is being loaded.
     const { game, name, revision, base } = this;
     const document = this.#model.document();
-    this.edited = this.#imported !== undefined || JSON.stringify(document) !== this.#baseText;
+    const text = JSON.stringify(document);
+    if (text === this.#lastImport?.after) this.#imported = this.#lastImport.yaml;
+    else if (text === this.#lastImport?.before) this.#imported = this.#lastImport.previous;
+    this.edited = this.#imported !== undefined || text !== this.#baseText;
     if (!this.edited) dropDraft(game, name);
     this.kept =
       !this.edited || writeDraft(game, name, { revision, base, document, yaml: this.#imported });
@@ -110,8 +119,9 @@ export class GraphFile {
 
   /** @param {string} yaml @param {GraphDocument} document What `parse` made of it. */
   import(yaml, document) {
-    this.#imported = yaml;
+    const [before, previous] = [JSON.stringify(this.#model.document()), this.#imported];
     this.#model.load(document, { undoable: true });
+    this.#lastImport = { before, after: JSON.stringify(this.#model.document()), previous, yaml };
     this.noteChange();
   }
 

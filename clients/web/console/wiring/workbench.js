@@ -202,19 +202,15 @@ export class Workbench {
     if (!current()) return;
     const differs = outline(game) !== outline(open.game);
     open.game = game;
+    file.outdated = game.graphs.some((g) => g.name === file.name && g.revision !== revision);
     this.#inspector.describe(game, file);
     if (differs) this.#showGame(open); // It ends any drag that is under way.
     await this.#live.follow(game.graphs.find((g) => g.name === place.graph)?.used_by);
-    if (!this.#outdated || file.edited) return;
+    if (!file.outdated || file.edited) return;
     const stored = await file.fetch();
     if (!current() || file.edited || isTyping() || stored.revision === revision) return;
     file.advance(stored);
     notice("Someone else applied a newer version, which you now see.");
-  }
-
-  get #outdated() {
-    const stored = this.#open?.game.graphs.find(({ name }) => name === this.#open?.file.name);
-    return stored !== undefined && stored.revision !== this.#open?.file.revision;
   }
 
   #changed() {
@@ -235,7 +231,7 @@ export class Workbench {
         [this.#applying !== null, "Applying…", ""],
         [!file.kept, "Not applied, and this browser cannot keep a draft", "bad"],
         [this.#offline, file.edited ? "Offline: your draft is kept" : "Offline", "bad"],
-        [file.edited && this.#outdated, "Draft of an older version", "warn"],
+        [file.edited && file.outdated, "Draft of an older version", "warn"],
         [file.edited, "Draft", "warn"],
         [file.revision === null, "New", "warn"],
         [true, "Applied", "good"],
