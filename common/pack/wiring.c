@@ -96,12 +96,8 @@ static bool instigator_ports(const setting *where, const rw_yaml *at, rw_object_
     return found;
 }
 
-static bool own_ports(const setting *where, const rw_yaml *at, rw_object_ports *ports,
-                      rw_problems *problems) {
-    if (where->kind) {
-        rw_problem_at(problems, at, "only a prefab's graph has a `self`, and this is a room's");
-        return false;
-    }
+/* A graph that nothing uses may be meant for any prefab. */
+static bool own_ports(const setting *where, rw_object_ports *ports) {
     RW_EACH (prefab, where->loader->pack->prefabs)
         if (!where->self || prefab == where->self)
             add_ports(prefab, 0, ports);
@@ -116,7 +112,7 @@ static bool find_ports(const void *user, rw_address address, const rw_yaml *at,
     if (address.kind == RW_ADDRESS_INSTIGATOR)
         return instigator_ports(where, at, ports, problems);
     if (address.kind == RW_ADDRESS_ENTITY)
-        return own_ports(where, at, ports, problems);
+        return own_ports(where, ports);
     return tagged_ports(where->loader->pack, address.name, at, ports, problems);
 }
 

@@ -2,7 +2,6 @@
 
 #include "pack/batch.h"
 #include "pack/wiring.h"
-#include "store/checkpoint.h"
 #include "wire/wire.h"
 
 typedef struct {
@@ -90,17 +89,13 @@ static bool run_by_hand(run *r, const rw_signal *signal, const rw_cause *cause) 
     return true;
 }
 
-static void advance(run *r, int64_t time_ms) {
-    rw_evaluator_advance(r->evaluator, time_ms < RW_TIME_MS_MAX ? time_ms : RW_TIME_MS_MAX);
-}
-
 /* Returns how many were taken. */
 static size_t run_signals(run *r, const rw_signal *signals, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const rw_signal *signal = &signals[i];
         const rw_cause cause = {signal->source, signal->instigator, signal->position};
         if (!i || signal->time_ms != signal[-1].time_ms)
-            advance(r, signal->time_ms);
+            rw_evaluator_advance(r->evaluator, signal->time_ms);
         bool taken = signal->kind == RW_SIGNAL_OUTPUT    ? run_output(r, signal, &cause)
                      : signal->kind == RW_SIGNAL_BY_HAND ? run_by_hand(r, signal, &cause)
                                                          : run_happening(r, signal, &cause);
@@ -144,17 +139,6 @@ static void write_outcome(run *r, const rw_outcome *outcome) {
     }
 }
 
-/* The old state's waits are tried again a while later. */
-static void undo(run *r, const char *reason) {
-    enum {
-        RETRY_MS = 1000
-    };
-    RwBus__EvaluateAnswer *answer = &r->result.answer;
-    answer->waits = true;
-    answer->wake_ms = answer->time_ms + RETRY_MS;
-    write_overflows(r, &(rw_overflow){"", "", reason, answer->taken ? answer->taken : 1}, 1);
-}
-
 rw_evaluation rw_evaluate(rw_evaluator *evaluator, const rw_pack *pack,
                           const RwBus__EvaluateRequest *request, rw_arena *arena) {
     run r = {evaluator, pack, .arena = arena, .result.answer = RW_BUS__EVALUATE_ANSWER__INIT};
@@ -180,17 +164,10 @@ rw_evaluation rw_evaluate(rw_evaluator *evaluator, const rw_pack *pack,
     /* Time must not pass a signal that has yet to run. */
     bool all = !signals || answer->taken == count;
     answer->time_ms = all ? request->time_ms : signals[answer->taken].time_ms;
-    answer->time_ms = answer->time_ms < RW_TIME_MS_MAX ? answer->time_ms : RW_TIME_MS_MAX;
     if (all)
-        advance(&r, answer->time_ms);
+        rw_evaluator_advance(evaluator, answer->time_ms);
     rw_evaluator_flush(evaluator);
 
-    const rw_outcome *outcome = rw_evaluator_end(evaluator);
-    if (outcome->state.length > RW_ANSWER_STATE_BYTES_MAX)
-        undo(&r, "the room's graphs would remember more than 8 MiB");
-    else if (outcome->effects.count > RW_ANSWER_EFFECTS_MAX)
-        undo(&r, "one evaluation had more than 65536 effects");
-    else
-        write_outcome(&r, outcome);
+    write_outcome(&r, rw_evaluator_end(evaluator));
     return r.result;
 }

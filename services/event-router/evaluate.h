@@ -4,13 +4,6 @@
 #include "pack/pack.h"
 #include "roomwire/bus/v1/calls.pb-c.h"
 
-/* An evaluation that ends with more of either is undone, and its signals are dropped: its answer
- * would not fit in a message. */
-enum {
-    RW_ANSWER_STATE_BYTES_MAX = 8 << 20,
-    RW_ANSWER_EFFECTS_MAX = 1 << 16,
-};
-
 typedef struct {
     RwBus__EvaluateAnswer answer;
     size_t evaluated, invalid; /* signals */

@@ -42,8 +42,8 @@ async def test_a_hundred_arrows_reuse_a_few_meshes(enter, publish):
 
     tab = await enter(await publish("meadow", rapid_fire))
     await tab.until("parts.figures.stats.reused >= 100")
-    # The player and four objects, and at most six arrows in the air.
-    assert await tab.read("parts.figures.stats.made") <= 5 + 12
+    # The player and eight objects, and at most six arrows in the air.
+    assert await tab.read("parts.figures.stats.made") <= 9 + 12
     await expect(tab["#overlay"]).to_contain_text(" reused")
 
 

@@ -344,6 +344,23 @@ TEST(spawns_past_a_quota_and_lines_past_the_log_limit_show_on_their_nodes) {
     rig_stop();
 }
 
+TEST(effects_that_would_reach_too_many_entities_are_dropped_and_show_on_their_node) {
+    enum {
+        EARS = 1024,
+        ALLOWED = RW_RECIPIENTS_MAX / EARS
+    };
+    start(ROOM_GAME, GRAPH("all: {kind: object, tag: ear}", "p.num -> all.num"));
+    for (int i = 1; i < EARS; i++)
+        spawn("ear", 0, 0);
+    for (int i = 0; i < ALLOWED + 3; i++)
+        send("num", i);
+    rig_flush(3);
+    ck_assert_double_eq(EAR("heard"), ALLOWED);
+    const RwBus__TracedOverflow *overflow = watch()->overflows[0];
+    ck_assert(strcmp(overflow->node, "all") == 0 && overflow->count == 3);
+    rig_stop();
+}
+
 TEST(a_room_traces_only_while_it_is_watched) {
     start(ROOM_GAME, GRAPH("", "p.num -> ear.num"));
     send("num", 1);
