@@ -4,6 +4,7 @@ import asyncio
 import json
 
 import pytest
+import yaml
 from playwright.async_api import expect
 
 from designer import DESK, Designer
@@ -57,14 +58,14 @@ def meadow(publish):
 
 @pytest.fixture
 def design(open_tab, stack):
-    """`await design(game)` gives a Designer who has its main graph open, or else the list."""
+    """`await design(game)` gives a Designer who has its main graph open; else, signed out."""
 
-    async def new_designer(game=None, token=None):
+    async def new_designer(game=None):
         tab = await open_tab(f"game={game}&graph=main" if game else "", page="wiring/")
         await tab.page.set_viewport_size(DESK)
         designer = Designer(tab)
-        await designer.sign_in(token or await stack.admin_token())
         if game:
+            await designer.sign_in(await stack.admin_token())
             await expect(designer["#editor"]).to_be_visible()
         return designer
 
@@ -88,13 +89,12 @@ async def test_wiring_with_the_mouse_changes_what_another_player_sees(meadow, de
     game = await meadow(EMPTY)
     shooter, witness = await play(game), await play(game)
     flower, animal, radio = map(witness.room.object, ("flower", "animal", "radio"))
-    ada = await design()
-    await ada.page.get_by_role("article", name=game).get_by_role("link", name="main").click()
+    ada = await design(game)
     await expect(ada[".graph-empty"]).to_be_visible()
 
     await ada.add("Tags: every player", 20, 260)
     await ada.fill("Name", "gun")
-    await ada.add("Graph: Hub", 230, 260)
+    await ada.add("Flow: Hub", 230, 260)
     await ada.add("Objects: flower", 650, 120)
     await ada.add("Objects: animal", 650, 260)
     await ada.add("Logic: Invert", 440, 400)
@@ -136,6 +136,7 @@ async def test_wiring_with_the_mouse_changes_what_another_player_sees(meadow, de
 async def test_a_stale_save_is_refused_and_loses_nothing(meadow, design):
     game = await meadow(EMP)
     ada, bob = await design(game), await design(game)
+    ada.tab.excused = bob.tab.excused = ["status of 409"]
     conflict = bob["#conflict"]
 
     async def ada_waits(ms):
@@ -169,8 +170,6 @@ async def test_a_stale_save_is_refused_and_loses_nothing(meadow, design):
     assert "ms: 500" in stored
     assert "gun.emp -> wait.in" in stored
     assert "radio.power" not in stored
-    for designer in (ada, bob):
-        designer.tab.excuse("status of 409")
 
 
 async def test_a_watched_room_shows_its_values_and_can_be_fired_by_hand(meadow, design, play):
@@ -230,6 +229,7 @@ async def test_files_come_back_as_they_went_in(meadow, design):
 
 async def test_a_draft_outlives_problems_a_lost_gateway_and_a_reload(meadow, design):
     ada = await design(await meadow(EMP))
+    ada.tab.excused = ["status of 422", "ERR_INTERNET_DISCONNECTED"]
     await ada.add("World: Spawn", 60, 60)
     await expect(ada.node("spawn")).to_contain_class("problem")
     await ada.button("Apply").click()
@@ -246,16 +246,15 @@ async def test_a_draft_outlives_problems_a_lost_gateway_and_a_reload(meadow, des
     await expect(ada["#state"]).to_have_text("Draft")
     await ada.apply()
     assert "prefab: arrow" in await ada.export()
-    ada.tab.excuse("status of 422")
-    ada.tab.excuse("ERR_INTERNET_DISCONNECTED")
 
 
 async def test_only_the_right_token_leads_to_a_new_graph(meadow, design, stack):
     game = await meadow(EMP)
-    ada = await design(token="not-the-admin-token")
+    ada = await design()
+    ada.tab.excused = ["status of 401"]
+    await ada.sign_in("not-the-admin-token")
     await expect(ada["#refused"]).to_contain_text("not this server's admin token")
     await expect(ada["#gate"]).to_contain_text("roomwire admin-token")
-    ada.tab.excuse("status of 401")
     await ada.sign_in(f" {await stack.admin_token()} ")
 
     card = ada.page.get_by_role("article", name=game)
@@ -275,3 +274,34 @@ async def test_only_the_right_token_leads_to_a_new_graph(meadow, design, stack):
     await ada.button("Sign out").click()
     await ada.page.reload()
     await expect(ada["#gate"]).to_be_visible()
+
+
+async def test_the_inspector_sets_and_unsets_each_kind_of_field(meadow, design):
+    ada = await design(await meadow(EMPTY))
+    await ada.add("World: Zone entered", 40, 40)
+    await ada.field("zone_tag").select_option("left_plate")
+    await ada.field("tag").select_option("player")
+    await ada.field("tag").select_option("")
+    await ada.add("Math: Lerp", 40, 240)
+    await ada.fill("t", "7")  # A unit, so it is refused.
+    await ada.fill("a", "2")
+    await ada.field("type").select_option("color")
+    await ada.fill("b", "#ff8000")
+    await ada.add("Vectors and colours: Scale", 340, 40)
+    await ada.fill("in y", "1.5")
+    await ada.add("Objects: radio", 340, 240)
+    await ada.fill("Name", "lerp")
+    await expect(ada["#inspector"]).to_contain_text("another node is named lerp")
+    await ada.field("Reaches").select_option(label="Every animal")
+    await ada.field("within").fill("10")
+    await ada.page.keyboard.press("Control+s")  # With the field still being typed in.
+    await expect(ada["#state"]).to_have_text("Applied")
+
+    nodes = yaml.safe_load(await ada.export())["nodes"]
+    assert all(node.pop("at") for node in nodes.values())
+    assert nodes == {
+        "zone_entered": {"kind": "zone_entered", "zone_tag": "left_plate"},
+        "lerp": {"kind": "lerp", "type": "color", "b": "#ff8000"},
+        "scale": {"kind": "scale", "in": [0, 1.5, 0]},
+        "radio": {"kind": "object", "tag": "animal", "within": 10},
+    }

@@ -3,7 +3,15 @@
 import asyncio
 import math
 
-from harness.watch import TIMEOUT_S, applied_input, heard, room_time_passes, same_tick, samples, sees
+from harness.watch import (
+    TIMEOUT_S,
+    applied_input,
+    heard,
+    room_time_passes,
+    same_tick,
+    samples,
+    sees,
+)
 
 POWER = 0.6
 

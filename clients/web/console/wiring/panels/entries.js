@@ -55,7 +55,10 @@ export function paletteEntries(catalogue, game, graph, model) {
       const chosen = params.flatMap(({ name, required, choices }) =>
         required && choices ? [[name, choices[0]]] : [],
       );
-      return entry(group, humanize(kind), summary, { kind, params: Object.fromEntries(chosen) });
+      return entry(group, humanize(kind), summary.replaceAll("`", ""), {
+        kind,
+        params: Object.fromEntries(chosen),
+      });
     });
   return [...things, ...subgraphs, ...kinds];
 }

@@ -6,6 +6,7 @@ import { make } from "../../common/dom.js";
  * @property {string} name
  * @property {string} type A port's type, or "text".
  * @property {any} [default]
+ * @property {boolean} [required]
  * @property {number} [min]
  * @property {number} [max]
  * @property {string[]} [choices]
@@ -26,11 +27,12 @@ export function isValid({ element }) {
 }
 
 /** @type {typeof makeField} */
-function choice({ name, choices = [], default: fallback }, value) {
+function choice({ name, choices = [], required, default: fallback }, value) {
   const shown = String(value ?? fallback ?? "");
   const options = choices.map((each) => make("option", { value: each }, each));
-  if (!choices.includes(shown)) {
-    options.unshift(make("option", { value: shown }, shown ? `${shown} (unknown)` : "Choose…"));
+  if (shown && !choices.includes(shown)) options.unshift(new Option(`${shown} (unknown)`, shown));
+  if (fallback === undefined && !(required && shown)) {
+    options.unshift(new Option(required ? "Choose…" : "Not set", ""));
   }
   const element = make("select", { name, ariaLabel: name }, ...options);
   element.value = shown;

@@ -12,12 +12,15 @@ import { isValid, makeField } from "./fields.js";
 
 const dim = (/** @type {Content} */ ...content) => make("p", { className: "dim" }, ...content);
 
+/** The catalogue's words, in which backticks mark names. @param {string} text @returns {Content} */
+const prose = (text) => text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part));
+
 /** @param {string} title @param {Content} rows @returns {Content} */
 const section = (title, rows) => (rows.length ? [make("h3", {}, title), ...rows] : []);
 
 /** @param {Content} label @param {Node | string} control @param {string} [help] */
 function row(label, control, help) {
-  const note = help ? make("small", { className: "dim" }, help) : "";
+  const note = help ? make("small", { className: "dim" }, ...prose(help)) : "";
   return make("div", { className: "row" }, make("span", {}, ...label), control, note);
 }
 
@@ -198,12 +201,12 @@ export class Inspector {
             const type = param.type === "$type" ? String(ownType) : param.type;
             const choices = param.choices ?? (this.#about && namesIn(this.#about.game, type));
             const field = this.#field(node, { ...param, type, choices });
-            return row([humanize(param.name)], field, param.summary);
+            return row([param.name], field, param.summary);
           });
     const enter = () => this.#actions.enter(this.#id, String(node.params.file ?? ""));
     return [
       make("h2", {}, humanize(node.kind)),
-      dim(kind?.summary ?? "This server has no such kind of node."),
+      dim(...prose(kind?.summary ?? "This server has no such kind of node.")),
       ...this.#name(),
       ...settings,
       ...section(
