@@ -143,10 +143,10 @@ rooms:
       - {name: flower, prefab: flower, at: [5, 0, 1], yaw: 100}
       - {name: animal, prefab: animal, at: [6, 0, 6], yaw: 150}
       - {name: radio, prefab: radio, at: [1, 0, 5], yaw: 70}
-      - {name: left_plate, prefab: left_plate, at: [-9, 0, -4]}
-      - {name: right_plate, prefab: right_plate, at: [-3.5, 0, -4]}
-      - {name: door, prefab: door, at: [-7.5, 0, -10], yaw: -90}
-      - {name: lamp, prefab: lamp, at: [-10.5, 0, -9]}
+      - {name: left_plate, prefab: left_plate, at: [8.5, 0, -4]}
+      - {name: right_plate, prefab: right_plate, at: [14, 0, -4]}
+      - {name: door, prefab: door, at: [12, 0, -9], yaw: -90}
+      - {name: lamp, prefab: lamp, at: [8.5, 0, -9]}
     graph: emp
     commands:
       fire_emp:

@@ -4,27 +4,27 @@ from harness.watch import room_time_passes, sees
 
 
 async def test_a_counter_fed_100000_signals_while_routers_are_killed_reads_100000(
-    own_stack, connect, room_name
+    spare_stack, connect, room_name
 ):
-    client = await connect(own_stack)
+    client = await connect(spare_stack)
     meter = (await client.join("switchboard", room_name)).object("meter")
     for fed in (0, 50_000):
-        # One dies between two of the evaluations that these need, or during one.
-        (router,) = await own_stack.instances("event-router")
+        # These need three evaluations, and a router is killed after the first.
+        (router,) = await spare_stack.instances("event-router")
         await client.command("clicks", tens=4000)
         await sees(client, lambda fed=fed: meter["total"] > fed)
-        await own_stack.kill(router)
-        await own_stack.settled()
+        await spare_stack.kill(router)
+        await spare_stack.settled()
         await sees(client, lambda fed=fed: meter["total"] >= fed + 40_000)
 
         # The next dies with a call that it has not answered.
-        (router,) = await own_stack.instances("event-router")
-        await own_stack.freeze(router)
+        (router,) = await spare_stack.instances("event-router")
+        await spare_stack.freeze(router)
         await client.command("clicks", tens=1000)
         await room_time_passes(client, 200)
         assert meter["total"] == fed + 40_000
-        await own_stack.kill(router)
-        await own_stack.settled()
+        await spare_stack.kill(router)
+        await spare_stack.settled()
         await sees(client, lambda fed=fed: meter["total"] >= fed + 50_000)
 
     await client.command("note", value=1)
@@ -33,17 +33,17 @@ async def test_a_counter_fed_100000_signals_while_routers_are_killed_reads_10000
 
 
 async def test_a_signal_that_waits_in_a_delay_arrives_once_after_the_stack_restarts(
-    own_stack, connect, room_name
+    spare_stack, connect, room_name
 ):
-    before = await connect(own_stack)
+    before = await connect(spare_stack)
     meter = (await before.join("switchboard", room_name)).object("meter")
     await before.command("note", value=7)
     await sees(before, lambda: meter["sent"] == 7)
-    await own_stack.down()
+    await spare_stack.down()
     assert meter["arrivals"] == 0
 
-    await own_stack.up()
-    after = await connect(own_stack)
+    await spare_stack.up()
+    after = await connect(spare_stack)
     meter = (await after.join("switchboard", room_name)).object("meter")
     await sees(after, lambda: meter["arrivals"])
     await after.command("note", value=8)
