@@ -53,20 +53,13 @@ const char *rw_evaluator_begin(rw_evaluator *evaluator, const rw_evaluation_def 
     return rw_state_load(self);
 }
 
-/* The node that ran last takes the blame, which in a storm is one of those that make it. */
-static void report_work(rw_evaluator *self, const char *reason) {
-    const rw_instance *instance = self->run.instance;
-    if (instance && instance->graph)
-        rw_report_overflow(self, instance->graph, self->run.node, reason);
-}
-
 static bool take_signal(rw_evaluator *self) {
     if (!self->any_taken || !rw_evaluator_spent(self, RW_SPENT_SIGNALS)) {
         self->any_taken = true;
         return true;
     }
     if (!self->any_refused)
-        report_work(self, "signals are late: there is too much work");
+        rw_report_work(self, "signals are late: there is too much work", true);
     self->any_refused = true;
     return false;
 }
@@ -75,7 +68,7 @@ static bool take_signal(rw_evaluator *self) {
 static bool may_go_on(rw_evaluator *self, const rw_instance *instance) {
     if (!instance->entity || !rw_evaluator_spent(self, RW_SPENT_ALL))
         return true;
-    report_work(self, "a signal missed some instances: there is too much work");
+    rw_report_work(self, "a signal missed some instances: there is too much work", false);
     return false;
 }
 
@@ -137,7 +130,7 @@ void rw_evaluator_advance(rw_evaluator *evaluator, int64_t now_ms) {
         if (self->wake_work >= RW_WIRE_CROSSINGS_MAX / 2 ||
             self->wake_effects >= RW_EFFECTS_MAX / 2) {
             if (any_woken)
-                report_work(self, "waits are late: there is too much work");
+                rw_report_work(self, "waits are late: there is too much work", true);
             break;
         }
         /* One that is late counts from now, so a graph that cannot keep up slows down. */

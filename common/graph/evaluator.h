@@ -49,6 +49,7 @@ typedef struct {
     const char *prefab, *node; /* the node is "" where an instance was refused */
     const char *reason;
     uint64_t count;
+    bool late; /* nothing was lost: the work is left for a later evaluation */
 } rw_overflow;
 
 /* Lent until the evaluator next begins, which may take this state as it is. Its text is borrowed

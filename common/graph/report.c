@@ -29,13 +29,29 @@ void rw_report_emission(rw_evaluator *self, const rw_outlet *outlet, const rw_va
         trace(self, &outlet->alias, value, counts);
 }
 
-void rw_report_overflow(rw_evaluator *self, const rw_graph *graph, const rw_graph_node *node,
-                        const char *reason) {
+/* A node has one entry, in which a loss takes the place of lateness. */
+static void report(rw_evaluator *self, const rw_graph *graph, const rw_graph_node *node,
+                   const char *reason, bool late) {
     rw_outcome *outcome = &self->outcome;
     const void *subject = node ? (const void *)node : graph;
+    const rw_overflow first = {graph->prefab_name, node ? node->name : "", reason, .late = late};
     size_t place = place_of(self, &self->overflowed, subject, outcome->overflows.count);
     if (place == outcome->overflows.count)
-        RW_PUSH(outcome->overflows,
-                (rw_overflow){graph->prefab_name, node ? node->name : "", reason});
-    outcome->overflows.items[place].count++;
+        RW_PUSH(outcome->overflows, first);
+    rw_overflow *entry = &outcome->overflows.items[place];
+    if (entry->late && !late)
+        *entry = first;
+    entry->count += entry->late == late;
+}
+
+void rw_report_overflow(rw_evaluator *self, const rw_graph *graph, const rw_graph_node *node,
+                        const char *reason) {
+    report(self, graph, node, reason, false);
+}
+
+/* The node that ran last takes the blame, which in a storm is one of those that make it. */
+void rw_report_work(rw_evaluator *self, const char *reason, bool late) {
+    const rw_instance *instance = self->run.instance;
+    if (instance && instance->graph)
+        report(self, instance->graph, self->run.node, reason, late);
 }

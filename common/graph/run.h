@@ -123,3 +123,5 @@ void rw_report_emission(rw_evaluator *self, const rw_outlet *outlet, const rw_va
 /* `node` is NULL if it is about the whole graph. */
 void rw_report_overflow(rw_evaluator *self, const rw_graph *graph, const rw_graph_node *node,
                         const char *reason);
+/* There is too much work, and so something is `late`, or else lost. */
+void rw_report_work(rw_evaluator *self, const char *reason, bool late);

@@ -31,7 +31,7 @@ static void end(player *p) {
         rw_print_effect(p->tick, effect);
     /* What one evaluation leaves "late" gets another in the same tick, so it is not late here. */
     RW_EACH (overflow, p->outcome->overflows)
-        if (!strstr(overflow->reason, " are late") && p->overflows++ < OVERFLOWS_SHOWN_MAX)
+        if (!overflow->late && p->overflows++ < OVERFLOWS_SHOWN_MAX)
             rw_complain("tick %" PRId64 ": %s overflowed %" PRIu64 " times: %s", p->tick,
                         overflow->node, overflow->count, overflow->reason);
     p->def.state = p->outcome->state;

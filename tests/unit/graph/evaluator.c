@@ -1,6 +1,8 @@
 /* Signals, state, edits and limits. */
 #include "fixture.h"
 
+#include "graph/run.h"
+
 #include "support/test.h"
 
 #include <float.h>
@@ -247,4 +249,21 @@ TEST(work_that_delivers_nothing_is_bounded_too) {
     size_t count = signals_until_refused();
     ck_assert(count > RW_WIRE_CROSSINGS_MAX / 4 && count <= RW_WIRE_CROSSINGS_MAX / 2);
     ck_assert_str_eq(room_overflows(), "b:1");
+    ck_assert(room.outcome->overflows.items[0].late);
+}
+
+TEST(lateness_does_not_hide_a_loss_at_the_same_node) {
+    room_wire("now: {kind: clock}, w: {kind: later, ms: 500}",
+              "from.float -> w.in, now.out -> w.in, w.out -> to.float");
+    const rw_source from = {0, OUT_FLOAT};
+    room_begin();
+    rw_evaluator_signal(room.evaluator, from, RW_FLOAT_VALUE(1), &room.cause);
+    rw_report_work(room.evaluator, "it is late", true);
+    for (size_t i = 1; i < RW_WAITS_MAX; i++)
+        rw_evaluator_signal(room.evaluator, from, RW_FLOAT_VALUE(1), &room.cause);
+    rw_evaluator_flush(room.evaluator);
+    room_end();
+    ck_assert_uint_eq(room.outcome->overflows.count, 1);
+    ck_assert(!room.outcome->overflows.items[0].late);
+    ck_assert_ptr_nonnull(strstr(room.outcome->overflows.items[0].reason, "was dropped"));
 }
