@@ -140,9 +140,11 @@ async def test_a_stale_save_is_refused_and_loses_nothing(meadow, design):
     conflict = bob["#conflict"]
 
     async def ada_waits(ms):
+        await ada.page.bring_to_front()  # A tab behind another draws once a second.
         await ada.select("wait")
         await ada.fill("ms", ms)
         await ada.apply()
+        await bob.page.bring_to_front()
 
     await bob.connect("gun.emp -> wait.in")
     await ada_waits("900")
@@ -159,10 +161,13 @@ async def test_a_stale_save_is_refused_and_loses_nothing(meadow, design):
     await bob.button("Apply").click()
     await expect(conflict).to_contain_text("You both changed wait")
     await expect(bob.button("Combine both")).to_be_disabled()
+    await ada.page.bring_to_front()
     await ada.disconnect("radio.power")
+    await bob.page.bring_to_front()
     await bob.button("Apply mine over theirs").click()
     await expect(bob["#state"]).to_have_text("Applied")
 
+    await ada.page.bring_to_front()
     await ada.button("Apply").click()
     await ada.button("Combine both").click()
     await ada.apply()
@@ -170,6 +175,9 @@ async def test_a_stale_save_is_refused_and_loses_nothing(meadow, design):
     assert "ms: 500" in stored
     assert "gun.emp -> wait.in" in stored
     assert "radio.power" not in stored
+    await bob.page.bring_to_front()  # With no draft, he is shown the newest version.
+    await expect(bob.wire("flip.out -> radio.power")).to_have_count(0)
+    await expect(bob.button("Undo")).to_be_disabled()
 
 
 async def test_a_watched_room_shows_its_values_and_can_be_fired_by_hand(meadow, design, play):
@@ -262,6 +270,10 @@ async def test_only_the_right_token_leads_to_a_new_graph(meadow, design, stack):
     await card.get_by_role("button", name="Start").click()
     await expect(ada["#state"]).to_have_text("New")
     await ada["#graph"].dblclick(position={"x": 200, "y": 200})
+    await ada["#quick input"].fill("no such node")
+    await ada.page.keyboard.press("Escape")
+    await expect(ada["#quick"]).to_have_count(0)
+    await ada.page.keyboard.press("a")
     await ada["#quick input"].fill("input")
     await ada["#quick input"].press("Enter")
     await ada.apply()

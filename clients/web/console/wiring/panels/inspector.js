@@ -208,7 +208,7 @@ export class Inspector {
       make("h2", {}, humanize(node.kind)),
       dim(...prose(kind?.summary ?? "This server has no such kind of node.")),
       ...this.#name(),
-      ...settings,
+      ...section("Settings", settings),
       ...section(
         "Inputs",
         inputs.map((port) => this.#input(node, port)),
