@@ -252,6 +252,9 @@ async def test_a_draft_outlives_problems_a_lost_gateway_and_a_reload(meadow, des
     await ada.page.context.set_offline(False)
     await ada.page.reload()
     await expect(ada["#state"]).to_have_text("Draft")
+    await ada.button("Discard the draft").click()
+    await expect(ada.node("spawn")).to_have_count(0)
+    await ada.button("Undo").click()
     await ada.apply()
     assert "prefab: arrow" in await ada.export()
 
@@ -276,7 +279,14 @@ async def test_only_the_right_token_leads_to_a_new_graph(meadow, design, stack):
     await ada.page.keyboard.press("a")
     await ada["#quick input"].fill("input")
     await ada["#quick input"].press("Enter")
+    await ada.port("output", "input.out").drag_to(
+        ada["#graph"], target_position={"x": 500, "y": 400}
+    )
+    await ada["#quick"].get_by_role("option", name="Logic: Invert").click()
+    await expect(ada["#quick"]).to_have_count(0)
+    await expect(ada.wire("input.out -> invert.in")).to_have_count(1)
     await ada.apply()
+    await expect(ada["#notice"]).to_contain_text("Nothing runs this graph yet")
     await ada["#crumbs a"].click()
     await card.get_by_role("link", name="main").click()
     await ada.add("Subgraphs: 扉", 60, 60)

@@ -18,6 +18,12 @@ export function namesIn(game, type) {
   return Object.hasOwn(NAMES, type) ? [...new Set(NAMES[type](game))] : undefined;
 }
 
+/** @param {Game} game @param {string} name */
+export function isUsed(game, name) {
+  const users = game.graphs.find((each) => each.name === name)?.used_by ?? {};
+  return Object.values(users).flat().length > 0;
+}
+
 /** Says where a graph runs. @param {Game} game @param {string} name */
 export function usage(game, name) {
   const graph = game.graphs.find((each) => each.name === name);

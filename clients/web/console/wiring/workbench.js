@@ -7,6 +7,7 @@ import { combine, describeChanges } from "./changes.js";
 import { EMPTY, GraphFile } from "./file.js";
 import { Live } from "./live.js";
 import { GraphModel } from "./model/model.js";
+import { isUsed } from "./names.js";
 import { complain, count, notice } from "./notice.js";
 import { askAboutConflict, showKeys } from "./panels/dialogs.js";
 import { paletteEntries } from "./panels/entries.js";
@@ -278,7 +279,8 @@ export class Workbench {
         this.#showState();
       });
       if (conflict) await this.#settle(open, conflict.stored);
-      else notice("Applied. Running rooms take it now.");
+      else if (isUsed(open.game, open.file.name)) notice("Applied. Running rooms take it now.");
+      else notice("Applied. Nothing runs this graph yet.");
     } catch (error) {
       const problems = failedWith(error, 422) ? error.details.problems : null;
       if (problems) this.#showProblems(problems);
