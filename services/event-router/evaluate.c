@@ -114,6 +114,7 @@ static void write_overflows(run *r, const rw_overflow *overflows, size_t count) 
         answer->overflows[i]->node = overflows[i].node;
         answer->overflows[i]->reason = overflows[i].reason;
         answer->overflows[i]->count = overflows[i].count;
+        answer->overflows[i]->late = overflows[i].late;
         r->result.overflowed += overflows[i].count;
     }
 }

@@ -10,7 +10,8 @@ typedef struct {
     char *prefab, *node, *port;
     rw_value value; /* owned */
     uint64_t count;
-    int64_t quiet_until_ms; /* of an overflow: it is not logged again before this */
+    /* An overflow is not logged again before this. Lateness has its own, so it hides no loss. */
+    int64_t loss_quiet_until_ms, late_quiet_until_ms;
 } tally;
 
 static void free_tallies(rw_dict *tallies) {
@@ -90,21 +91,28 @@ RwBus__Trace *rw_trace_watch(rw_scene *scene, const char *prefab) {
     return report;
 }
 
-void rw_trace_overflow(rw_scene *scene, const char *prefab, const char *node, const char *reason,
-                       uint64_t count) {
+static void note_overflow(rw_scene *scene, const char *prefab, const char *node, const char *reason,
+                          uint64_t count, bool late) {
     tally *overflow = tally_of(scene, &scene->wiring.trace.overflows, prefab, node, "");
     overflow->count += count;
-    if (scene->time_ms < overflow->quiet_until_ms)
+    int64_t *quiet_until_ms =
+        late ? &overflow->late_quiet_until_ms : &overflow->loss_quiet_until_ms;
+    if (scene->time_ms < *quiet_until_ms)
         return;
-    overflow->quiet_until_ms = scene->time_ms + RW_TRACE_LOG_PERIOD_MS;
+    *quiet_until_ms = scene->time_ms + RW_TRACE_LOG_PERIOD_MS;
     RW_LOG_WARN("node_overflowed", RW_ROOM_FIELDS(scene), RW_TEXT("prefab", prefab),
                 RW_TEXT("node", node), RW_TEXT("reason", reason), RW_INT("count", overflow->count));
+}
+
+void rw_trace_overflow(rw_scene *scene, const char *prefab, const char *node, const char *reason,
+                       uint64_t count) {
+    note_overflow(scene, prefab, node, reason, count, false);
 }
 
 void rw_trace_note(rw_scene *scene, const RwBus__EvaluateAnswer *answer) {
     for (size_t i = 0; i < answer->n_overflows; i++) {
         const RwBus__Overflow *each = answer->overflows[i];
-        rw_trace_overflow(scene, each->prefab, each->node, each->reason, each->count);
+        note_overflow(scene, each->prefab, each->node, each->reason, each->count, each->late);
     }
     for (size_t i = 0; i < answer->n_emissions; i++) {
         const RwBus__Emission *each = answer->emissions[i];

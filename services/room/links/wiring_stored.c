@@ -113,15 +113,20 @@ static const char *load_signal(rw_scene *scene, const RwStore__Signal *saved, rw
 /* The pack may be new, or the queue may have been full, so any instance may have yet to start. It
  * may also be running, so its end must not be held back as that of an unstarted one is. */
 static void restart_instances(rw_scene *scene) {
+    rw_map queued = {0};
+    RW_EACH (signal, scene->wiring.signals)
+        if (signal->kind == RW_HAPPENING_SPAWNED && signal->source)
+            rw_map_put(&queued, signal->source, scene);
     RW_EACH (slot, scene->world.slots) {
         const rw_entity *entity = *slot;
-        if (entity->active && entity->prefab->graph)
+        if (entity->active && entity->prefab->graph && !rw_map_get(&queued, entity->id))
             RW_PUSH(scene->wiring.signals, (rw_signal){RW_HAPPENING_SPAWNED,
                                                        {entity->prefab->index},
                                                        scene->time_ms,
                                                        .source = entity->id,
                                                        .position = entity->position});
     }
+    rw_map_free(&queued);
 }
 
 const char *rw_wiring_load(rw_scene *scene, const RwStore__Wiring *saved, rw_arena *arena) {

@@ -1,5 +1,5 @@
 /* A room with its graphs: ports, addresses, waits, instances, effects, limits and the editor. */
-#include "games.h"
+#include "script_rig.h"
 
 #include "pack/fixture.h"
 #include "wire/wire.h"
@@ -267,6 +267,21 @@ TEST(a_graph_attached_by_an_update_starts_in_the_entities_that_there_are) {
     rig_stop();
 }
 
+TEST(takeovers_while_no_router_answers_queue_an_instances_start_once) {
+    start(BOX_GAME, GRAPH("me: {kind: self}, k: {kind: constant, value: 4}", "k.out -> me.num"));
+    rig.silent[ROUTER] = true;
+    uint64_t id = spawn("box", 0, 0)->id;
+    for (int i = 0; i < 3; i++) {
+        rig_flush(3);
+        restart();
+    }
+    ck_assert_uint_eq(rig_scene()->wiring.signals.count, 1);
+    rig.silent[ROUTER] = false;
+    rig_flush(10);
+    ck_assert_double_eq(number(rw_world_find(&rig_scene()->world, id), "heard"), 1);
+    rig_stop();
+}
+
 TEST(a_full_queue_drops_signals_but_never_the_start_or_end_of_an_instance) {
     start(BOX_GAME, GRAPH("me: {kind: self}, k: {kind: constant, value: 4}",
                           "k.out -> me.num, me.num -> ear.num"));
@@ -342,6 +357,23 @@ TEST(spawns_past_a_quota_and_lines_past_the_log_limit_show_on_their_nodes) {
     ck_assert(strcmp(trace->overflows[0]->node, "make") == 0 && trace->overflows[0]->count == 2);
     ck_assert(strcmp(trace->overflows[1]->node, "say") == 0 && trace->overflows[1]->count == 1);
     rig_stop();
+}
+
+TEST(lateness_at_a_node_does_not_keep_a_loss_there_out_of_the_log) {
+    script_start();
+    RwBus__Overflow overflow = RW_BUS__OVERFLOW__INIT;
+    overflow.node = "wait";
+    overflow.count = 1;
+    RwBus__EvaluateAnswer answer = RW_BUS__EVALUATE_ANSWER__INIT;
+    answer.overflows = (RwBus__Overflow *[]){&overflow};
+    answer.n_overflows = 1;
+    for (int i = 0; i < 4; i++) {
+        overflow.late = i % 2 == 0;
+        overflow.reason = overflow.late ? "ran behind" : "was dropped";
+        rw_trace_note(rig_scene(), &answer);
+    }
+    ck_assert(script_logged("ran behind") == 1 && script_logged("was dropped") == 1);
+    script_stop();
 }
 
 TEST(effects_that_would_reach_too_many_entities_are_dropped_and_show_on_their_node) {
