@@ -15,7 +15,7 @@ const SAMPLES = 24;
 export function curve([x1, y1], [x2, y2]) {
   const [dx, dy] = [x2 - x1, Math.abs(y2 - y1)];
   const reach = dx >= 0 ? Math.max(dx / 2, Math.min(48, dy / 2)) : Math.min(48 - dx / 2, 200);
-  const dip = dx < 0 ? Math.max(0, Math.min(-dx, 120) - dy) : 0;
+  const dip = dx < 0 ? Math.max(0, Math.min(-dx, 220) - dy / 2) : 0;
   return [
     [x1, y1],
     [x1 + reach, y1 + dip],
