@@ -23,8 +23,8 @@ if(RW_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-foreach(package hiredis jansson libcurl libpng libprotobuf-c libsodium libutf8proc libuv
-                libwebsockets libxxhash libzmq lua5.4 yaml-0.1 zlib)
+foreach(package hiredis jansson libcurl libjwt libpng libprotobuf-c libsodium libutf8proc
+                libuv libwebsockets libxxhash libzmq lua5.4 yaml-0.1 zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 
@@ -78,14 +78,17 @@ rw_library(lua common/lua rw-yaml PkgConfig::lua5.4)
 rw_library(pack common/pack rw-graph rw-lua rw-store rw-terrain PkgConfig::jansson
            PkgConfig::libsodium PkgConfig::zlib)
 rw_library(replica common/replica rw-value)
+rw_library(ops common/ops rw-base PkgConfig::jansson)
+file(CONFIGURE OUTPUT ${generated}/empty.c CONTENT "")
+target_sources(rw-ops PRIVATE ${generated}/empty.c)
 
 rw_service(room rw-pack PkgConfig::jansson)
 rw_service(timer)
 rw_service(spawn-pool)
 rw_service(terrain-gen rw-terrain)
 rw_service(event-router rw-pack)
-rw_service(gateway rw-pack PkgConfig::jansson PkgConfig::libwebsockets)
-rw_program(roomwire cli clients/cli rw-pack rw-replica rw-runtime PkgConfig::jansson
+rw_service(gateway rw-ops rw-pack PkgConfig::jansson PkgConfig::libjwt PkgConfig::libwebsockets)
+rw_program(roomwire cli clients/cli rw-ops rw-pack rw-replica rw-runtime PkgConfig::jansson
   PkgConfig::libcurl PkgConfig::libpng PkgConfig::libwebsockets)
 
 set(template ${PROJECT_SOURCE_DIR}/clients/cli/new/template)

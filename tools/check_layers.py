@@ -25,6 +25,7 @@ COMMON: Layers = {
     "lua": ["yaml"],
     "pack": ["terrain", "graph", "lua", "store"],
     "replica": ["value"],
+    "ops": ["base"],
 }
 ROOM: Layers = {
     "world": [],
