@@ -1,4 +1,4 @@
-# Makes TO hold WEB's console/ and sdk/, and the modules of THREE, as plain files and nothing else.
+# Makes TO hold WEB's console/ and sdk/, and what they use of THREE and CHART, as plain files.
 cmake_minimum_required(VERSION 3.22)
 file(GLOB_RECURSE stale RELATIVE ${TO} ${TO}/*)
 
@@ -15,6 +15,7 @@ endmacro()
 
 gather(${WEB} "" ${WEB}/console/* ${WEB}/sdk/*)
 gather(${THREE} vendor/three/ ${THREE}/build/three.module.js ${THREE}/examples/jsm/*.js)
+gather(${CHART} vendor/chart.js/ ${CHART}/chart.min.js)
 
 foreach(name IN LISTS stale)
   file(REMOVE ${TO}/${name})

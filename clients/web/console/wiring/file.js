@@ -1,6 +1,6 @@
 // The graph file that is open: the version its edit began from, its draft, and its trips to the
 // gateway. It loads the model, and is told when the model has changed.
-import { failedWith } from "./admin.js";
+import { failedWith } from "../common/admin.js";
 import { dropDraft, readDraft, writeDraft } from "./drafts.js";
 
 /** @typedef {import("./model/types.js").GraphDocument} GraphDocument */
@@ -29,7 +29,7 @@ export class GraphFile {
   #admin;
   #model;
 
-  /** @param {import("./admin.js").Admin} admin @param {import("./model/model.js").GraphModel} model
+  /** @param {import("../common/admin.js").Admin} admin @param {import("./model/model.js").GraphModel} model
    * @param {string} game @param {string} name */
   constructor(admin, model, game, name) {
     this.#admin = admin;

@@ -6,7 +6,7 @@ import { usage } from "./names.js";
 
 /** @typedef {import("./admin.js").Game} Game */
 
-/** @param {import("./admin.js").Admin} admin */
+/** @param {import("../common/admin.js").Admin} admin */
 export async function showHome(admin) {
   document.title = "Wiring · Roomwire";
   /** @type {{versions: {game: string, current: boolean}[]}} */

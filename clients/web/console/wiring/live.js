@@ -22,7 +22,7 @@ export class Live {
   #admin;
   #view;
 
-  /** @param {import("./admin.js").Admin} admin @param {import("./canvas/view.js").GraphView} view
+  /** @param {import("../common/admin.js").Admin} admin @param {import("./canvas/view.js").GraphView} view
    * @param {() => void} onChosen Called when the user has changed the place's room. */
   constructor(admin, view, onChosen) {
     this.#admin = admin;

@@ -1,7 +1,8 @@
 // The editor: joins the canvas and the panels to the open file, and keeps up with the game.
+
+import { failedWith } from "../common/admin.js";
 import { byId, explain, inputById, make } from "../common/dom.js";
 import { addressOf, shownGraph } from "./address.js";
-import { failedWith } from "./admin.js";
 import { GraphView } from "./canvas/view.js";
 import { combine, describeChanges } from "./changes.js";
 import { EMPTY, GraphFile } from "./file.js";
@@ -54,7 +55,7 @@ export class Workbench {
   #inspector;
   #live;
 
-  /** @param {import("./admin.js").Admin} admin
+  /** @param {import("../common/admin.js").Admin} admin
    * @param {import("./model/types.js").Catalogue} catalogue */
   constructor(admin, catalogue) {
     this.#admin = admin;
