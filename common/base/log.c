@@ -1,7 +1,5 @@
 #include "base/log.h"
 
-#include "base/bytes.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -11,7 +9,8 @@
 #include <utf8proc.h>
 
 enum {
-    TEXT_BYTES_MAX = 1024 /* longer text is cut, and ends with an ellipsis */
+    TEXT_BYTES_MAX = 1024,  /* longer text is cut, and ends with an ellipsis */
+    FATAL_BYTES = 16 << 10, /* holds two texts with every byte escaped */
 };
 
 static const char *const level_names[] = {"debug", "info", "warn", "error"};
@@ -20,13 +19,30 @@ static struct {
     const char *service;
     uint64_t instance;
     rw_log_level level;
+    rw_log_sink *sink;
     rw_buffer line;
 } logger = {.service = "roomwire", .level = RW_ERROR};
+
+static _Thread_local uint64_t request_id;
 
 void rw_log_open(const char *service, uint64_t instance, rw_log_level level) {
     logger.service = service;
     logger.instance = instance;
     logger.level = level;
+}
+
+void rw_log_divert(rw_log_sink *sink) {
+    logger.sink = sink;
+}
+
+void rw_log_request(uint64_t id) {
+    request_id = id;
+}
+
+/* Whether it could end a line, steer a terminal, or turn round the text that follows. */
+static bool is_unsafe(utf8proc_int32_t point) {
+    return utf8proc_category(point) == UTF8PROC_CATEGORY_CC ||
+           (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
 
 static void append_text(rw_buffer *line, const char *text) {
@@ -40,8 +56,7 @@ static void append_text(rw_buffer *line, const char *text) {
             rw_buffer_format(line, "\\ufffd");
         else if (point == '"' || point == '\\')
             rw_buffer_format(line, "\\%c", point);
-        else if (utf8proc_category(point) == UTF8PROC_CATEGORY_CC || point == 0x2028 ||
-                 point == 0x2029)
+        else if (is_unsafe(point))
             rw_buffer_format(line, "\\u%04x", (unsigned)point);
         else
             rw_buffer_append(line, at, (size_t)width);
@@ -104,20 +119,61 @@ static void append_head(rw_buffer *line, rw_log_level level, const char *event) 
                      logger.instance, (int)getpid(), event);
 }
 
-void rw_log(rw_log_level level, const char *event, const rw_field *fields, size_t count) {
-    if (level < logger.level)
-        return;
-    rw_buffer *line = &logger.line;
+static rw_bytes format(rw_buffer *line, rw_log_level level, const char *event,
+                       const rw_field *fields, size_t count) {
     line->length = 0;
     append_head(line, level, event);
     for (size_t i = 0; i < count; i++)
         if (fields[i].key)
             append_field(line, &fields[i]);
+    if (request_id)
+        append_field(line, &RW_ID("request_id", request_id));
     rw_buffer_append(line, "}\n", 2);
-    for (size_t sent = 0; sent < line->length;) {
-        ssize_t written = write(STDOUT_FILENO, line->data + sent, line->length - sent);
+    return rw_buffer_bytes(line);
+}
+
+static void write_out(rw_bytes line) {
+    for (size_t sent = 0; sent < line.length;) {
+        ssize_t written = write(STDOUT_FILENO, line.data + sent, line.length - sent);
         if (written < 0 && errno != EINTR)
             return;
         sent += written > 0 ? (size_t)written : 0;
     }
+}
+
+static const char *room_of(const rw_field *fields, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (fields[i].key && fields[i].kind == RW_FIELD_TEXT && strcmp(fields[i].key, "room") == 0)
+            return fields[i].text;
+    return NULL;
+}
+
+/* What the sink logs meanwhile is about other requests. */
+static bool admitted(rw_log_sink *sink, rw_log_level level, const char *event, const char *room) {
+    uint64_t own_id = request_id;
+    request_id = 0;
+    bool wanted = sink->admit(sink, level, event, room);
+    request_id = own_id;
+    return wanted;
+}
+
+void rw_log(rw_log_level level, const char *event, const rw_field *fields, size_t count) {
+    rw_log_sink *sink = logger.sink;
+    if (level < logger.level || (sink && !admitted(sink, level, event, room_of(fields, count))))
+        return;
+    rw_bytes line = format(&logger.line, level, event, fields, count);
+    if (sink)
+        sink->take(sink, level, line);
+    else
+        write_out(line);
+}
+
+void rw_log_fatal(const char *event, const rw_field *fields, size_t count) {
+    uint8_t space[FATAL_BYTES]; /* since memory may be what has run out */
+    rw_buffer buffer = {space, 0, sizeof space};
+    rw_bytes line = format(&buffer, RW_ERROR, event, fields, count);
+    if (logger.sink)
+        logger.sink->take_fatal(logger.sink, line);
+    else
+        write_out(line);
 }

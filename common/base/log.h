@@ -4,6 +4,7 @@
  *
  * Logging is output only, so cores may use it: nothing that they decide depends on it. */
 #pragma once
+#include "base/bytes.h"
 #include "base/histogram.h"
 
 #include <stdbool.h>
@@ -51,10 +52,30 @@ typedef struct {
 /* Names the process in every later record. Until then, only errors are written. */
 void rw_log_open(const char *service, uint64_t instance, rw_log_level level);
 void rw_log(rw_log_level level, const char *event, const rw_field *fields, size_t count);
+/* The last record before an abort. Any thread may call it, and it waits a moment for the reader.
+ * At most two of the fields are text. */
+void rw_log_fatal(const char *event, const rw_field *fields, size_t count);
+
+/* Later records carry this as `request_id`, until it is set to 0. */
+void rw_log_request(uint64_t id);
+
+/* Takes the records, which otherwise go straight to standard output. Lines end with a newline. */
+typedef struct rw_log_sink rw_log_sink;
+struct rw_log_sink {
+    /* False leaves the record out. `room` may be NULL. */
+    bool (*admit)(rw_log_sink *sink, rw_log_level level, const char *event, const char *room);
+    void (*take)(rw_log_sink *sink, rw_log_level level, rw_bytes line);
+    void (*take_fatal)(rw_log_sink *sink, rw_bytes line);
+};
+/* NULL ends the diversion. */
+void rw_log_divert(rw_log_sink *sink);
 
 #define RW_LOG_FIELDS(level, event, ...)                                                           \
     rw_log(level, event, (const rw_field[]){__VA_ARGS__},                                          \
            sizeof((const rw_field[]){__VA_ARGS__}) / sizeof(rw_field))
+#define RW_LOG_FATAL(event, ...)                                                                   \
+    rw_log_fatal(event, (const rw_field[]){__VA_ARGS__},                                           \
+                 sizeof((const rw_field[]){__VA_ARGS__}) / sizeof(rw_field))
 #define RW_LOG_DEBUG(...) RW_LOG_FIELDS(RW_DEBUG, __VA_ARGS__, {0})
 #define RW_LOG_INFO(...) RW_LOG_FIELDS(RW_INFO, __VA_ARGS__, {0})
 #define RW_LOG_WARN(...) RW_LOG_FIELDS(RW_WARN, __VA_ARGS__, {0})

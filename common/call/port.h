@@ -41,6 +41,7 @@ typedef struct {
 typedef enum {
     RW_LANE_FLUSH,
     RW_LANE_BULK,
+    RW_LANE_LOG, /* copies of log records; a loss here is no gap */
     RW_LANE_COUNT,
 } rw_lane;
 
@@ -143,6 +144,9 @@ typedef struct {
     /* Logs a "summary" record of what happened since the last one. Called every few seconds, and
      * before destroy. */
     void (*summary)(void *core);
+    /* Optional, and for gateways. A log record of any process, this one included, without its
+     * newline. It is only lent. */
+    void (*log_line)(void *core, rw_bytes line);
 } rw_core_type;
 
 static inline int64_t rw_port_utc_us(const rw_port *port) {

@@ -147,7 +147,7 @@ void rw_bus_add_peer(rw_bus *bus, rw_peer id, rw_service service, const char *ad
     snprintf(added->address, sizeof added->address, "%s", address);
     for (rw_lane lane = 0; lane < RW_LANE_COUNT; lane++) {
         added->links[lane] = (rw_link){&bus->host, id, lane, added->address};
-        if (connect)
+        if (connect && lane != RW_LANE_LOG)
             rw_link_connect(&added->links[lane]);
     }
     rw_map_put(&bus->peers, id, added);
@@ -183,7 +183,7 @@ static int64_t flush_peer(rw_bus *bus, peer *target) {
     bool intact = true;
     for (rw_link *link = target->links; link < target->links + RW_LANE_COUNT; link++) {
         if (!rw_link_empty(link))
-            intact &= rw_link_flush(link, now_us);
+            intact &= rw_link_flush(link, now_us) || link->lane == RW_LANE_LOG;
         deadline_us = RW_MIN(deadline_us, rw_link_deadline(link));
     }
     if (intact)
@@ -228,6 +228,17 @@ static bool overtaken(const last_received *last, const RwBus__Envelope *envelope
            (envelope->sent_us == last->sent_us && envelope->sequence <= last->sequence);
 }
 
+/* A process's last records come after its lease has gone, so their sender need not be a peer. */
+static bool deliver_log(rw_bus *bus, const RwBus__Envelope *envelope) {
+    rw_sender from = {envelope->sender, RW_SERVICE_COUNT, envelope->sent_us};
+    for (size_t i = 0; i < envelope->n_messages; i++) {
+        if (envelope->messages[i]->body_case != RW_BUS__MESSAGE__BODY_LOG)
+            return false;
+        bus->def.message(bus->def.user, &from, envelope->messages[i]);
+    }
+    return true;
+}
+
 /* False if it is discarded. */
 static bool deliver(rw_bus *bus, rw_bytes bytes) {
     rw_arena_reset(&bus->scratch);
@@ -235,6 +246,8 @@ static bool deliver(rw_bus *bus, rw_bytes bytes) {
         rw_wire_decode(&rw_bus__envelope__descriptor, bytes, &bus->scratch);
     if (!envelope || envelope->receiver != bus->def.self || envelope->lane >= RW_LANE_COUNT)
         return false;
+    if (envelope->lane == RW_LANE_LOG)
+        return deliver_log(bus, envelope);
     peer *source = rw_map_get(&bus->peers, envelope->sender);
     if (!source)
         return hold(bus, envelope->sender, bytes);

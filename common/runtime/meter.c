@@ -16,7 +16,7 @@ void rw_meter_start(rw_meter *meter) {
 }
 
 void rw_meter_log(rw_meter *meter, const rw_port *port, const rw_bus_stats *bus,
-                  const rw_redis_stats *store) {
+                  const rw_redis_stats *store, const rw_journal_stats *log) {
     rw_meter ended = *meter;
     rw_meter_start(meter);
     int64_t period_us = RW_MAX(meter->since_us - ended.since_us, 1);
@@ -38,5 +38,8 @@ void rw_meter_log(rw_meter *meter, const rw_port *port, const rw_bus_stats *bus,
         RW_INT("envelopes_discarded", bus->envelopes_discarded), RW_INT("gaps", bus->gaps),
         RW_BOOL("store_up", port->store_up), RW_INT("store_requests", store->requests),
         RW_INT("store_failures", store->failures), RW_INT("store_bytes", store->bytes),
-        RW_HISTOGRAM("store_us", &store->latency_us));
+        RW_HISTOGRAM("store_us", &store->latency_us),
+        RW_INT("log_lines_dropped", log->lines_dropped),
+        RW_INT("log_lines_suppressed", log->lines_suppressed),
+        RW_INT("log_copies_dropped", log->copies_dropped), RW_TEXT("version", RW_VERSION));
 }

@@ -1,5 +1,6 @@
 /* What the process has used, logged as `process_summary`. */
 #pragma once
+#include "runtime/journal.h"
 #include "runtime/link.h"
 #include "runtime/redis.h"
 
@@ -12,4 +13,4 @@ typedef struct {
 void rw_meter_start(rw_meter *meter);
 /* Logs the period since the start, and starts the next. */
 void rw_meter_log(rw_meter *meter, const rw_port *port, const rw_bus_stats *bus,
-                  const rw_redis_stats *store);
+                  const rw_redis_stats *store, const rw_journal_stats *log);

@@ -2,6 +2,7 @@
  * runtime.c (the turn of the loop), membership.c (the lease's news) and shutdown.c. */
 #pragma once
 #include "runtime/bus.h"
+#include "runtime/journal.h"
 #include "runtime/loop.h"
 #include "runtime/meter.h"
 #include "runtime/roster.h"
@@ -35,6 +36,7 @@ struct rw_runtime {
     rw_alarm alarm;
     int64_t woken_us, core_due_us;
     rw_meter meter;
+    rw_journal journal;
     rw_watchdog *watchdog; /* NULL if it is off */
 
     rw_bus *bus;

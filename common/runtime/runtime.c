@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "runtime/health.h"
 #include "runtime/process.h"
+#include "wire/wire.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -46,6 +47,8 @@ static void on_message(void *user, const rw_sender *from, const RwBus__Message *
     rw_runtime *runtime = user;
     if (message->body_case == RW_BUS__MESSAGE__BODY_ANNOUNCE)
         refresh_members(runtime);
+    else if (message->body_case == RW_BUS__MESSAGE__BODY_LOG)
+        rw_journal_receive(runtime, rw_wire_bytes(message->log->lines));
     else if (rw_runtime_enter(runtime))
         runtime->def->core->message(runtime->core, from, message);
 }
@@ -62,12 +65,16 @@ static void port_store(rw_port *port, const rw_script *script, const rw_bytes *a
 }
 
 void rw_runtime_log_summaries(rw_runtime *runtime) {
-    if (!runtime->core)
+    if (!runtime->store)
         return;
-    runtime->def->core->summary(rw_runtime_enter(runtime));
+    rw_journal_report(&runtime->journal);
+    if (rw_runtime_enter(runtime))
+        runtime->def->core->summary(runtime->core);
     rw_bus_stats bus = rw_bus_take_stats(runtime->bus);
     rw_redis_stats store = rw_redis_take_stats(runtime->store);
-    rw_meter_log(&runtime->meter, &runtime->port, &bus, &store);
+    rw_journal_stats log = rw_journal_take_stats(&runtime->journal);
+    rw_meter_log(&runtime->meter, &runtime->port, &bus, &store, &log);
+    rw_journal_ship(runtime);
 }
 
 static void on_summary(uv_timer_t *timer) {
@@ -173,6 +180,7 @@ static void on_close_timeout(uv_timer_t *timer) {
 
 static void close_all(rw_runtime *runtime, int status) {
     runtime->phase = RW_PHASE_CLOSED;
+    rw_journal_close(&runtime->journal);
     rw_lease_destroy(&runtime->lease);
     rw_bus_destroy(&runtime->bus);
     rw_roster_free(&runtime->roster);
@@ -201,15 +209,6 @@ static rw_peer random_instance(void) {
     return id;
 }
 
-/* `started` is written at any level, because readers of the log count instances by it. */
-static void open_log(const rw_runtime *runtime) {
-    const char *service = rw_service_names[runtime->def->service];
-    rw_log_open(service, runtime->port.self, RW_INFO);
-    RW_LOG_INFO("started", RW_TEXT("version", RW_VERSION),
-                RW_TEXT("redis", runtime->settings.redis_text));
-    rw_log_open(service, runtime->port.self, runtime->settings.log_level);
-}
-
 static int run(const rw_service_def *def, const rw_runtime_settings *settings) {
     signal(SIGPIPE, SIG_IGN);
     rw_runtime *runtime = RW_NEW(rw_runtime);
@@ -218,7 +217,7 @@ static int run(const rw_service_def *def, const rw_runtime_settings *settings) {
     runtime->settings = *settings;
     runtime->core_due_us = RW_NEVER;
     open_loop(runtime);
-    open_log(runtime);
+    rw_journal_open(runtime);
     int status = open_connections(runtime) ? RW_EXIT_OK : RW_EXIT_BAD;
     if (status == RW_EXIT_OK) {
         if (settings->watchdog_ms)
@@ -227,7 +226,7 @@ static int run(const rw_service_def *def, const rw_runtime_settings *settings) {
         rw_watchdog_destroy(&runtime->watchdog);
         if (settings->health_file)
             unlink(settings->health_file);
-        RW_LOG_INFO("stopped");
+        rw_journal_finish(runtime);
     }
     close_all(runtime, status);
     free(runtime);

@@ -38,7 +38,7 @@ static int64_t cpu_ms(const rw_watchdog *watchdog) {
  * process if the log cannot be written. */
 static void bite(const rw_watchdog *watchdog, int64_t spent_ms) {
     alarm(LOG_PATIENCE_S);
-    RW_LOG_ERROR("loop_stuck", RW_INT("cpu_ms", spent_ms),
+    RW_LOG_FATAL("loop_stuck", RW_INT("cpu_ms", spent_ms),
                  RW_TEXT("reason", "one turn of the loop has used more CPU than --watchdog-ms "
                                    "allows, so the process ends"));
     pthread_kill(watchdog->watched, SIGABRT);
