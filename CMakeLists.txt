@@ -105,6 +105,7 @@ include(cmake/python.cmake)
 include(cmake/console.cmake)
 
 install(DIRECTORY editor examples DESTINATION share/roomwire)
+include(cmake/package.cmake)
 
 if(RW_TESTS)
   add_subdirectory(tests)

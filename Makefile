@@ -13,7 +13,7 @@ PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
 # $(call configure,FOLDER,OPTIONS)
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
 
-.PHONY: build run test lint format bench streams install clean python configure-tests build-tests build-asan
+.PHONY: build run test lint format bench streams install package clean python configure-tests build-tests build-asan
 # The targets share apt and one build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -45,6 +45,11 @@ streams: build python
 
 install: build
 	@cmake --install build --prefix "$(PREFIX)"
+
+package: build
+	@$(APT) package
+	@rm -f build/roomwire_*.deb
+	@cpack --config build/CPackConfig.cmake -B build
 
 clean:
 	rm -rf build

@@ -9,7 +9,7 @@
 
 enum {
     NAME_BYTES_MAX = 96,
-    HELP_COLUMN = 26,
+    HELP_COLUMN = 25,
 };
 
 typedef struct {
@@ -56,12 +56,12 @@ static void print_help(const rw_command_line *line) {
         char letter[] = {'-', option->letter, ',', ' ', 0};
         snprintf(form, sizeof form, "%s--%s %s", option->letter ? letter : "", option->name,
                  option->placeholder ? option->placeholder : "");
-        printf("  %-*s %s", HELP_COLUMN, form, option->help ? option->help : "");
+        printf("  %-*s  %s", HELP_COLUMN, form, option->help ? option->help : "");
         print_default(option);
         printf("\n");
     }
-    printf("  %-*s Print this text\n", HELP_COLUMN, "-h, --help");
-    printf("  %-*s Print the version\n", HELP_COLUMN, "--version");
+    printf("  %-*s  Print this text\n", HELP_COLUMN, "-h, --help");
+    printf("  %-*s  Print the version\n", HELP_COLUMN, "--version");
     if (line->environment)
         printf("\nA flag that is not given is read from the environment: --some-flag from "
                "ROOMWIRE_SOME_FLAG.\n");
