@@ -63,6 +63,17 @@ function(rw_service name)
 endfunction()
 
 rw_library(base common/base m PkgConfig::libutf8proc PkgConfig::libxxhash)
+# Each program knows the settings of all, so that it can tell another's variable from a mistake.
+file(GLOB_RECURSE with_settings CONFIGURE_DEPENDS
+  services/*.c common/runtime/*.c clients/cli/up*.c clients/cli/up/*.c)
+add_custom_command(
+  OUTPUT ${generated}/variable_names.h
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${with_settings}" -DTO=${generated}/variable_names.new
+          -P ${PROJECT_SOURCE_DIR}/cmake/list-variables.cmake
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${generated}/variable_names.new
+          ${generated}/variable_names.h
+  DEPENDS ${with_settings} cmake/list-variables.cmake VERBATIM)
+target_sources(rw-base PRIVATE ${generated}/variable_names.h)
 rw_library(wire common/wire rw-base PkgConfig::libprotobuf-c)
 target_sources(rw-wire PRIVATE ${proto_sources})
 rw_library(value common/value rw-wire PkgConfig::zlib)

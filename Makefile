@@ -48,7 +48,8 @@ install: build
 
 package: build
 	@$(APT) package
-	@rm -f build/roomwire_*.deb
+	@# After `sudo make install`, CPack could not overwrite the manifest.
+	@rm -f build/roomwire_*.deb build/install_manifest.txt
 	@cpack --config build/CPackConfig.cmake -B build
 
 clean:

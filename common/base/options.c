@@ -1,11 +1,13 @@
 #include "base/options.h"
 
 #include "base/memory.h"
+#include "base/variables.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     NAME_BYTES_MAX = 96,
@@ -161,19 +163,53 @@ static bool read_arguments(parser *p, int *status) {
     return true;
 }
 
-/* An empty variable counts as unset, because that is what Compose makes of an unset one. */
+/* Writes "LOG_LEVEL" for --log-level. */
+static void name_variable(const rw_option *option, char name[NAME_BYTES_MAX]) {
+    snprintf(name, NAME_BYTES_MAX, "%s", option->name);
+    for (char *c = name; *c; c++)
+        *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
+}
+
+static bool is_setting(const parser *p, const char *name) {
+    for (size_t i = 0; i < p->line->option_count; i++) {
+        char own[NAME_BYTES_MAX];
+        name_variable(&p->line->options[i], own);
+        if (!strcmp(name, own))
+            return true;
+    }
+    return rw_variable_known(name);
+}
+
+static bool check_variables(const parser *p) {
+    const size_t prefix = strlen(RW_VARIABLE_PREFIX);
+    for (char **entry = environ; *entry; entry++) {
+        if (strncmp(*entry, RW_VARIABLE_PREFIX, prefix) != 0)
+            continue;
+        char name[NAME_BYTES_MAX];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*entry + prefix, "="), *entry + prefix);
+        if (!rw_variable(name) || is_setting(p, name))
+            continue;
+        /* Its value is not shown, since it may be a secret. */
+        const char *near = rw_variable_nearest(name);
+        if (near)
+            return refuse(p, "there is no setting %s%s; did you mean %s%s?", RW_VARIABLE_PREFIX,
+                          name, RW_VARIABLE_PREFIX, near);
+        return refuse(p, "there is no setting %s%s", RW_VARIABLE_PREFIX, name);
+    }
+    return true;
+}
+
 static bool read_environment(const parser *p) {
     for (size_t i = 0; i < p->line->option_count; i++) {
         const rw_option *option = &p->line->options[i];
-        char variable[NAME_BYTES_MAX];
-        snprintf(variable, sizeof variable, "ROOMWIRE_%s", option->name);
-        for (char *c = variable; *c; c++)
-            *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
-        const char *text = getenv(variable);
-        if (!p->given[i] && text && *text && !set_value(p, option, variable, text))
+        char variable[sizeof RW_VARIABLE_PREFIX + NAME_BYTES_MAX] = RW_VARIABLE_PREFIX;
+        char *name = variable + strlen(variable);
+        name_variable(option, name);
+        const char *text = rw_variable(name);
+        if (!p->given[i] && text && !set_value(p, option, variable, text))
             return false;
     }
-    return true;
+    return check_variables(p);
 }
 
 bool rw_options_parse(const rw_command_line *line, int argc, char **argv, int *status) {

@@ -30,7 +30,8 @@ typedef struct {
     const char *summary;
     const rw_option *options;
     size_t option_count;
-    /* What no flag sets is read from its environment variable. */
+    /* What no flag sets is read from its environment variable, and a ROOMWIRE_ variable that no
+     * program reads is refused. */
     bool environment;
     /* Takes the arguments that are not flags. With NULL, there may be none. */
     rw_text_list *operands;

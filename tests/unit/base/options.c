@@ -96,6 +96,39 @@ TEST(the_environment_fills_in_only_what_no_flag_sets) {
     ck_assert_ptr_nonnull(strstr(printed, "ROOMWIRE_GAME_PORT"));
 }
 
+TEST(a_variable_that_no_program_reads_is_refused_without_its_value) {
+    setenv("ROOMWIRE_ADMIN_TOKN", "hush", 1);
+    ck_assert_int_eq(PARSE(stderr, "--json"), CARRY_ON);
+    line.environment = true;
+    ck_assert_int_eq(PARSE(stderr, "--json"), RW_EXIT_USAGE);
+    ck_assert_ptr_nonnull(
+        strstr(printed, "no setting ROOMWIRE_ADMIN_TOKN; did you mean ROOMWIRE_ADMIN_TOKEN?"));
+    ck_assert_ptr_null(strstr(printed, "hush"));
+
+    setenv("ROOMWIRE_ADMIN_TOKN", "", 1);
+    setenv("ROOMWIRE_ADMIN_TOKEN", "the gateway's", 1);
+    setenv("ROOMWIRE_BIN", "the tests'", 1);
+    ck_assert_int_eq(PARSE(stderr, "--json"), CARRY_ON);
+}
+
+TEST(what_kubernetes_says_of_a_service_is_no_setting) {
+    line.environment = true;
+    setenv("ROOMWIRE_GAME_PORT_80_TCP_ADDR", "10.0.0.1", 1);
+    ck_assert_int_eq(PARSE(stderr, "--json"), RW_EXIT_USAGE);
+
+    setenv("ROOMWIRE_GAME_SERVICE_HOST", "10.0.0.1", 1);
+    setenv("ROOMWIRE_GAME_SERVICE_PORT_HTTP", "80", 1);
+    setenv("ROOMWIRE_GAME_PORT", "tcp://10.0.0.1:80", 1);
+    ck_assert_int_eq(PARSE(stderr, "--json"), CARRY_ON);
+    ck_assert_int_eq(got.port, 8080);
+
+    setenv("ROOMWIRE_GAME_PORT", "7", 1);
+    ck_assert_int_eq(PARSE(stderr, "--json"), CARRY_ON);
+    ck_assert_int_eq(got.port, 7);
+    setenv("ROOMWIRE_GAME_PROT", "7", 1);
+    ck_assert_int_eq(PARSE(stderr, "--json"), RW_EXIT_USAGE);
+}
+
 TEST(help_shows_defaults_and_succeeds) {
     ck_assert_int_eq(PARSE(stdout, "--help"), RW_EXIT_OK);
     ck_assert_ptr_nonnull(strstr(printed, "A port (default 8080)"));
