@@ -16,6 +16,9 @@ endmacro()
 gather(${WEB} "" ${WEB}/console/* ${WEB}/sdk/*)
 gather(${THREE} vendor/three/ ${THREE}/build/three.module.js ${THREE}/examples/jsm/*.js)
 gather(${CHART} vendor/chart.js/ ${CHART}/chart.min.js)
+# Their licences ask that the notices go with every copy.
+gather(/usr/share/doc/libjs-three vendor/three/ /usr/share/doc/libjs-three/copyright)
+gather(/usr/share/doc/libjs-chart.js vendor/chart.js/ /usr/share/doc/libjs-chart.js/copyright)
 
 foreach(name IN LISTS stale)
   file(REMOVE ${TO}/${name})

@@ -8,7 +8,7 @@ import pytest
 
 from harness.clients import game_is_served
 from harness.programs import Program
-from harness.system import BIN, ROOT, SERVICES, environment, eventually, free_port, run
+from harness.system import BIN, ROOT, SERVICES, eventually, free_port, run
 from roomwire_client import Client
 
 # The sanitized build is never packaged.
