@@ -42,6 +42,13 @@ x-health: &health
   retries: 3
   start_period: 30s
 
+x-monitoring: &monitoring
+  profiles: [grafana]
+  restart: unless-stopped
+  # Apart from Redis and the bus.
+  networks: [monitoring]
+  security_opt: ["no-new-privileges:true"]
+
 services:
   redis:
     <<: *container
@@ -106,5 +113,41 @@ services:
         target: /games
         read_only: true
 
+  # Only with `--profile grafana`, which pulls their images. See docs/grafana.md.
+  grafana:
+    <<: *monitoring
+    image: grafana/grafana:11.6.1
+    environment:
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/provisioning/dashboards/roomwire.json
+    ports:
+      - "127.0.0.1:${GRAFANA_PORT:-3000}:3000"
+    volumes:
+      - ./deploy/grafana/provisioning:/etc/grafana/provisioning:ro
+      - grafana:/var/lib/grafana
+
+  loki:
+    <<: *monitoring
+    image: grafana/loki:3.4.2
+    command: [-config.file=/etc/loki/roomwire.yaml]
+    volumes:
+      - ./deploy/grafana/loki.yaml:/etc/loki/roomwire.yaml:ro
+      - loki:/loki
+
+  alloy:
+    <<: *monitoring
+    image: grafana/alloy:v1.8.3
+    environment:
+      PROJECT: ${COMPOSE_PROJECT_NAME:-}
+    volumes:
+      - ./deploy/grafana/config.alloy:/etc/alloy/config.alloy:ro
+      - /var/run/docker.sock:/var/run/docker.sock:ro
+      - alloy:/var/lib/alloy/data
+
+networks:
+  monitoring:
+
 volumes:
+  grafana:
+  loki:
+  alloy:
   redis:

@@ -64,4 +64,5 @@ async def test_both_generations_of_compose_accept_the_file_with_no_settings(comm
         pytest.skip(f"{command[0]} is not installed")
     result = await run(*command, "--file", COMPOSE_FILE, "config")
     assert result.stderr == ""
-    assert yaml.safe_load(result.stdout)["services"].keys() == {"redis", *SERVICES}
+    services = yaml.safe_load(result.stdout)["services"]
+    assert {name for name in services if "profiles" not in services[name]} == {"redis", *SERVICES}
