@@ -3,6 +3,7 @@ set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 
 install(FILES LICENSE DESTINATION share/doc/roomwire RENAME copyright)
 install(FILES LICENSE DESTINATION share/roomwire/python)
+install(FILES LICENSE DESTINATION share/roomwire/web/sdk)
 install(FILES README.md DESTINATION share/doc/roomwire)
 install(DIRECTORY docs DESTINATION share/doc/roomwire)
 install(FILES ${packaging}/completion.bash DESTINATION share/bash-completion/completions

@@ -39,6 +39,7 @@ def check_contents(root):
         "lib/pkgconfig/roomwire.pc",
         "share/doc/roomwire/docs/install.md",
         "share/roomwire/python/LICENSE",
+        "share/roomwire/web/sdk/LICENSE",
         "share/roomwire/web/vendor/three/copyright",
         "share/roomwire/web/vendor/chart.js/copyright",
     ]
