@@ -22,9 +22,13 @@ x-service: &service
   <<: *container
   # Services start in any order. This makes them stop before Redis, so that rooms can be saved.
   depends_on: [redis]
+  volumes:
+    - &secrets secrets:/secrets:ro
   # A name with no value is passed on only if it is set.
   environment: &environment
     ROOMWIRE_REDIS: redis:6379
+    ROOMWIRE_REDIS_PASSWORD_FILE: /secrets/redis-password
+    ROOMWIRE_SECRET_FILE: /secrets/secret
     ROOMWIRE_LOG_LEVEL:
     ROOMWIRE_SUMMARY_MS:
     ROOMWIRE_TEST_CLOCK:
@@ -56,8 +60,12 @@ services:
     build: {<<: *build, target: redis}
     # Without -e, redis-cli succeeds while Redis is still loading.
     healthcheck: {<<: *health, test: [CMD, redis-cli, -e, ping]}
+    # This container generates the secrets on first start.
+    environment:
+      ROOMWIRE_SECRET_FILE: /secrets/secret
     volumes:
       - redis:/data
+      - secrets:/secrets
 
   room:
     <<: *service
@@ -108,6 +116,7 @@ services:
     ports:
       - "127.0.0.1:${ROOMWIRE_PORT:-8080}:8080"
     volumes:
+      - *secrets
       - type: bind
         source: ${ROOMWIRE_GAMES:-./examples}
         target: /games
@@ -151,3 +160,4 @@ volumes:
   loki:
   alloy:
   redis:
+  secrets:

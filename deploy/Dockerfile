@@ -5,6 +5,8 @@ ARG BASE=debian:bookworm-slim
 FROM ${BASE} AS base
 COPY tools/apt-install.sh tools/packages.txt /usr/local/share/roomwire/
 RUN useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin roomwire
+# A new volume takes its owner from the folder that it covers.
+RUN install -d -o roomwire -g roomwire /secrets
 
 FROM base AS build
 RUN /usr/local/share/roomwire/apt-install.sh build
@@ -35,8 +37,13 @@ FROM base AS redis
 RUN /usr/local/share/roomwire/apt-install.sh redis && rm -rf /var/lib/apt/lists/* \
     && install -d -o roomwire -g roomwire /data
 COPY deploy/redis.conf /etc/roomwire/
+COPY deploy/redis-start.sh /usr/local/bin/roomwire-redis
+COPY deploy/redis-password.sh /usr/local/bin/redis-password
+COPY deploy/redis-cli.sh /usr/local/bin/redis-cli
+RUN chmod a+rx /usr/local/bin/*
+ENV ROOMWIRE_REDIS_PASSWORD_FILE=/secrets/redis-password
 USER 10001:10001
-CMD ["redis-server", "/etc/roomwire/redis.conf"]
+CMD ["roomwire-redis"]
 
 FROM services AS room
 CMD ["roomwire-room"]

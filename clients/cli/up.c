@@ -7,12 +7,14 @@
 #include "base/dict.h"
 #include "base/log.h"
 #include "call/port.h"
+#include "runtime/credential.h"
 #include "up/locate.h"
 #include "up/probe.h"
 #include "up/supervisor.h"
 #include "up/watch.h"
 
 #include <fcntl.h>
+#include <sodium.h>
 #include <stdarg.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -31,6 +33,10 @@ typedef struct {
     long instances[RW_SERVICE_COUNT];
     rw_text_list gateway_flags;
     rw_buffer game_names;
+    const char *secret_file, *password_file;
+    rw_credential password;
+    /* "#" and the password's SHA-256, which is all that Redis's command line shows. */
+    char password_rule[2 + 2 * crypto_hash_sha256_BYTES];
     int lock_fd;
     bool has_beacon;
     /* In /tmp, because the path of a unix socket must be short. Only this user can enter it. */
@@ -74,7 +80,7 @@ static bool read_flags(plan *p, int argc, char **argv, int *status) {
         {"watch", RW_OPTION_FLAG, &p->watch, NULL, "Reload a game when its files change"},
         {"port", RW_OPTION_INT, &p->port, "N", "The gateway's port", 1, UINT16_MAX},
         {"listen", RW_OPTION_TEXT, &p->listen_ip, "IP", "The gateway's address"},
-        {"data", RW_OPTION_TEXT, &p->data, "DIR", "Where Redis keeps its files"},
+        {"data", RW_OPTION_TEXT, &p->data, "DIR", "Where Redis's files and the secrets are kept"},
         {"scale", RW_OPTION_LIST, &p->scales, "SERVICE=N",
          "How many of a service to run; may be repeated (default 1)"},
         {"test-clock", RW_OPTION_FLAG, &p->test_clock, NULL,
@@ -174,6 +180,34 @@ static bool claim_data(plan *p) {
                   strerror(*p->data ? errno : ENOENT));
 }
 
+/* The paths are absolute, since the admin commands may run in another folder. */
+static void name_credentials(plan *p) {
+    char *here = *p->data == '/' ? NULL : getcwd(NULL, 0);
+    const char *data = here ? rw_arena_format(&p->arena, "%s/%s", here, p->data) : p->data;
+    free(here);
+    p->secret_file = rw_arena_format(&p->arena, "%s/secret", data);
+    p->password_file = rw_arena_format(&p->arena, "%s/redis-password", data);
+}
+
+static bool keep_credential(const char *path, rw_credential *out) {
+    if (!rw_credential_generate(path))
+        return refuse("cannot write %s: %s", path, strerror(errno));
+    const char *problem = rw_credential_read(path, out);
+    return !problem || refuse("cannot use %s: %s; delete it to get a new one", path, problem);
+}
+
+static bool keep_credentials(plan *p) {
+    if (!keep_credential(p->secret_file, &(rw_credential){0}) ||
+        !keep_credential(p->password_file, &p->password))
+        return false;
+    p->stack.redis_password = p->password.text;
+    uint8_t hash[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(hash, (const uint8_t *)p->password.text, strlen(p->password.text));
+    p->password_rule[0] = '#';
+    sodium_bin2hex(p->password_rule + 1, sizeof p->password_rule - 1, hash, sizeof hash);
+    return true;
+}
+
 static const char *const *keep_argv(plan *p, const char *const *words, size_t count,
                                     const rw_text_list *more) {
     const char **argv = RW_ARENA_NEW(&p->arena, const char *, count + (more ? more->count : 0) + 1);
@@ -196,6 +230,7 @@ static bool plan_redis(plan *p) {
         program,
         "--port", "0",
         "--unixsocket", p->stack.redis_socket,
+        "--user", "default", "on", p->password_rule, "~*", "&*", "+@all",
         "--dir", p->data,
         "--save", "",
         "--appendonly", "yes",
@@ -245,8 +280,13 @@ static bool plan_services(plan *p) {
     plan_gateway(p);
     for (int service = 0; service < RW_SERVICE_COUNT; service++) {
         const char *name = rw_arena_format(&p->arena, "roomwire-%s", rw_service_names[service]);
-        const char *const words[] = {rw_locate_sibling(name, &p->arena), "--redis",
-                                     p->stack.redis_socket};
+        const char *const words[] = {rw_locate_sibling(name, &p->arena),
+                                     "--redis",
+                                     p->stack.redis_socket,
+                                     "--secret-file",
+                                     p->secret_file,
+                                     "--redis-password-file",
+                                     p->password_file};
         if (p->instances[service] && !words[0])
             return refuse("%s is missing from the folder of this program", name);
         rw_child_def child = {rw_service_names[service],
@@ -260,14 +300,14 @@ static bool plan_services(plan *p) {
 }
 
 static void plan_watch(plan *p) {
-    p->watched = (rw_watch_def){p->games, gateway_url(p), p->stack.redis_socket};
+    p->watched = (rw_watch_def){p->games, gateway_url(p), p->stack.redis_socket, p->password_file};
     RW_PUSH(p->stack.children,
             (rw_child_def){"watch", RW_TIER_WATCH, .run = rw_watch, .user = &p->watched});
 }
 
 static bool write_beacon(plan *p) {
-    p->has_beacon =
-        rw_beacon_write(p->data, (rw_beacon){gateway_url(p), p->stack.redis_socket}, &p->arena);
+    rw_beacon beacon = {gateway_url(p), p->stack.redis_socket, p->password_file};
+    p->has_beacon = rw_beacon_write(p->data, beacon, &p->arena);
     return p->has_beacon ||
            refuse("cannot write to the data folder %s: %s", p->data, strerror(errno));
 }
@@ -301,8 +341,10 @@ int rw_cmd_up(int argc, char **argv) {
     plan p = {.port = 8080, .data = RW_DATA_FOLDER, .listen_ip = "127.0.0.1", .lock_fd = -1};
     int status = RW_EXIT_OK;
     if (read_flags(&p, argc, argv, &status)) {
+        name_credentials(&p);
         bool planned = find_games(&p) && check_games(&p) && check_port(&p) && plan_redis(&p) &&
-                       plan_services(&p) && claim_data(&p) && write_beacon(&p);
+                       plan_services(&p) && claim_data(&p) && keep_credentials(&p) &&
+                       write_beacon(&p);
         if (planned && p.watch)
             plan_watch(&p);
         open_log();

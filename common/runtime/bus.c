@@ -49,6 +49,8 @@ struct rw_bus {
     rw_link_host host; /* first, so that a link's poll finds the bus */
     rw_bus_def def;
     void *router;
+    rw_bus_keys keys;
+    rw_guard *guard;
     uv_poll_t *poll;
     int port;
     bool readable; /* the descriptor signals only a change, so this stays set until EAGAIN */
@@ -81,6 +83,13 @@ static bool listen_on(rw_bus *bus, const char *ip) {
     rw_zmq_set(bus->router, ZMQ_TCP_KEEPALIVE, 1);
     int64_t frame_bytes = FRAME_BYTES_MAX;
     RW_ASSERT(zmq_setsockopt(bus->router, ZMQ_MAXMSGSIZE, &frame_bytes, sizeof frame_bytes) == 0);
+    if (bus->def.secret) {
+        bus->keys = rw_bus_keys_derive(bus->def.secret);
+        bus->host.keys = &bus->keys;
+        bus->guard = rw_guard_create(bus->host.loop, bus->host.zmq, bus->router, &bus->keys);
+        if (!bus->guard)
+            return false;
+    }
     char endpoint[sizeof "tcp://" + RW_ADDRESS_BYTES];
     snprintf(endpoint, sizeof endpoint, "tcp://%s:*", ip);
     if (zmq_bind(bus->router, endpoint) < 0 ||
@@ -120,6 +129,7 @@ void rw_bus_destroy(rw_bus **pointer) {
     for (peer *each; (each = rw_map_next(&bus->peers, &cursor));)
         free_peer(each, EXIT_LINGER_MS);
     rw_poll_destroy(&bus->poll);
+    rw_guard_destroy(&bus->guard);
     if (bus->router)
         zmq_close(bus->router);
     while (zmq_ctx_term(bus->host.zmq) < 0)

@@ -16,6 +16,8 @@ typedef struct {
     /* An envelope from an unknown sender is being held for rw_bus_release_held. */
     void (*stranger)(void *user);
     void *user;
+    /* Only peers with the same are heard. With NULL, traffic is plain and anyone is heard. */
+    const char *secret;
 } rw_bus_def;
 
 /* Listens on a port that the system picks. NULL with errno set if it cannot. */

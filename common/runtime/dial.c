@@ -1,5 +1,6 @@
 #include "runtime/dial.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <netinet/tcp.h>
@@ -33,6 +34,30 @@ bool rw_redis_address_parse(const char *text, rw_redis_address *out) {
     long port = strtol(text + length + 1, &end, 10);
     out->port = (int)port;
     return !*end && port > 0 && port <= UINT16_MAX;
+}
+
+static const struct {
+    const char *error, *reason;
+} denials[] = {
+    {"WRONGPASS", "Redis refused the password in --redis-password-file"},
+    {"NOAUTH", "Redis wants a password: name its file with --redis-password-file"},
+    {"ERR AUTH", "Redis has no password, yet --redis-password-file gives one"},
+    /* This error quotes the arguments back, so it must not reach the log. */
+    {"ERR unknown command", "the server lacks the commands to check a password"},
+};
+
+const char *rw_redis_explain_denial(const char *error) {
+    for (size_t i = 0; i < RW_COUNT_OF(denials); i++)
+        if (!strncmp(error, denials[i].error, strlen(denials[i].error)))
+            return denials[i].reason;
+    return NULL;
+}
+
+bool rw_redis_is_denial(const char *reason) {
+    for (size_t i = 0; i < RW_COUNT_OF(denials); i++)
+        if (!strcmp(reason, denials[i].reason))
+            return true;
+    return false;
 }
 
 static void connect_to(const char *host, int port, rw_dial_done *done, void *user) {

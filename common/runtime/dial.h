@@ -1,5 +1,7 @@
 /* Opening a connection to Redis without blocking the loop. */
 #pragma once
+#include "runtime/credential.h"
+
 #include <hiredis/hiredis.h>
 #include <stdbool.h>
 #include <uv.h>
@@ -11,10 +13,16 @@ enum {
 typedef struct {
     char host[RW_HOST_BYTES]; /* or the path of a unix socket */
     int port;                 /* 0 for a unix socket */
+    rw_credential password;
 } rw_redis_address;
 
 /* "HOST:PORT", "HOST", or a path, which is anything with a slash. False if it is none of them. */
 bool rw_redis_address_parse(const char *text, rw_redis_address *out);
+
+/* Redis's error in plain words if it is about the password, and otherwise NULL. */
+const char *rw_redis_explain_denial(const char *error);
+/* Whether the reason is one that rw_redis_explain_denial gives. */
+bool rw_redis_is_denial(const char *reason);
 
 typedef struct rw_dial rw_dial;
 

@@ -42,6 +42,8 @@ void rw_link_connect(rw_link *link) {
     rw_zmq_set(link->socket, ZMQ_RECONNECT_IVL, RECONNECT_MS_MIN);
     rw_zmq_set(link->socket, ZMQ_RECONNECT_IVL_MAX, RECONNECT_MS_MAX);
     rw_zmq_set(link->socket, ZMQ_TCP_KEEPALIVE, 1);
+    if (link->host->keys)
+        rw_bus_keys_present(link->host->keys, link->socket);
     char endpoint[sizeof "tcp://" + RW_ADDRESS_BYTES];
     snprintf(endpoint, sizeof endpoint, "tcp://%s", link->address);
     if (zmq_connect(link->socket, endpoint) == 0)

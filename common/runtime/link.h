@@ -2,6 +2,7 @@
 #pragma once
 #include "base/vec.h"
 #include "call/port.h"
+#include "runtime/guard.h"
 
 #include <uv.h>
 
@@ -32,6 +33,7 @@ typedef struct {
     rw_peer self;
     uv_poll_cb on_socket; /* a link that was blocked may be able to go on; its data is this */
     rw_bus_stats stats;
+    const rw_bus_keys *keys; /* NULL on a bus with no secret */
 } rw_link_host;
 
 typedef struct {

@@ -71,11 +71,14 @@ static void update_members(rw_runtime *runtime, const rw_renewal *renewal) {
 static void update_store(rw_runtime *runtime, const char *failure) {
     runtime->port.store_up = runtime->lease_held && rw_redis_ready(runtime->store);
     const char *address = runtime->settings.redis_text;
-    if (failure && !runtime->outage_logged) {
+    /* Waiting does not mend a wrong password, so an earlier reason must not hide it. */
+    bool denied = failure && rw_redis_is_denial(failure);
+    if (failure && !(denied ? runtime->denial_logged : runtime->outage_logged)) {
         runtime->outage_logged = true;
+        runtime->denial_logged = denied;
         RW_LOG_ERROR("redis_unavailable", RW_TEXT("address", address), RW_TEXT("reason", failure));
     } else if (runtime->port.store_up && runtime->outage_logged) {
-        runtime->outage_logged = false;
+        runtime->outage_logged = runtime->denial_logged = false;
         RW_LOG_INFO("redis_available", RW_TEXT("address", address));
     }
 }

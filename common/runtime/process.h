@@ -44,7 +44,7 @@ struct rw_runtime {
     rw_lease *lease;
     rw_courier *courier; /* NULL unless the service has opened it */
     rw_roster roster;
-    bool lease_held, outage_logged, health_failure_logged;
+    bool lease_held, outage_logged, denial_logged, health_failure_logged;
 
     rw_phase phase;
     int64_t phase_ends_us;

@@ -43,8 +43,9 @@ struct rw_redis {
     rw_dial *dial;
     redisContext *context;
     uv_poll_t *poll;
-    int watched; /* the events that `poll` waits for */
-    bool ready;  /* Redis has answered PING, so it is not still loading */
+    int watched;         /* the events that `poll` waits for */
+    bool ready;          /* Redis has answered PING, so it is not still loading */
+    bool authenticating; /* the next reply is to AUTH */
     bool unflushed;
     uv_timer_t *retry, *timeout, *report;
     uint64_t backoff_ms, random, next_refusal_log_ms;
@@ -171,12 +172,23 @@ static void log_refusal(rw_redis *redis, const request *item, const char *reason
     RW_LOG_WARN("script_refused", RW_TEXT("script", item->script->name), RW_TEXT("reason", reason));
 }
 
-static void take_reply(rw_redis *redis, const redisReply *raw) {
-    bool refused = raw->type == REDIS_REPLY_ERROR;
-    if (!redis->ready && !refused) {
+static void take_greeting(rw_redis *redis, const redisReply *raw) {
+    if (raw->type == REDIS_REPLY_ERROR) {
+        const char *denial = rw_redis_explain_denial(raw->str);
+        drop(redis, denial ? denial : raw->str);
+    } else if (redis->authenticating) {
+        redis->authenticating = false;
+    } else {
         redis->ready = true;
         redis->backoff_ms = 0;
         redis->def.changed(redis->def.user, NULL);
+    }
+}
+
+static void take_reply(rw_redis *redis, const redisReply *raw) {
+    bool refused = raw->type == REDIS_REPLY_ERROR;
+    if (!redis->ready) {
+        take_greeting(redis, raw);
         return;
     }
     request *item = queue_pop(&redis->sent);
@@ -267,6 +279,10 @@ static void on_dialled(void *user, redisContext *context, const char *reason) {
     }
     redis->context = context;
     redis->poll = rw_poll_create(redis->loop, context->fd, redis);
+    const char *password = redis->def.address.password.text;
+    redis->authenticating = *password != 0;
+    if (redis->authenticating)
+        RW_ASSERT(redisAppendCommand(context, "AUTH %s", password) == REDIS_OK);
     RW_ASSERT(redisAppendCommand(context, "PING") == REDIS_OK);
     watch(redis, UV_READABLE | UV_WRITABLE);
     restart_timeout(redis);

@@ -150,6 +150,7 @@ static bool open_connections(rw_runtime *runtime) {
     const rw_service_def *def = runtime->def;
     rw_bus_def bus = {runtime->port.self, settings->bind_ip, wake,   on_message,
                       rw_membership_gap,  refresh_members,   runtime};
+    bus.secret = *settings->secret.text ? settings->secret.text : NULL;
     runtime->bus = rw_bus_create(&runtime->loop, &bus);
     if (!runtime->bus) {
         RW_LOG_ERROR("bind_failed", RW_TEXT("address", settings->bind_ip),

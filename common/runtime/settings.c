@@ -2,6 +2,14 @@
 
 #include "base/assert.h"
 
+#include <unistd.h>
+
+enum {
+    /* On a first start under Compose, Redis's container may still be generating the files. */
+    FILE_PATIENCE_MS = 2000,
+    FILE_POLL_MS = 20,
+};
+
 static const char *const level_names[] = {
     [RW_DEBUG] = "debug", [RW_INFO] = "info", [RW_WARN] = "warn", [RW_ERROR] = "error"};
 
@@ -9,6 +17,31 @@ static bool refuse(const char *flag, const char *wanted, const char *given) {
     fprintf(stderr, "%s: %s takes %s, not '%s'\n", program_invocation_short_name, flag, wanted,
             given);
     return false;
+}
+
+static bool read_credential(const char *flag, const char *path, rw_credential *out) {
+    if (!path)
+        return true;
+    for (int ms = 0; ms < FILE_PATIENCE_MS && access(path, F_OK) != 0; ms += FILE_POLL_MS)
+        uv_sleep(FILE_POLL_MS);
+    const char *problem = rw_credential_read(path, out);
+    if (problem)
+        fprintf(stderr, "%s: cannot use %s %s: %s\n", program_invocation_short_name, flag, path,
+                problem);
+    return !problem;
+}
+
+static bool read_credentials(rw_runtime_settings *settings, struct in_addr ip) {
+    if (!settings->secret_file && ntohl(ip.s_addr) >> IN_CLASSA_NSHIFT != IN_LOOPBACKNET) {
+        fprintf(stderr,
+                "%s: --bind %s needs --secret-file, or anyone on the network could command this "
+                "service; give every service the same file of 32 or more random characters\n",
+                program_invocation_short_name, settings->bind_ip);
+        return false;
+    }
+    return read_credential("--secret-file", settings->secret_file, &settings->secret) &&
+           read_credential("--redis-password-file", settings->redis_password_file,
+                           &settings->redis.password);
 }
 
 static bool interpret(rw_runtime_settings *settings, const char *level) {
@@ -22,6 +55,8 @@ static bool interpret(rw_runtime_settings *settings, const char *level) {
         fprintf(stderr, "%s: --check-health needs --health-file\n", program_invocation_short_name);
         return false;
     }
+    if (!settings->check_health && !read_credentials(settings, ip))
+        return false;
     for (settings->log_level = RW_DEBUG; settings->log_level <= RW_ERROR; settings->log_level++)
         if (!strcmp(level, level_names[settings->log_level]))
             return true;
@@ -39,6 +74,10 @@ bool rw_runtime_settings_parse(const rw_service_def *def, int argc, char **argv,
         {"redis", RW_OPTION_TEXT, &out->redis_text, "ADDRESS",
          "Redis, as HOST:PORT or a unix socket's path"},
         {"bind", RW_OPTION_TEXT, &out->bind_ip, "IP", "Where to listen for the other services"},
+        {"secret-file", RW_OPTION_TEXT, &out->secret_file, "PATH",
+         "The secret that all services share; needed to bind beyond loopback"},
+        {"redis-password-file", RW_OPTION_TEXT, &out->redis_password_file, "PATH",
+         "A file with Redis's password"},
         {"log-level", RW_OPTION_TEXT, &level, "LEVEL", "debug, info, warn or error"},
         {"summary-ms", RW_OPTION_INT, &out->summary_ms, "N", "Time between summaries in the log",
          100, 3600000},

@@ -8,6 +8,8 @@ typedef struct {
     const char *redis_text;
     rw_redis_address redis;
     const char *bind_ip;
+    const char *secret_file, *redis_password_file; /* NULL if there is none */
+    rw_credential secret;
     rw_log_level log_level;
     int64_t summary_ms;
     int64_t watchdog_ms;     /* 0 is off */

@@ -228,7 +228,7 @@ async def test_the_test_clock_fires_long_jobs_and_ends_no_lease(clock_stack, con
 async def test_a_chosen_token_reaches_every_gateway(clock_stack):
     stack, chosen = clock_stack, "chosen-by-the-operator"
     old = await stack.admin_token()
-    flags = ["--redis", stack.logs.find("redis_started")[-1]["address"], "--port", free_port()]
+    flags = [*stack.service_flags(), "--port", free_port()]
     async with Service("gateway", *flags, "--admin-token", "short") as refused:
         assert await refused.wait() == 2
 

@@ -70,7 +70,54 @@ bool rw_access_locate(rw_api *api) {
     /* This stack's token is not sent to another machine unless a flag asks for that. */
     if (!api->redis && (own_gateway || api->data || rw_access_is_local(api->url)))
         api->redis = ambient ? ambient : beacon.redis;
+    if (!api->redis_password_file)
+        api->redis_password_file = beacon.redis ? beacon.redis_password_file
+                                                : variable("ROOMWIRE_REDIS_PASSWORD_FILE", NULL);
     return true;
+}
+
+static bool greet(const rw_api *api, redisContext *redis, const char *password) {
+    redisReply *reply = NULL;
+    if (!redis->err)
+        reply = *password ? redisCommand(redis, "AUTH %s", password) : redisCommand(redis, "PING");
+    bool welcome = reply && reply->type != REDIS_REPLY_ERROR;
+    if (!welcome) {
+        const char *error = reply ? reply->str : redis->errstr;
+        const char *denial = rw_redis_explain_denial(error);
+        rw_complain("cannot use Redis at %s: %s", api->redis, denial ? denial : error);
+    }
+    freeReplyObject(reply);
+    return welcome;
+}
+
+redisContext *rw_access_redis(rw_api *api) {
+    if (!api->redis) {
+        rw_complain("cannot find Redis. Run this where `roomwire up` was started, or as "
+                    "`docker compose exec gateway roomwire ...`, or give --data or --redis");
+        return NULL;
+    }
+    rw_redis_address address;
+    if (!rw_redis_address_parse(api->redis, &address)) {
+        rw_api_misuse(api, "--redis takes HOST:PORT, or the path of a unix socket");
+        return NULL;
+    }
+    const char *file = api->redis_password_file;
+    const char *problem = file ? rw_credential_read(file, &address.password) : NULL;
+    if (problem) {
+        rw_complain("cannot use --redis-password-file %s: %s", file, problem);
+        return NULL;
+    }
+    const struct timeval patience = {.tv_sec = REDIS_SECONDS};
+    redisContext *redis = address.port
+                              ? redisConnectWithTimeout(address.host, address.port, patience)
+                              : redisConnectUnixWithTimeout(address.host, patience);
+    RW_ASSERT(redis != NULL);
+    if (!redis->err)
+        redisSetTimeout(redis, patience);
+    if (greet(api, redis, address.password.text))
+        return redis;
+    redisFree(redis);
+    return NULL;
 }
 
 const rw_stored_secret rw_admin_token = {"admin_token", "admin token", "a gateway",
@@ -80,8 +127,7 @@ const rw_stored_secret rw_webhook_secret = {"webhook_secret", "webhook secret", 
 
 static const char *read_secret(rw_api *api, redisContext *redis, const rw_stored_secret *secret) {
     const char *text = NULL;
-    redisReply *reply =
-        redis->err ? NULL : redisCommand(redis, "HGET rw:secrets %s", secret->field);
+    redisReply *reply = redisCommand(redis, "HGET rw:secrets %s", secret->field);
     if (!reply || reply->type == REDIS_REPLY_ERROR)
         rw_complain("cannot read the %s from Redis at %s: %s", secret->name, api->redis,
                     reply ? reply->str : redis->errstr);
@@ -102,16 +148,9 @@ bool rw_access_secret(rw_api *api, const rw_stored_secret *secret, const char **
                     secret->name, secret->flags);
         return false;
     }
-    rw_redis_address address;
-    if (!rw_redis_address_parse(api->redis, &address))
-        return rw_api_misuse(api, "--redis takes HOST:PORT, or the path of a unix socket");
-    const struct timeval patience = {.tv_sec = REDIS_SECONDS};
-    redisContext *redis = address.port
-                              ? redisConnectWithTimeout(address.host, address.port, patience)
-                              : redisConnectUnixWithTimeout(address.host, patience);
-    RW_ASSERT(redis != NULL);
-    if (!redis->err)
-        redisSetTimeout(redis, patience);
+    redisContext *redis = rw_access_redis(api);
+    if (!redis)
+        return false;
     *text = read_secret(api, redis, secret);
     redisFree(redis);
     return *text != NULL;

@@ -2,6 +2,8 @@
 #pragma once
 #include "admin/api.h"
 
+#include <hiredis/hiredis.h>
+
 /* A field of rw:secrets. The rest is for messages. */
 typedef struct {
     const char *field, *name, *maker, *flags;
@@ -13,6 +15,8 @@ extern const rw_stored_secret rw_admin_token, rw_webhook_secret;
 bool rw_access_locate(rw_api *api);
 /* Fills in `token`, from the environment or else from Redis. */
 bool rw_access_token(rw_api *api);
+/* Connects to `redis`, and gives the password. The caller frees it. NULL has said why. */
+redisContext *rw_access_redis(rw_api *api);
 /* Reads it from Redis. */
 bool rw_access_secret(rw_api *api, const rw_stored_secret *secret, const char **text);
 /* Whether the URL's host is this machine. */

@@ -24,6 +24,8 @@ bool rw_api_parse(rw_api *api, rw_command_line line, size_t least, size_t most, 
          "The data folder of a running `roomwire up` (default .roomwire)"},
         {"redis", RW_OPTION_TEXT, &api->redis, "ADDRESS",
          "The Redis to read the token from (default: ROOMWIRE_REDIS, or that of `roomwire up`)"},
+        {"redis-password-file", RW_OPTION_TEXT, &api->redis_password_file, "PATH",
+         "Its password (default: that of `roomwire up`, or ROOMWIRE_REDIS_PASSWORD_FILE)"},
     };
     rw_option *options =
         RW_ARENA_NEW(&api->arena, rw_option, line.option_count + RW_COUNT_OF(shared));

@@ -10,7 +10,7 @@
 /* All zeroes is closed. */
 typedef struct {
     /* The flags, and then what they and the environment come to. */
-    const char *url, *token, *data, *redis;
+    const char *url, *token, *data, *redis, *redis_password_file;
     bool json;
     rw_text_list operands;
 

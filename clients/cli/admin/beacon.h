@@ -7,11 +7,11 @@
 #define RW_DATA_FOLDER ".roomwire"
 
 typedef struct {
-    const char *url, *redis;
+    const char *url, *redis, *redis_password_file;
 } rw_beacon;
 
 /* False with errno set. */
 bool rw_beacon_write(const char *data_folder, rw_beacon beacon, rw_arena *arena);
-/* Both fields are NULL if there is none. */
+/* Every field is NULL if there is none. */
 rw_beacon rw_beacon_read(const char *data_folder, rw_arena *arena);
 void rw_beacon_remove(const char *data_folder, rw_arena *arena);

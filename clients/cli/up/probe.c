@@ -1,5 +1,7 @@
 #include "up/probe.h"
 
+#include "runtime/credential.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -49,10 +51,13 @@ static bool ask(const struct sockaddr *address, socklen_t size, const char *ques
     return answered && strstr(answer, expected);
 }
 
-bool rw_probe_redis(const char *socket_path) {
+bool rw_probe_redis(const char *socket_path, const char *password) {
     struct sockaddr_un address = {AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "%s", socket_path);
-    return ask((struct sockaddr *)&address, sizeof address, "PING\r\n", "+PONG");
+    char question[RW_CREDENTIAL_BYTES_MAX + 64];
+    snprintf(question, sizeof question, "*2\r\n$4\r\nAUTH\r\n$%zu\r\n%s\r\nPING\r\n",
+             strlen(password), password);
+    return ask((struct sockaddr *)&address, sizeof address, question, "+PONG");
 }
 
 bool rw_probe_http(const char *ip, int port, const char *path) {

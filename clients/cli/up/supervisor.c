@@ -152,7 +152,7 @@ static int64_t start_due(supervisor *s) {
 
 static int64_t keep_running(supervisor *s) {
     const rw_stack_def *stack = s->stack;
-    if (s->loading_redis && rw_probe_redis(stack->redis_socket)) {
+    if (s->loading_redis && rw_probe_redis(stack->redis_socket, stack->redis_password)) {
         RW_LOG_INFO("redis_started", RW_TEXT("address", stack->redis_socket),
                     RW_INT("redis_pid", s->loading_redis->pid));
         s->loading_redis = NULL;

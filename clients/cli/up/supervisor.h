@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     RW_VEC(rw_child_def) children;
-    const char *redis_socket;
+    const char *redis_socket, *redis_password;
     /* Once a GET of `ready_path` succeeds there, the banner goes to standard error.
      * With no path, it goes as soon as the services have been started. */
     const char *gateway_ip;

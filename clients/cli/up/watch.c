@@ -28,7 +28,8 @@ static bool is_final(const char *error_code) {
 
 /* False if the same should be tried again. */
 static bool deploy(const rw_watch_def *def, const watched *game, rw_bytes bundle) {
-    rw_api api = {.url = def->url, .redis = def->redis};
+    rw_api api = {
+        .url = def->url, .redis = def->redis, .redis_password_file = def->redis_password_file};
     const json_t *answer = rw_publish(&api, bundle, "watch", (rw_consent){0});
     /* The first look deploys too, since a file may have changed after the gateway read it. */
     if (answer && (rw_member_true(answer, "changed") || game->handled))

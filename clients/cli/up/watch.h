@@ -4,7 +4,7 @@
 
 typedef struct {
     rw_text_list folders;
-    const char *url, *redis;
+    const char *url, *redis, *redis_password_file;
 } rw_watch_def;
 
 /* Takes an rw_watch_def. It runs as a child of `up`, until a signal ends it. */

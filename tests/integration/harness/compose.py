@@ -74,6 +74,7 @@ class ComposeStack(Stack):
 
     async def destroy(self):
         await self._down("--volumes", "--timeout", 0)
+        self._redis_password = None
 
     async def kill_redis(self):
         info = dict(line.partition(":")[::2] for line in (await self.redis("INFO")).splitlines())
@@ -135,7 +136,14 @@ class ComposeStack(Stack):
         # The shell may be taken down with its container.
         assert result.returncode in (0, 128 + signal.SIGKILL), result.stderr
 
-    async def _redis_address(self):
+    async def secret(self, name):
+        for container in await self._ids(service="redis"):
+            read = await run("docker", "exec", container, "cat", f"/secrets/{name}", check=False)
+            if read.returncode == 0:
+                return read.stdout.strip()
+        raise LookupError(name)
+
+    async def redis_address(self):
         # Redis is not published, but the engine's host can reach it on the project's own network.
         async def host():
             for container in await self.containers("redis"):

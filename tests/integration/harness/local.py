@@ -92,7 +92,7 @@ class LocalStack(Stack):
         for service, extras in self._extras.items():
             wanted = len(extras) + counts[service] - self.counts[service]
             assert wanted >= 0, "a local stack cannot go below the count that it started with"
-            flags = ["--redis", self._redis_record()["address"]]
+            flags = self.service_flags()
             flags += ["--port", self.port, "--games", self.games] if service == "gateway" else []
             while len(extras) < wanted:
                 extras.append(Service(service, *flags, logs=self.logs, env=self._env))
@@ -106,5 +106,16 @@ class LocalStack(Stack):
         assert self._is_ours(instance.pid), f"{instance} is not running"
         os.kill(instance.pid, number)
 
-    async def _redis_address(self):
+    async def redis_address(self):
         return self._redis_record()["address"]
+
+    async def secret(self, name):
+        return (self.folder / "data" / name).read_text().strip()
+
+    def redis_flags(self):
+        password_file = self.folder / "data/redis-password"
+        return ["--redis", self._redis_record()["address"], "--redis-password-file", password_file]
+
+    def service_flags(self):
+        """What a service needs to join this stack."""
+        return [*self.redis_flags(), "--secret-file", self.folder / "data/secret"]

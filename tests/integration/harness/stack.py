@@ -42,11 +42,12 @@ async def http_status(port, path):
     return await asyncio.to_thread(get)
 
 
-async def redis_command(address, *command, text=True):
+async def redis_command(address, *command, text=True, password=None):
     """Returns Redis's reply in its plain form, whatever the command."""
 
     def send():
         options = {"decode_responses": text, "socket_timeout": 5, "protocol": 2}
+        options["password"] = password
         if isinstance(address, str):
             connection = redis.UnixDomainSocketConnection(address, **options)
         else:
@@ -77,6 +78,7 @@ class Stack(abc.ABC):
         self.url = f"ws://127.0.0.1:{self.port}"
         #: Of every process, across `down` and `up`.
         self.logs = Logs()
+        self._redis_password = None
 
     # Starting and stopping.
 
@@ -123,7 +125,17 @@ class Stack(abc.ABC):
         return await http_status(self.port, path)
 
     async def redis(self, *command, text=True):
-        return await redis_command(await self._redis_address(), *command, text=text)
+        address = await self.redis_address()
+        self._redis_password = self._redis_password or await self.secret("redis-password")
+        return await redis_command(address, *command, text=text, password=self._redis_password)
+
+    @abc.abstractmethod
+    async def redis_address(self):
+        """A socket's path, or (host, port). LookupError if it is not known yet."""
+
+    @abc.abstractmethod
+    async def secret(self, name):
+        """The text of `secret` or `redis-password`. LookupError if it is not there yet."""
 
     async def redis_hash(self, key):
         """Field names are text, and values are bytes."""
@@ -224,7 +236,3 @@ class Stack(abc.ABC):
 
     @abc.abstractmethod
     async def _signal(self, instance, number): ...
-
-    @abc.abstractmethod
-    async def _redis_address(self):
-        """A socket's path, or (host, port). LookupError if it is not known yet."""
