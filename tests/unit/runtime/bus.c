@@ -38,6 +38,7 @@ static void on_stranger(void *user) {
 
 static void open_node(node *self, rw_peer id) {
     rw_bus_def def = {id, "127.0.0.1", on_wake, on_message, on_gap, on_stranger, self};
+    def.secret = "a secret that both nodes have been given";
     self->bus = rw_bus_create(uv_default_loop(), &def);
     ck_assert_ptr_nonnull(self->bus);
 }
