@@ -1,5 +1,7 @@
 #include "base/log.h"
 
+#include "base/random.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -23,7 +25,7 @@ static struct {
     rw_buffer line;
 } logger = {.service = "roomwire", .level = RW_ERROR};
 
-static _Thread_local uint64_t request_id;
+static _Thread_local rw_log_context context;
 
 void rw_log_open(const char *service, uint64_t instance, rw_log_level level) {
     logger.service = service;
@@ -35,8 +37,18 @@ void rw_log_divert(rw_log_sink *sink) {
     logger.sink = sink;
 }
 
-void rw_log_request(uint64_t id) {
-    request_id = id;
+rw_log_context rw_log_swap_context(rw_log_context next) {
+    rw_log_context before = context;
+    context = next;
+    return before;
+}
+
+rw_log_context rw_log_swap_player(uint32_t player) {
+    return rw_log_swap_context((rw_log_context){context.request_id, player});
+}
+
+uint64_t rw_log_command_id(uint64_t session, uint64_t number) {
+    return rw_mix(session ^ rw_mix(number)) | 1;
 }
 
 /* Whether it could end a line, steer a terminal, or turn round the text that follows. */
@@ -119,6 +131,13 @@ static void append_head(rw_buffer *line, rw_log_level level, const char *event) 
                      logger.instance, (int)getpid(), event);
 }
 
+static const rw_field *find(const rw_field *fields, size_t count, const char *key) {
+    for (size_t i = 0; i < count; i++)
+        if (fields[i].key && strcmp(fields[i].key, key) == 0)
+            return &fields[i];
+    return NULL;
+}
+
 static rw_bytes format(rw_buffer *line, rw_log_level level, const char *event,
                        const rw_field *fields, size_t count) {
     line->length = 0;
@@ -126,8 +145,10 @@ static rw_bytes format(rw_buffer *line, rw_log_level level, const char *event,
     for (size_t i = 0; i < count; i++)
         if (fields[i].key)
             append_field(line, &fields[i]);
-    if (request_id)
-        append_field(line, &RW_ID("request_id", request_id));
+    if (context.player && !find(fields, count, "player"))
+        append_field(line, &RW_INT("player", context.player));
+    if (context.request_id)
+        append_field(line, &RW_ID("request_id", context.request_id));
     rw_buffer_append(line, "}\n", 2);
     return rw_buffer_bytes(line);
 }
@@ -141,25 +162,27 @@ static void write_out(rw_bytes line) {
     }
 }
 
-static const char *room_of(const rw_field *fields, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (fields[i].key && fields[i].kind == RW_FIELD_TEXT && strcmp(fields[i].key, "room") == 0)
-            return fields[i].text;
-    return NULL;
+/* What the sink logs meanwhile is about other requests. */
+static bool admitted(rw_log_sink *sink, rw_log_level level, const char *event,
+                     const rw_field *room) {
+    rw_log_context own = rw_log_swap_context((rw_log_context){0});
+    bool wanted =
+        sink->admit(sink, level, event, room && room->kind == RW_FIELD_TEXT ? room->text : NULL);
+    context = own;
+    return wanted;
 }
 
-/* What the sink logs meanwhile is about other requests. */
-static bool admitted(rw_log_sink *sink, rw_log_level level, const char *event, const char *room) {
-    uint64_t own_id = request_id;
-    request_id = 0;
-    bool wanted = sink->admit(sink, level, event, room);
-    request_id = own_id;
-    return wanted;
+void rw_log_leave_out(rw_log_level level, const char *event, const char *room) {
+    rw_log_context own = rw_log_swap_context((rw_log_context){0});
+    if (logger.sink)
+        logger.sink->left_out(logger.sink, level, event, room);
+    context = own;
 }
 
 void rw_log(rw_log_level level, const char *event, const rw_field *fields, size_t count) {
     rw_log_sink *sink = logger.sink;
-    if (level < logger.level || (sink && !admitted(sink, level, event, room_of(fields, count))))
+    if (level < logger.level ||
+        (sink && !admitted(sink, level, event, find(fields, count, "room"))))
         return;
     rw_bytes line = format(&logger.line, level, event, fields, count);
     if (sink)

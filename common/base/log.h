@@ -56,14 +56,28 @@ void rw_log(rw_log_level level, const char *event, const rw_field *fields, size_
  * At most two of the fields are text. */
 void rw_log_fatal(const char *event, const rw_field *fields, size_t count);
 
-/* Later records carry this as `request_id`, until it is set to 0. */
-void rw_log_request(uint64_t id);
+/* Counts a record that a caller's own limit has left out, for `repeats_suppressed`. */
+void rw_log_leave_out(rw_log_level level, const char *event, const char *room);
+
+/* What the process is working on. Records carry the fields that are not 0. */
+typedef struct {
+    uint64_t request_id;
+    uint32_t player;
+} rw_log_context;
+
+/* Returns the one before, for the caller to put back. */
+rw_log_context rw_log_swap_context(rw_log_context next);
+/* The same, but keeps the request. */
+rw_log_context rw_log_swap_player(uint32_t player);
+/* The request id of a session's command, which the gateway and the room each work out. */
+uint64_t rw_log_command_id(uint64_t session, uint64_t number);
 
 /* Takes the records, which otherwise go straight to standard output. Lines end with a newline. */
 typedef struct rw_log_sink rw_log_sink;
 struct rw_log_sink {
     /* False leaves the record out. `room` may be NULL. */
     bool (*admit)(rw_log_sink *sink, rw_log_level level, const char *event, const char *room);
+    void (*left_out)(rw_log_sink *sink, rw_log_level level, const char *event, const char *room);
     void (*take)(rw_log_sink *sink, rw_log_level level, rw_bytes line);
     void (*take_fatal)(rw_log_sink *sink, rw_bytes line);
 };

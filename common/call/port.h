@@ -104,6 +104,8 @@ struct rw_port {
      * never from within this call, and at the latest just before the core is destroyed. */
     void (*store)(rw_port *port, const rw_script *script, const rw_bytes *arguments, size_t count,
                   rw_store_done *done, void *user);
+    /* Optional. Reads the clock afresh, only to time work for a summary. */
+    int64_t (*stopwatch_us)(void);
     /* Only the room service has these two. `post` signs a copy and sends it, or returns 0 if it
      * cannot take it now. `done` is called once, never from within this call, unless the post is
      * cancelled. */

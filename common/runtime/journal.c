@@ -17,6 +17,10 @@ static bool admit(rw_log_sink *sink, rw_log_level level, const char *event, cons
     return rw_log_repeats_admit(&((rw_journal *)sink)->repeats, level, event, room, rw_clock_us());
 }
 
+static void left_out(rw_log_sink *sink, rw_log_level level, const char *event, const char *room) {
+    rw_log_repeats_leave_out(&((rw_journal *)sink)->repeats, level, event, room, rw_clock_us());
+}
+
 static void on_timer(uv_timer_t *timer) {
     rw_journal_ship(timer->data);
 }
@@ -50,7 +54,7 @@ static void take_fatal(rw_log_sink *sink, rw_bytes line) {
 /* `started` is written at any level, because readers of the log count instances by it. */
 void rw_journal_open(rw_runtime *runtime) {
     rw_journal *journal = &runtime->journal;
-    *journal = (rw_journal){.sink = {admit, take, take_fatal},
+    *journal = (rw_journal){.sink = {admit, left_out, take, take_fatal},
                             .level = RW_INFO,
                             .writer = rw_log_writer_create(STDOUT_FILENO),
                             .timer = rw_timer_create(&runtime->loop, runtime)};

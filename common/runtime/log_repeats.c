@@ -19,7 +19,7 @@ typedef struct {
     const char *event;
     rw_log_level level;
     int64_t ends_us;
-    uint64_t written, left_out;
+    uint64_t seen, left_out;
     char room[];
 } window;
 
@@ -57,25 +57,35 @@ static void end_window(window *ended) {
         RW_LOG_FIELDS(ended->level, "repeats_suppressed", RW_TEXT("repeated", ended->event),
                       RW_TEXT(*ended->room ? "room" : NULL, ended->room),
                       RW_INT("count", ended->left_out));
-    ended->written = ended->left_out = 0;
+    ended->seen = ended->left_out = 0;
 }
 
-bool rw_log_repeats_admit(rw_log_repeats *repeats, rw_log_level level, const char *event,
-                          const char *room, int64_t now_us) {
-    if (!is_limited(level, event))
-        return true;
+static window *open_window(rw_log_repeats *repeats, rw_log_level level, const char *event,
+                           const char *room, int64_t now_us) {
     window *open = window_of(repeats, event, room ? room : "");
     if (now_us >= open->ends_us) {
         end_window(open);
         open->ends_us = now_us + RW_REPEATS_WINDOW_US;
     }
     open->level = level;
-    bool admitted =
-        open->written < (level == RW_INFO ? RW_REPEATS_INFO_MAX : RW_REPEATS_PROBLEMS_MAX);
-    open->written += admitted;
-    open->left_out += !admitted;
-    repeats->suppressed += !admitted;
-    return admitted;
+    return open;
+}
+
+void rw_log_repeats_leave_out(rw_log_repeats *repeats, rw_log_level level, const char *event,
+                              const char *room, int64_t now_us) {
+    open_window(repeats, level, event, room, now_us)->left_out++;
+    repeats->suppressed++;
+}
+
+bool rw_log_repeats_admit(rw_log_repeats *repeats, rw_log_level level, const char *event,
+                          const char *room, int64_t now_us) {
+    if (!is_limited(level, event))
+        return true;
+    window *open = open_window(repeats, level, event, room, now_us);
+    if (open->seen++ < (level == RW_INFO ? RW_REPEATS_INFO_MAX : RW_REPEATS_PROBLEMS_MAX))
+        return true;
+    rw_log_repeats_leave_out(repeats, level, event, room, now_us);
+    return false;
 }
 
 void rw_log_repeats_sweep(rw_log_repeats *repeats, int64_t now_us) {

@@ -22,6 +22,9 @@ typedef struct {
 /* False if the record is to be left out. `event` outlives the table, and `room` may be NULL. */
 bool rw_log_repeats_admit(rw_log_repeats *repeats, rw_log_level level, const char *event,
                           const char *room, int64_t now_us);
+/* Counts a record that another limit has left out. */
+void rw_log_repeats_leave_out(rw_log_repeats *repeats, rw_log_level level, const char *event,
+                              const char *room, int64_t now_us);
 /* Logs `repeats_suppressed` for the windows that have ended, and forgets them. */
 void rw_log_repeats_sweep(rw_log_repeats *repeats, int64_t now_us);
 /* Ends every window. */

@@ -213,7 +213,10 @@ static rw_peer random_instance(void) {
 static int run(const rw_service_def *def, const rw_runtime_settings *settings) {
     signal(SIGPIPE, SIG_IGN);
     rw_runtime *runtime = RW_NEW(rw_runtime);
-    runtime->port = (rw_port){.self = random_instance(), .send = port_send, .store = port_store};
+    runtime->port = (rw_port){.self = random_instance(),
+                              .send = port_send,
+                              .store = port_store,
+                              .stopwatch_us = rw_clock_us};
     runtime->def = def;
     runtime->settings = *settings;
     runtime->core_due_us = RW_NEVER;

@@ -156,6 +156,7 @@ static RwBus__RoomRequest *begin(rw_task *task) {
     order *self = task->state = RW_ARENA_NEW(&task->arena, order, 1);
     *self = (order){RW_BUS__ROOM_REQUEST__INIT, .pause_us = PAUSE_US_MIN};
     self->request.room = task->room;
+    self->request.request_id = task->id;
     return &self->request;
 }
 

@@ -120,6 +120,7 @@ static rw_http_request *end(rw_task *task, unsigned status) {
     rw_http_request *request = task->request;
     if (task->order)
         RW_LOG_INFO("admin_order", RW_TEXT("order", task->order), RW_INT("status", status),
+                    RW_ID("request_id", task->id),
                     task->room ? RW_TEXT("room", task->room) : (rw_field){0});
     rw_map_remove(&gateway->admin.tasks, task->id);
     rw_call_cancel(gateway->calls, &task->call);

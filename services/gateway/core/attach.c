@@ -14,7 +14,8 @@ static void on_refused(rw_session *session, const RwClient__Error *error) {
         return;
     }
     RW_LOG_INFO("reattach_refused", RW_TEXT("room", session->room->id),
-                RW_TEXT("account", session->attach.account), RW_TEXT("reason", error->message));
+                RW_TEXT("account", session->attach.account), RW_TEXT("reason", error->message),
+                RW_ID("request_id", session->id));
     RwClient__LeftReason reason = RW_CLIENT__LEFT_REASON__LEFT_REASON_LOST;
     if (session->leaving)
         reason = RW_CLIENT__LEFT_REASON__LEFT_REASON_ASKED;
@@ -82,6 +83,7 @@ void rw_attach(rw_session *session) {
 
     RwBus__RoomRequest request = RW_BUS__ROOM_REQUEST__INIT;
     request.room = room->id;
+    request.request_id = session->id;
     request.create = session->create;
     request.body_case = RW_BUS__ROOM_REQUEST__BODY_ATTACH;
     request.attach = &session->attach;

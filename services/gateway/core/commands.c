@@ -1,5 +1,6 @@
 #include "core/commands.h"
 
+#include "base/log.h"
 #include "core/traffic.h"
 #include "wire/wire.h"
 
@@ -51,6 +52,10 @@ static void keep(rw_session *session, RwClient__Command *command) {
     entry.session = session->id;
     entry.number = ++commands->last_number;
     entry.command = command;
+    RW_LOG_DEBUG("command_received",
+                 RW_TEXT(session->room ? "room" : NULL, session->room ? session->room->id : NULL),
+                 RW_TEXT("account", session->attach.account),
+                 RW_ID("request_id", rw_log_command_id(entry.session, entry.number)));
     RwBus__Traffic traffic = RW_BUS__TRAFFIC__INIT;
     traffic.n_commands = 1;
     traffic.commands = &(RwBus__SessionCommand *){&entry};

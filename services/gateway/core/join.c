@@ -1,6 +1,7 @@
 #include "core/join.h"
 
 #include "base/assert.h"
+#include "base/log.h"
 #include "base/random.h"
 #include "core/attach.h"
 #include "core/checks.h"
@@ -189,6 +190,9 @@ static void remember_spec(rw_session *session, const RwClient__Joined *joined) {
 void rw_join_completed(rw_session *session, rw_bytes reliable) {
     rw_gateway *gateway = session->gateway;
     gateway->counts.joins++;
+    RW_LOG_INFO("client_joined", RW_TEXT("room", session->room->id),
+                RW_INT("epoch", session->room->epoch), RW_TEXT("account", session->attach.account),
+                RW_ID("request_id", session->id));
     rw_quick_release(session);
     const RwClient__ServerFrame *frame =
         rw_wire_decode(&rw_client__server_frame__descriptor, reliable, &gateway->scratch);

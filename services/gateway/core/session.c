@@ -78,8 +78,9 @@ void rw_session_expel(rw_session *session, RwClient__LeftReason reason, const ch
 
 void rw_session_refuse(rw_session *session, RwClient__ErrorCode code, const char *message) {
     session->gateway->counts.joins_refused++;
-    RW_LOG_DEBUG("join_refused", RW_TEXT("room", session->room ? session->room->id : ""),
-                 RW_TEXT("account", session->attach.account), RW_TEXT("reason", message));
+    RW_LOG_INFO("join_refused", RW_TEXT("room", session->room ? session->room->id : ""),
+                RW_TEXT("account", session->attach.account), RW_TEXT("reason", message),
+                RW_ID("request_id", session->id));
     rw_client_refuse(session->client, code, message);
     if (session->leaving) {
         rw_session_expel(session, RW_CLIENT__LEFT_REASON__LEFT_REASON_ASKED, "");

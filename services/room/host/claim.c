@@ -66,7 +66,7 @@ static void start(rw_hosted *hosted, const rw_room_kind *kind) {
     rw_reload_end(hosted);
     kind = hosted->room->scene.kind;
     RW_LOG_INFO("room_opened", RW_ROOM_FIELDS(&hosted->room->scene), RW_TEXT("kind", kind->name),
-                RW_TEXT("pack", hosted->pack->hash), RW_BOOL("restored", checkpoint.length > 0),
+                RW_BOOL("restored", checkpoint.length > 0),
                 RW_INT("tick", hosted->room->scene.tick));
     rw_buffer_free(&hosted->checkpoint);
     rw_arena_reset(&env->scratch);

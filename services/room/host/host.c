@@ -168,50 +168,5 @@ static bool drain(void *core) {
     return rw_dict_count(&host->rooms) == 0;
 }
 
-#define COUNT(name) RW_INT(#name, counts->name)
-#define HISTOGRAM(name) RW_HISTOGRAM(#name, &counts->name)
-
-static void summary(void *core) {
-    rw_host *host = core;
-    size_t players = 0;
-    size_t entities = 0;
-    size_t jobs = 0;
-    size_t outbox = 0;
-    int64_t outbox_age_ms = 0;
-    rw_dict cursor = host->rooms;
-    for (const rw_hosted *hosted; (hosted = rw_dict_next(&cursor));) {
-        if (!hosted->room)
-            continue;
-        players += hosted->room->players.seated.count;
-        entities += hosted->room->scene.world.by_id.count;
-        jobs += hosted->room->scene.jobs.by_id.count;
-        outbox += hosted->room->scene.outbox.count;
-        outbox_age_ms = RW_MAX(outbox_age_ms, rw_outbox_age_ms(&hosted->room->scene));
-    }
-    rw_room_counts *counts = &host->env.counts;
-    rw_chunk_levels chunks = rw_chunks_levels(host->env.chunks);
-    rw_chunks_summary(host->env.chunks);
-    rw_call_counts calls = rw_calls_take_counts(host->env.calls);
-    RW_LOG_INFO("summary", RW_INT("rooms", host->running), RW_INT("players", players),
-                RW_INT("entities", entities), RW_INT("jobs_pending", jobs),
-                RW_BOOL("degraded", host->env.degraded), COUNT(flushes_from_timer),
-                COUNT(flushes_local), COUNT(flushes_skipped), HISTOGRAM(flush_lateness_us),
-                COUNT(jobs_scheduled), COUNT(jobs_refused), COUNT(jobs_from_timer),
-                COUNT(jobs_local), HISTOGRAM(job_lateness_us), COUNT(commands),
-                COUNT(commands_rejected), COUNT(inputs), COUNT(traffic_dropped), COUNT(spawns),
-                COUNT(spawns_waited), COUNT(spawns_refused), COUNT(signals), COUNT(signals_dropped),
-                COUNT(deliveries), COUNT(chunks_asked), COUNT(chunks_shared), COUNT(chunks_sent),
-                COUNT(chunks_cancelled), RW_INT("chunks_pending", chunks.pending),
-                RW_INT("chunks_queued", chunks.queued), RW_INT("chunk_cache_bytes", chunks.bytes),
-                RW_INT("workers", chunks.workers), HISTOGRAM(chunk_latency_us), COUNT(snapshots),
-                COUNT(output_bytes), COUNT(outputs_lost), COUNT(checkpoints),
-                COUNT(checkpoint_bytes), COUNT(checkpoints_failed), COUNT(reloads),
-                COUNT(reloads_failed), COUNT(script_errors), HISTOGRAM(checkpoint_latency_us),
-                RW_INT("outbox_pending", outbox), RW_INT("outbox_oldest_ms", outbox_age_ms),
-                COUNT(webhooks_delivered), COUNT(webhooks_failed), COUNT(webhooks_abandoned),
-                COUNT(messages_sent), COUNT(messages_dropped),
-                RW_INT("calls_pending", calls.pending), RW_INT("calls_resent", calls.resent));
-    *counts = (rw_room_counts){0};
-}
-
-const rw_core_type rw_room_core = {create, destroy, take_message, take_peer, step, drain, summary};
+const rw_core_type rw_room_core = {create, destroy, take_message,   take_peer,
+                                   step,   drain,   rw_host_summary};

@@ -78,6 +78,9 @@ typedef struct {
     int64_t flushed_us, due_us; /* on its grid: the last flush, and one that is queued or 0 */
 
     int64_t opened_us, next_checkpoint_us, write_started_us, busy_us;
+    /* When the oldest change was made that no write has taken, and that one has taken and not yet
+     * saved. 0 if there is none. */
+    int64_t unsaved_us, saving_us;
     bool proven, proving, write_failing;
     rw_leave how;
     const char *reason;
@@ -150,6 +153,9 @@ void rw_reload_end(rw_hosted *hosted);
 int64_t rw_pace_grid(const char *id, const rw_room_kind *kind, int64_t at_us);
 void rw_pace_start(rw_hosted *hosted);
 void rw_pace_flush_due(rw_host *host);
+
+/* summary.c */
+void rw_host_summary(void *core);
 
 /* keep.c */
 /* After each flush: writes a checkpoint, or starts to leave, if it is time to. */

@@ -12,6 +12,12 @@
 /* A room with no seats stays this long, and also if a job is due this soon after that. */
 #define LINGER_US RW_SECOND
 
+/* As RW_ROOM_FIELDS, for a room that may not have been loaded. */
+#define HOSTED_FIELDS(hosted)                                                                      \
+    RW_TEXT("room", (hosted)->id), RW_INT("epoch", (hosted)->epoch),                               \
+        RW_TEXT((hosted)->pack_hash ? "pack" : NULL,                                               \
+                (hosted)->room ? (hosted)->room->scene.pack->hash : (hosted)->pack_hash)
+
 static const char *const leave_events[] = {
     [RW_LEAVE_SLEEP] = "room_hibernated",
     [RW_LEAVE_HAND_OVER] = "room_handed_over",
@@ -36,6 +42,8 @@ static void write_checkpoint(rw_hosted *hosted, const char *then, rw_store_done 
     rw_bytes checkpoint = rw_room_save(hosted->room, sleeping);
     hosted->proving = env->port->now_us - hosted->opened_us >= PROOF_US;
     hosted->write_started_us = env->port->now_us;
+    hosted->saving_us = hosted->saving_us ? hosted->saving_us : hosted->unsaved_us;
+    hosted->unsaved_us = 0;
     const rw_bytes arguments[] = {
         rw_bytes_of_text(hosted->id),
         number_text(hosted, (int64_t)hosted->epoch),
@@ -55,7 +63,7 @@ static void write_checkpoint(rw_hosted *hosted, const char *then, rw_store_done 
 }
 
 void rw_keep_fenced(rw_hosted *hosted) {
-    RW_LOG_WARN("room_fenced", RW_TEXT("room", hosted->id), RW_INT("epoch", hosted->epoch));
+    RW_LOG_WARN("room_fenced", HOSTED_FIELDS(hosted));
     rw_host_tell_gone(hosted->host, hosted->id, hosted->epoch);
     rw_hosted_drop(hosted);
 }
@@ -66,8 +74,8 @@ static bool note_reply(rw_hosted *hosted, const rw_reply *reply) {
     bool failed = reply->kind == RW_REPLY_FAILED;
     /* That Redis is away is logged once for the process, not once for each room. */
     if (failed && !hosted->write_failing && env->port->store_up)
-        RW_LOG_WARN("checkpoint_failed", RW_TEXT("room", hosted->id),
-                    RW_INT("epoch", hosted->epoch), RW_TEXT("reason", rw_reply_text(reply)));
+        RW_LOG_WARN("checkpoint_failed", HOSTED_FIELDS(hosted),
+                    RW_TEXT("reason", rw_reply_text(reply)));
     hosted->write_failing = failed;
     env->counts.checkpoints_failed += failed;
     return !failed;
@@ -84,6 +92,7 @@ static void checkpoint_written(void *user, const rw_reply *reply) {
     } else if (strcmp(rw_reply_text(reply), "saved") == 0) {
         rw_queue_push(&scene->queue, (rw_arrival){RW_ARRIVAL_SAVED, .a = scene->checkpoints_taken});
         host->env.counts.checkpoints++;
+        hosted->saving_us = 0;
         rw_histogram_add(&host->env.counts.checkpoint_latency_us,
                          host->env.port->now_us - hosted->write_started_us);
         hosted->proven = hosted->proving;
@@ -124,8 +133,8 @@ static void last_written(void *user, const rw_reply *reply) {
         return;
     }
     RW_LOG_FIELDS(hosted->how == RW_LEAVE_QUARANTINE ? RW_ERROR : RW_INFO,
-                  leave_events[hosted->how], RW_TEXT("room", hosted->id),
-                  RW_INT("epoch", hosted->epoch), RW_TEXT("reason", hosted->reason),
+                  leave_events[hosted->how], HOSTED_FIELDS(hosted),
+                  RW_TEXT("reason", hosted->reason),
                   RW_INT("tick", hosted->room ? hosted->room->scene.tick : 0));
     if (hosted->how == RW_LEAVE_SLEEP && hosted->room)
         tell_timers(hosted);
@@ -201,6 +210,8 @@ void rw_keep_after_flush(rw_hosted *hosted) {
     const rw_host *host = hosted->host;
     const rw_scene *scene = &hosted->room->scene;
     int64_t now_us = host->env.port->now_us;
+    if (!hosted->unsaved_us && rw_room_dirty(hosted->room))
+        hosted->unsaved_us = now_us;
     /* Without Redis a room can go nowhere, so it runs on. */
     if (!host->env.port->store_up || leave_if_idle(hosted))
         return;

@@ -5,6 +5,7 @@
  * few shared phases, and their messages share envelopes. */
 #include "host/hosted.h"
 
+#include "base/assert.h"
 #include "roomwire/bus/v1/calls.pb-c.h"
 
 enum {
@@ -74,6 +75,16 @@ void rw_pace_start(rw_hosted *hosted) {
         rw_keep_leave(hosted, RW_LEAVE_HAND_OVER, "this process has too many calls pending");
 }
 
+static void flush(rw_hosted *hosted, int64_t due_us) {
+    rw_env *env = &hosted->host->env;
+    int64_t (*stopwatch_us)(void) = env->port->stopwatch_us;
+    env->counts.queue_max = RW_MAX(env->counts.queue_max, hosted->room->scene.queue.arrivals.count);
+    int64_t started_us = stopwatch_us ? stopwatch_us() : 0;
+    rw_room_flush(hosted->room, due_us);
+    if (stopwatch_us)
+        rw_histogram_add(&env->counts.flush_us, stopwatch_us() - started_us);
+}
+
 void rw_pace_flush_due(rw_host *host) {
     rw_room_counts *counts = &host->env.counts;
     RW_EACH (item, host->due) {
@@ -88,7 +99,7 @@ void rw_pace_flush_due(rw_host *host) {
             (uint64_t)((due_us - hosted->flushed_us) / period_of(hosted) - 1);
         rw_histogram_add(&counts->flush_lateness_us, host->env.port->now_us - due_us);
         hosted->flushed_us = due_us;
-        rw_room_flush(hosted->room, due_us);
+        flush(hosted, due_us);
         rw_keep_after_flush(hosted);
     }
     host->due.count = 0;

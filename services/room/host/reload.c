@@ -163,11 +163,12 @@ void rw_reload_migrate(rw_hosted *hosted) {
     if (problem) {
         hosted->reload_error =
             rw_arena_format(&hosted->arena, "%" PRId64 ":%s", hosted->target.serial, problem);
-        RW_LOG_ERROR("reload_failed", RW_ROOM_FIELDS(scene), RW_TEXT("pack", hosted->target.pack),
-                     RW_TEXT("old_pack", hosted->pack_hash), RW_TEXT("reason", problem));
+        RW_LOG_ERROR("reload_failed", RW_TEXT("room", scene->id), RW_INT("epoch", scene->epoch),
+                     RW_TEXT("pack", hosted->target.pack), RW_TEXT("old_pack", hosted->pack_hash),
+                     RW_TEXT("reason", problem));
     } else {
-        RW_LOG_INFO("room_reloaded", RW_ROOM_FIELDS(scene), RW_TEXT("pack", hosted->target.pack),
-                    RW_TEXT("old_pack", hosted->pack_hash));
+        RW_LOG_INFO("room_reloaded", RW_TEXT("room", scene->id), RW_INT("epoch", scene->epoch),
+                    RW_TEXT("pack", hosted->target.pack), RW_TEXT("old_pack", hosted->pack_hash));
     }
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     uint64_t snapshots, output_bytes, outputs_lost;
     uint64_t checkpoints, checkpoint_bytes, checkpoints_failed;
     uint64_t reloads, reloads_failed;
-    uint64_t script_errors;
+    uint64_t script_errors, queue_max;
+    rw_histogram flush_us;
     rw_histogram flush_lateness_us, job_lateness_us, chunk_latency_us, checkpoint_latency_us;
 } rw_room_counts;
 

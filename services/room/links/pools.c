@@ -22,13 +22,18 @@ void rw_pools_free(rw_scene *scene) {
     RW_FREE(scene->pools.activated);
 }
 
+static uint32_t refuse(rw_pool *pool) {
+    pool->refused++;
+    return RW_NO_INDEX;
+}
+
 static uint32_t take_slot(rw_scene *scene, const rw_prefab *prefab) {
     rw_pool *pool = &scene->pools.by_prefab[prefab->index];
     if (prefab->pool && rw_pool_demand(pool) >= rw_pool_limit(prefab))
-        return RW_NO_INDEX;
+        return refuse(pool);
     pool->surge = RW_MAX(pool->surge, rw_pool_demand(pool) + 1);
     if (prefab->pool && pool->capped && pool->in_use >= pool->granted)
-        return RW_NO_INDEX;
+        return refuse(pool);
     if (!pool->free.count)
         return rw_world_reserve(&scene->world, prefab);
     if (pool->free.count > pool->fresh)

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t fresh; /* of those, the ones at the bottom that have never been used */
     rw_ids waiting; /* entities beyond the grant, oldest first */
     uint64_t acquired, reused;
+    uint64_t refused; /* by a quota, since the last summary */
 
     /* The rest only steers the pool's size, and starts afresh when a room is restored. */
     uint32_t surge; /* the most that a spawn has needed since the size was last thought about */

@@ -79,13 +79,14 @@ static bool irreplaceable(const rw_scene *scene, const rw_entity *entity) {
     return entity->object || (entity->owner && player && entity->prefab == player->prefab);
 }
 
-static void refuse_waiting(rw_scene *scene, const rw_pool *pool) {
+static void refuse_waiting(rw_scene *scene, rw_pool *pool) {
     for (size_t at = pool->waiting.count; at > 0; at--) {
         const rw_entity *entity = rw_world_find(&scene->world, pool->waiting.items[at - 1]);
         if (irreplaceable(scene, entity))
             continue;
         rw_pools_release(scene, entity);
         scene->env->counts.spawns_refused++;
+        pool->refused++;
     }
 }
 

@@ -47,7 +47,10 @@ struct rw_scene {
     /* Hooks that have run past their budget, and are not called until this room time. */
     rw_ids resting_hooks;
     int64_t rest_until_ms;
+    uint64_t script_errors; /* since the last summary */
 };
 
 /* The fields that every log record about a room starts with. */
-#define RW_ROOM_FIELDS(scene) RW_TEXT("room", (scene)->id), RW_INT("epoch", (scene)->epoch)
+#define RW_ROOM_FIELDS(scene)                                                                      \
+    RW_TEXT("room", (scene)->id), RW_INT("epoch", (scene)->epoch),                                 \
+        RW_TEXT("pack", (scene)->pack->hash)

@@ -163,8 +163,11 @@ rw_refusal rw_players_attach(rw_players *players, rw_peer gateway, const RwBus__
     bind_session(players, player, gateway, attach);
     if (news)
         announce(players, player, seat ? "player_resumed" : "player_joined");
-    if (!seat && !player->seat.spectator)
+    if (!seat && !player->seat.spectator) {
+        rw_log_context before = rw_log_swap_player(player->number);
         players->rules->joined(players, player);
+        rw_log_swap_context(before);
+    }
     return refusal;
 }
 
@@ -176,8 +179,11 @@ void rw_players_unseat(rw_players *players, rw_player *player, RwClient__LeftRea
         at++;
     RW_ERASE(players->seated, at, 1);
     seat->leaving = true;
-    if (!seat->spectator)
+    if (!seat->spectator) {
+        rw_log_context before = rw_log_swap_player(player->number);
         players->rules->leaving(players, player, reason);
+        rw_log_swap_context(before);
+    }
     const rw_entity *entity = rw_world_find(&scene->world, seat->entity);
     if (entity && scene->pack->scripts)
         rw_news_retire(scene, entity);

@@ -61,6 +61,9 @@ static rw_result run(rw_players *players, const rw_player *player, const RwClien
                                          : execute(players, player, command);
     counts->commands++;
     counts->commands_rejected += result.outcome != RW_CLIENT__OUTCOME__OUTCOME_DONE;
+    if (result.outcome != RW_CLIENT__OUTCOME__OUTCOME_DONE)
+        RW_LOG_DEBUG("command_rejected", RW_ROOM_FIELDS(players->scene),
+                     RW_TEXT("reason", result.message));
     return result;
 }
 
@@ -150,10 +153,15 @@ void rw_traffic_apply(rw_players *players, rw_peer gateway, rw_bytes encoded, rw
     for (size_t i = 0; i < traffic->n_commands; i++) {
         const RwBus__SessionCommand *sent = traffic->commands[i];
         rw_player *player = sent->command ? player_of(players, sent->session) : NULL;
-        if (player && sent->command->durable_sequence)
+        if (!player)
+            continue;
+        rw_log_context before = rw_log_swap_context(
+            (rw_log_context){rw_log_command_id(sent->session, sent->number), player->number});
+        if (sent->command->durable_sequence)
             apply_durable(players, player, sent, execute);
-        else if (player)
+        else
             apply_plain(players, player, sent, execute);
+        rw_log_swap_context(before);
     }
     for (size_t i = 0; i < traffic->n_resyncs; i++) {
         rw_player *player = player_of(players, traffic->resyncs[i]);

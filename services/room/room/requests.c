@@ -45,10 +45,8 @@ static rw_refusal fire(rw_players *players, const RwBus__Fire *asked) {
                    : (rw_refusal){0};
 }
 
-void rw_requests_take(rw_room *room, const rw_arrival *arrival) {
+static void take(rw_room *room, const rw_arrival *arrival, const RwBus__RoomRequest *request) {
     rw_scene *scene = &room->scene;
-    const RwBus__RoomRequest *request =
-        rw_wire_decode(&rw_bus__room_request__descriptor, arrival->payload, &scene->env->scratch);
     if (request && (request->body_case == RW_BUS__ROOM_REQUEST__BODY_MAIL ||
                     request->body_case == RW_BUS__ROOM_REQUEST__BODY_COMMAND)) {
         rw_requests_take_outside(&room->players, arrival, request);
@@ -76,6 +74,32 @@ void rw_requests_take(rw_room *room, const rw_arrival *arrival) {
         }
     }
     rw_room_answer(scene->env->port, arrival->peer, arrival->a, scene->epoch, refusal);
+}
+
+/* NULL unless it comes from the admin API and may change the room. */
+static const char *order_of(const RwBus__RoomRequest *request) {
+    switch (request->body_case) {
+    case RW_BUS__ROOM_REQUEST__BODY_CONTROL:
+        return "control";
+    case RW_BUS__ROOM_REQUEST__BODY_COMMAND:
+        return "command";
+    case RW_BUS__ROOM_REQUEST__BODY_FIRE:
+        return "fire";
+    default:
+        return NULL;
+    }
+}
+
+void rw_requests_take(rw_room *room, const rw_arrival *arrival) {
+    rw_scene *scene = &room->scene;
+    const RwBus__RoomRequest *request =
+        rw_wire_decode(&rw_bus__room_request__descriptor, arrival->payload, &scene->env->scratch);
+    rw_log_context before =
+        rw_log_swap_context((rw_log_context){request ? request->request_id : 0});
+    if (request && order_of(request))
+        RW_LOG_INFO("order_taken", RW_ROOM_FIELDS(scene), RW_TEXT("order", order_of(request)));
+    take(room, arrival, request);
+    rw_log_swap_context(before);
 }
 
 void rw_requests_saved(rw_room *room) {

@@ -88,8 +88,9 @@ typedef struct {
 } rw_ending;
 
 rw_ending rw_bind_call(rw_players *players, const rw_invocation *call);
-/* Whether a record may be written now. If so, it is counted. */
-bool rw_bind_may_log(const rw_scene *scene, rw_log_window *window);
+/* Whether a record may be written now. Either way, it is counted. */
+bool rw_bind_may_log(const rw_scene *scene, rw_log_window *window, rw_log_level level,
+                     const char *event);
 
 /* values.c. `what` names the place in messages. */
 void rw_bind_push_handle(lua_State *L, uint64_t handle); /* nil for 0 */

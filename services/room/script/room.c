@@ -122,7 +122,7 @@ int rw_lua_room_log(lua_State *L) {
     lua_Debug caller = {.source = "@"};
     for (int level = 1; caller.currentline <= 0 && lua_getstack(L, level, &caller); level++)
         lua_getinfo(L, "Sl", &caller);
-    if (rw_bind_may_log(s->scene, &s->logs))
+    if (rw_bind_may_log(s->scene, &s->logs, RW_INFO, "script_log"))
         RW_LOG_INFO("script_log", RW_ROOM_FIELDS(s->scene),
                     RW_TEXT("file", caller.currentline > 0 ? caller.source + 1 : ""),
                     RW_INT("line", RW_MAX(caller.currentline, 0)), RW_TEXT("message", message));

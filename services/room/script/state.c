@@ -146,11 +146,14 @@ bool rw_hooks_busy(const rw_scene *scene) {
     return scene->scripting && scene->scripting->spent >= scene->pack->scripts->flush_instructions;
 }
 
-bool rw_bind_may_log(const rw_scene *scene, rw_log_window *window) {
+bool rw_bind_may_log(const rw_scene *scene, rw_log_window *window, rw_log_level level,
+                     const char *event) {
     if (!window->count || scene->time_ms - window->since_ms >= LOG_WINDOW_MS)
         *window = (rw_log_window){scene->time_ms};
-    if (window->count == LOG_RECORDS_MAX)
+    if (window->count == LOG_RECORDS_MAX) {
+        rw_log_leave_out(level, event, scene->id);
         return false;
+    }
     window->count++;
     return true;
 }
@@ -161,7 +164,8 @@ static rw_ending fail(rw_scripting *s, const rw_invocation *call, const rw_lua_e
     const char *hook = rw_hook_names[call->hook];
     const char *file = error->module ? error->module->file : "";
     scene->env->counts.script_errors++;
-    if (rw_bind_may_log(scene, &s->errors))
+    scene->script_errors++;
+    if (rw_bind_may_log(scene, &s->errors, RW_ERROR, "script_error"))
         RW_LOG_ERROR("script_error", RW_ROOM_FIELDS(scene), RW_TEXT("file", file),
                      RW_INT("line", error->line),
                      RW_TEXT("hook", call->handler
