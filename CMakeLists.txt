@@ -90,8 +90,6 @@ rw_library(pack common/pack rw-graph rw-lua rw-store rw-terrain PkgConfig::janss
            PkgConfig::libsodium PkgConfig::zlib)
 rw_library(replica common/replica rw-value)
 rw_library(ops common/ops rw-base PkgConfig::jansson)
-file(CONFIGURE OUTPUT ${generated}/empty.c CONTENT "")
-target_sources(rw-ops PRIVATE ${generated}/empty.c)
 
 rw_service(room rw-pack PkgConfig::jansson)
 rw_service(timer)

@@ -10,6 +10,7 @@ int rw_cmd_pull(int argc, char **argv);
 int rw_cmd_bots(int argc, char **argv);
 int rw_cmd_terrain(int argc, char **argv);
 int rw_cmd_graph(int argc, char **argv);
+int rw_cmd_top(int argc, char **argv);
 int rw_cmd_rooms(int argc, char **argv);
 int rw_cmd_room(int argc, char **argv);
 int rw_cmd_jobs(int argc, char **argv);

@@ -18,6 +18,7 @@ static const struct {
     {"bots", rw_cmd_bots, "Play a game with scripted clients"},
     {"terrain", rw_cmd_terrain, "Export terrain, or draw a map of it"},
     {"graph", rw_cmd_graph, "Run a wiring graph, or list the kinds of node"},
+    {"top", rw_cmd_top, "Show alerts and figures, from the services' logs"},
     {"rooms", rw_cmd_rooms, "List the rooms"},
     {"room", rw_cmd_room, "Show one room, or give it an order"},
     {"jobs", rw_cmd_jobs, "List the jobs that are pending"},

@@ -20,6 +20,7 @@ bool rw_admin_token_valid(rw_bytes token) {
 
 void rw_admin_open(rw_gateway *gateway) {
     const rw_admin_settings *settings = &gateway->settings->admin;
+    gateway->admin.digest = rw_digest_create();
     snprintf(gateway->admin.token, sizeof gateway->admin.token, "%s", settings->token);
     RW_LOG_INFO("admin_api", RW_TEXT("path", RW_ADMIN_PREFIX "v1/"),
                 RW_TEXT("hint", "`roomwire admin-token` prints its token; under Compose, "
@@ -36,6 +37,7 @@ void rw_admin_close(rw_gateway *gateway) {
         rw_task_fail(task, 503, "unavailable",
                      "this gateway is stopping; an order may or may not have taken effect");
     rw_map_free(&gateway->admin.tasks);
+    rw_digest_destroy(&gateway->admin.digest);
 }
 
 /* Digests are compared, so that the time taken does not show the token's length either. */

@@ -3,10 +3,12 @@
 #pragma once
 #include "base/map.h"
 #include "call/port.h"
+#include "ops/digest.h"
 
 #define RW_ADMIN_PREFIX "/admin/"
 #define RW_DEPLOY_PATH RW_ADMIN_PREFIX "v1/deploy"
 #define RW_GRAPH_PATH RW_ADMIN_PREFIX "v1/graph"
+#define RW_READ_LOG_PATH RW_ADMIN_PREFIX "v1/ops/read"
 #define RW_ADMIN_TOKEN_RULE "16 to 256 ASCII characters, with no spaces or control characters"
 
 enum {
@@ -32,6 +34,7 @@ typedef struct {
     bool syncing;
     int64_t sync_us;
     rw_map tasks; /* rw_task by id */
+    rw_digest *digest;
 } rw_admin;
 
 bool rw_admin_token_valid(rw_bytes token);
@@ -44,6 +47,8 @@ int64_t rw_admin_step(rw_gateway *gateway);
 /* Whether this is the value of an Authorization header that bears the token. */
 bool rw_admin_authorized(const rw_admin *admin, const char *authorization);
 
+/* False after refusing a request that lacks the token. `gateway` may be NULL. */
+bool rw_admin_admit(rw_gateway *gateway, rw_http_request *request);
 /* For any path under RW_ADMIN_PREFIX. `gateway` is NULL until Redis has been reached. */
 void rw_admin_route(rw_gateway *gateway, rw_http_request *request);
 /* Answers with the API's form of error. `code` is for programs, and never changes. */

@@ -18,5 +18,7 @@ rw_task_handler rw_admin_check_graph, rw_admin_save_graph;
 rw_task_handler rw_admin_list_edits, rw_admin_note_pulled;
 /* deploy.c */
 rw_task_handler rw_admin_deploy, rw_admin_roll_back, rw_admin_list_versions;
+/* ops.c */
+rw_task_handler rw_admin_show_ops, rw_admin_show_tail, rw_admin_read_log;
 /* clock.c */
 rw_task_handler rw_admin_show_clock, rw_admin_advance_clock;

@@ -10,7 +10,7 @@
 #define V1 RW_ADMIN_PREFIX "v1/"
 
 enum {
-    NAMES_MAX = 4
+    NAMES_MAX = 5
 };
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     rw_task_handler *handle;
     const char *order; /* NULL if it only reads */
     const char *required[NAMES_MAX], *optional[NAMES_MAX];
+    bool without_redis;
 } route;
 
 static const route routes[] = {
@@ -52,6 +53,10 @@ static const route routes[] = {
     {"POST", V1 "edits/pulled", rw_admin_note_pulled, "pull", {"game", "name", "revision"}},
     {"GET", V1 "room/wiring", rw_admin_watch_wiring, .required = {"room"}, .optional = {"prefab"}},
     {"POST", V1 "room/fire", rw_admin_fire, "fire", {"room"}, {"prefab"}},
+    {"GET", V1 "ops", rw_admin_show_ops, .without_redis = true},
+    {"GET", V1 "ops/tail", rw_admin_show_tail, .without_redis = true,
+     .optional = {"after", "limit", "q", "level", "service"}},
+    {"POST", RW_READ_LOG_PATH, rw_admin_read_log, .without_redis = true},
     {"GET", V1 "clock", rw_admin_show_clock},
     {"POST", V1 "clock/advance", rw_admin_advance_clock, "advance", {"by_ms"}},
 };
@@ -111,7 +116,7 @@ static void start(rw_gateway *gateway, rw_http_request *request, const route *ro
     const char *problem = check_parameters(task, row);
     if (problem)
         rw_task_fail(task, 400, "invalid", "%s", problem);
-    else if (!gateway->port->store_up)
+    else if (!gateway->port->store_up && !row->without_redis)
         rw_task_fail(task, 503, "unavailable", RW_REDIS_AWAY);
     else if (gateway->admin.tasks.count > RW_ADMIN_TASKS_MAX)
         rw_task_fail(task, 503, "busy", "this gateway has %d admin requests in progress",
@@ -120,11 +125,11 @@ static void start(rw_gateway *gateway, rw_http_request *request, const route *ro
         row->handle(task);
 }
 
-void rw_admin_route(rw_gateway *gateway, rw_http_request *request) {
+bool rw_admin_admit(rw_gateway *gateway, rw_http_request *request) {
     if (!gateway || !gateway->admin.has_token) {
         rw_admin_refuse(request, 503, "unavailable",
                         "this gateway has not read the admin token from Redis yet");
-        return;
+        return false;
     }
     gateway->counts.admin_requests++;
     if (!rw_admin_authorized(&gateway->admin, request->authorization)) {
@@ -135,9 +140,14 @@ void rw_admin_route(rw_gateway *gateway, rw_http_request *request) {
                             ? "that is not the admin token; `roomwire admin-token` prints it"
                             : "send the header \"Authorization: Bearer TOKEN\"; "
                               "`roomwire admin-token` prints the token");
-        return;
+        return false;
     }
-    const route *row = find_route(request, &gateway->scratch);
+    return true;
+}
+
+void rw_admin_route(rw_gateway *gateway, rw_http_request *request) {
+    const route *row =
+        rw_admin_admit(gateway, request) ? find_route(request, &gateway->scratch) : NULL;
     if (row)
         start(gateway, request, row);
 }

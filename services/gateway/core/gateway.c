@@ -1,5 +1,6 @@
 #include "core/gateway.h"
 
+#include "admin/ops.h"
 #include "base/assert.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -86,6 +87,10 @@ static void on_message(void *core, const rw_sender *from, const RwBus__Message *
         rw_calls_answer(gateway->calls, from->peer, message->answer);
     else if (message->body_case == RW_BUS__MESSAGE__BODY_GONE)
         rw_attach_room_gone(gateway, from->peer, message->gone);
+}
+
+static void on_log_line(void *core, rw_bytes line) {
+    rw_ops_line(core, line);
 }
 
 static void on_peer(void *core, const rw_member *member, rw_peer_event event) {
@@ -198,6 +203,7 @@ const rw_core_type rw_gateway_core = {
     .destroy = destroy,
     .message = on_message,
     .peer = on_peer,
+    .log_line = on_log_line,
     .step = step,
     .drain = drain,
     .summary = summary,

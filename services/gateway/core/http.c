@@ -1,5 +1,6 @@
 #include "core/http.h"
 
+#include "admin/ops.h"
 #include "base/assert.h"
 
 #define BODY_RULE "a body may have at most 1 MiB"
@@ -71,6 +72,7 @@ static const struct {
 } routes[] = {
     {"GET", "/healthz", get_health, true},
     {"GET", "/readyz", get_readiness, false},
+    {"GET", "/metrics", rw_ops_metrics, true},
 };
 
 static bool is_admin(const rw_http_request *request) {
@@ -85,6 +87,8 @@ typedef struct {
 /* These are read only with the admin token. */
 static const body_limit large_bodies[] = {
     {RW_DEPLOY_PATH, "a pack may have at most 64 MiB of files", RW_HTTP_PACK_BYTES_MAX},
+    {RW_READ_LOG_PATH, "a saved log may have at most 16 MiB; `roomwire top` reads any size",
+     RW_HTTP_LOG_BYTES_MAX},
     {RW_GRAPH_PATH, GRAPH_RULE, RW_HTTP_GRAPH_BYTES_MAX},
     {RW_GRAPH_PATH "/check", GRAPH_RULE, RW_HTTP_GRAPH_BYTES_MAX},
 };
@@ -129,5 +133,5 @@ void rw_http_route(rw_gateway *gateway, rw_http_request *request) {
     }
     rw_http_respond_text(request, 404,
                          "not found; Roomwire " RW_VERSION " has /console/, /sdk/, /packs/HASH/, "
-                         "/healthz, /readyz, /admin/v1/, and a WebSocket at /\n");
+                         "/healthz, /readyz, /metrics, /admin/v1/, and a WebSocket at /\n");
 }

@@ -6,6 +6,7 @@
 enum {
     RW_HTTP_BODY_BYTES_MAX = 1 << 20,
     RW_HTTP_GRAPH_BYTES_MAX = 16 << 20,
+    RW_HTTP_LOG_BYTES_MAX = 16 << 20,
     RW_HTTP_PACK_BYTES_MAX = 72 << 20, /* a pack's 64 MiB of files, and their names */
 };
 
