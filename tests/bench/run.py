@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import arena
+import checkpoints
 import deadlines
 import editor
 import failover
@@ -34,6 +35,7 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "workers": workers.run,
     "wiring": wiring.run,
     "failover": failover.run,
+    "redis": checkpoints.run,
     "loading": loading.run,
     "editor": editor.run,
     "arena": arena.run,
