@@ -23,8 +23,8 @@ if(RW_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-foreach(package hiredis jansson libcurl libjwt libpng libprotobuf-c libsodium libutf8proc
-                libuv libwebsockets libxxhash libzmq lua5.4 yaml-0.1 zlib)
+foreach(package hiredis jansson libcrypto libcurl libjwt libpng libprotobuf-c libsodium
+                libutf8proc libuv libwebsockets libxxhash libzmq lua5.4 yaml-0.1 zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 
@@ -96,7 +96,8 @@ rw_service(timer)
 rw_service(spawn-pool)
 rw_service(terrain-gen rw-terrain)
 rw_service(event-router rw-pack)
-rw_service(gateway rw-ops rw-pack PkgConfig::jansson PkgConfig::libjwt PkgConfig::libwebsockets)
+rw_service(gateway rw-ops rw-pack PkgConfig::jansson PkgConfig::libcrypto PkgConfig::libjwt
+           PkgConfig::libwebsockets)
 rw_program(roomwire cli clients/cli rw-ops rw-pack rw-replica rw-runtime PkgConfig::jansson
   PkgConfig::libcurl PkgConfig::libpng PkgConfig::libwebsockets)
 

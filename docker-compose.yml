@@ -113,6 +113,10 @@ services:
       ROOMWIRE_ANNOUNCE: http://127.0.0.1:${ROOMWIRE_PORT:-8080}/
       # What the limit on open files leaves room for.
       ROOMWIRE_MAX_CONNECTIONS: 16000
+      # These two suit a stack on your own machine, where every client has the engine's address.
+      # See docs/security.md before going live.
+      ROOMWIRE_ALLOW_GUESTS: ${ROOMWIRE_ALLOW_GUESTS:-true}
+      ROOMWIRE_MAX_CONNECTIONS_PER_ADDRESS: ${ROOMWIRE_MAX_CONNECTIONS_PER_ADDRESS:-16000}
     ports:
       - "127.0.0.1:${ROOMWIRE_PORT:-8080}:8080"
     volumes:

@@ -130,6 +130,7 @@ function Entity:distance(to) end
 ---@class Player
 ---@field number integer In this room
 ---@field account string
+---@field claims table<string, any> Those of their JWT. Empty for a guest, and with no seat
 ---@field name string
 ---@field team string?
 ---@field entity Entity nil if they have no seat, or their seat has no entity
@@ -311,6 +312,7 @@ function room.log(...) end
 
 ---@class JoinRequest
 ---@field account string
+---@field claims table<string, any> Those of their JWT. Empty for a guest
 ---@field name string
 ---@field team string? The one asked for
 ---@field spectator boolean

@@ -256,6 +256,9 @@ static void plan_gateway(plan *p) {
     pass_to_gateway(p, "--port", rw_arena_format(&p->arena, "%d", (int)p->port));
     if (p->instances[RW_SERVICE_GATEWAY] > 1)
         pass_to_gateway(p, "--share-port", NULL);
+    const char *guests = getenv("ROOMWIRE_ALLOW_GUESTS");
+    if (!guests || !*guests)
+        pass_to_gateway(p, "--allow-guests", NULL);
     pass_to_gateway(p, p->test_clock ? "--test-clock" : "--test-clock=false", NULL);
 
     rw_stack_def *stack = &p->stack;

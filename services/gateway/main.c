@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "core/gateway.h"
 #include "folders.h"
+#include "keys.h"
 #include "net/server.h"
 #include "web/console.h"
 
@@ -17,7 +18,8 @@ enum {
 typedef struct {
     rw_gateway_settings core; /* first, because the core is handed the whole struct */
     rw_server_settings net;
-    rw_text_list games, game_parents;
+    rw_text_list games, game_parents, key_files, proxies;
+    rw_arena arena;
     const char *announced_url;
     rw_server server;
     char fresh_admin_token[2 * FRESH_TOKEN_BYTES + 1];
@@ -61,6 +63,26 @@ static bool choose_admin_token(process *self) {
     return !self->misused;
 }
 
+static const char *read_proxies(process *self) {
+    RW_EACH (text, self->proxies) {
+        rw_network network;
+        if (!rw_network_parse(*text, &network))
+            return rw_arena_format(&self->arena, "--trusted-proxy takes IP or IP/BITS, not '%s'", *text);
+        RW_PUSH(self->net.proxies, network);
+    }
+    return NULL;
+}
+
+static bool read_admission(process *self) {
+    const char *problem = rw_keys_load(&self->key_files, &self->core.jwt, &self->arena);
+    if (!problem)
+        problem = read_proxies(self);
+    self->misused = problem != NULL;
+    if (self->misused)
+        fprintf(stderr, "roomwire-gateway: %s\n", problem);
+    return !self->misused;
+}
+
 static bool open_frontend(rw_runtime *runtime, void *settings) {
     process *self = settings;
     RW_ASSERT(sodium_init() >= 0);
@@ -68,7 +90,7 @@ static bool open_frontend(rw_runtime *runtime, void *settings) {
     self->core.stop_accepting = stop_accepting;
     self->core.user = self;
     look_for_console(self);
-    return choose_admin_token(self) &&
+    return choose_admin_token(self) && read_admission(self) &&
            rw_folders_load(&self->games, &self->game_parents, &self->core.publications) &&
            rw_server_open(&self->server, runtime, &self->net, self->core.connections_max);
 }
@@ -79,9 +101,8 @@ static void close_frontend(rw_runtime *runtime, void *settings) {
 }
 
 int main(int argc, char **argv) {
-    process self = {.core.connections_max = 20000, .net = {.ip = "127.0.0.1", .port = 8080}};
-    rw_arena arena = {0};
-    self.net.console = rw_console_default(&arena);
+    process self = {.core = {.connections_max = 20000, .address_connections_max = 256}, .net = {.ip = "127.0.0.1", .port = 8080}};
+    self.net.console = rw_console_default(&self.arena);
     const rw_option options[] = {
         {"listen", RW_OPTION_TEXT, &self.net.ip, "IP", "the address that clients connect to"},
         {"port", RW_OPTION_INT, &self.net.port, "N", "the port for WebSockets and HTTP", 1, 65535},
@@ -98,6 +119,18 @@ int main(int argc, char **argv) {
          "let pages from this origin connect, such as https://example.com, or * for all"},
         {"max-connections", RW_OPTION_INT, &self.core.connections_max, "N",
          "refuse clients past this many", 1, 1000000},
+        {"max-connections-per-address", RW_OPTION_INT, &self.core.address_connections_max, "N",
+         "refuse clients past this many from one address, other than loopback", 1, 1000000},
+        {"trusted-proxy", RW_OPTION_LIST, &self.proxies, "IP[/BITS]",
+         "believe the X-Forwarded-For of a proxy with this address"},
+        {"allow-guests", RW_OPTION_FLAG, &self.core.allow_guests, NULL,
+         "let anyone play without a JWT"},
+        {"jwt-key-file", RW_OPTION_LIST, &self.key_files, "PATH",
+         "accept JWTs signed for this HS256 secret or RS256 public key, or a folder of them"},
+        {"jwt-audience", RW_OPTION_TEXT, &self.core.jwt.audience, "TEXT",
+         "the audience that a JWT must name"},
+        {"jwt-issuer", RW_OPTION_TEXT, &self.core.jwt.issuer, "TEXT",
+         "the issuer that a JWT must name"},
         {"admin-token", RW_OPTION_TEXT, &self.core.admin.token, "TOKEN",
          "make this the admin token of every gateway, in place of a generated one"},
         {"test-clock", RW_OPTION_FLAG, &self.core.admin.test_clock, NULL,
@@ -118,6 +151,10 @@ int main(int argc, char **argv) {
     RW_FREE(self.games);
     RW_FREE(self.game_parents);
     RW_FREE(self.net.origins);
-    rw_arena_free(&arena);
+    RW_FREE(self.net.proxies);
+    RW_FREE(self.proxies);
+    RW_FREE(self.key_files);
+    RW_FREE(self.core.jwt.keys);
+    rw_arena_free(&self.arena);
     return self.misused ? RW_EXIT_USAGE : status;
 }

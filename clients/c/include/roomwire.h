@@ -179,6 +179,7 @@ typedef enum {
     ROOMWIRE_ERROR_RATE_LIMITED,
     ROOMWIRE_ERROR_TIMEOUT,
     ROOMWIRE_ERROR_GOING_AWAY,
+    ROOMWIRE_ERROR_NO_GUESTS,
 } roomwire_error_code;
 
 /* Each comment names the fields that the event sets. The others are zero, or "" for text. */
@@ -226,7 +227,7 @@ typedef struct {
     size_t size;
     const char *url;   /* ws://HOST:PORT, or the same with wss, http or https */
     const char *name;  /* shown to other players */
-    const void *token; /* from roomwire_token, to be the same account again */
+    const void *token; /* from roomwire_token, to be the same guest again */
     size_t token_size;
     const char *ca_file; /* PEM: the authorities to trust, in place of the system's */
     roomwire_callback *callback;
@@ -234,6 +235,7 @@ typedef struct {
     uint32_t reconnect_ms;     /* how long to try after a loss; 0 is 5 minutes */
     uint32_t interpolation_ms; /* how far behind poses are; 0 is two of the room's flushes */
     double teleport_speed;     /* a faster move, in m/s, is drawn as a jump; 0 is 200 */
+    const char *jwt; /* from your backend; without one, the player is a guest */
 } roomwire_options;
 
 const char *roomwire_version(void);
@@ -246,7 +248,9 @@ bool roomwire_poll(roomwire_client *client);
 roomwire_state roomwire_client_state(const roomwire_client *client);
 /* Why the last call was refused, or the connection was lost or closed. */
 const char *roomwire_problem(const roomwire_client *client);
-/* As secret as a password. Like the account, it is known once the client has connected. */
+/* Copies the JWT that later connections present. Call it before the last one expires. */
+void roomwire_set_jwt(roomwire_client *client, const char *jwt);
+/* A guest's, and as secret as a password. Like the account, it is known once connected. */
 const void *roomwire_token(const roomwire_client *client, size_t *size);
 const char *roomwire_account(const roomwire_client *client);
 /* Microseconds since 1970 by the server's clock, as of the last poll. 0 until connected. */

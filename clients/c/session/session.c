@@ -47,6 +47,7 @@ roomwire_client *rw_session_create(const roomwire_options *options, const rw_ses
                                                          .unload = rw_chunks_unload}),
     };
     client->view = rw_replica_state_of(client->replica);
+    roomwire_set_jwt(client, options->jwt);
     if (options->token)
         rw_buffer_append(&client->token, options->token, options->token_size);
     return client;
@@ -65,6 +66,7 @@ void rw_session_destroy(roomwire_client *client) {
     rw_arena_free(&client->incoming);
     rw_arena_free(&client->outgoing);
     free(client->name);
+    free(client->jwt);
     free(client->account);
     free(client);
 }
@@ -119,6 +121,7 @@ void rw_session_opened(roomwire_client *client) {
     RwClient__Hello hello = RW_CLIENT__HELLO__INIT;
     hello.version = RW_LINK_VERSION;
     hello.token = rw_wire_field(rw_buffer_bytes(&client->token));
+    hello.jwt = rw_wire_field(rw_bytes_of_text(client->jwt));
     hello.name = rw_wire_field(rw_bytes_of_text(client->name));
     await(client, RW_LINK_GREETING, RW_LINK_ANSWER_US);
     rw_session_send(client, RW_LINK_FRAME(HELLO, hello, &hello));
@@ -300,6 +303,11 @@ roomwire_state roomwire_client_state(const roomwire_client *client) {
 
 const char *roomwire_problem(const roomwire_client *client) {
     return client->failed ? client->failure : client->problem;
+}
+
+void roomwire_set_jwt(roomwire_client *client, const char *jwt) {
+    free(client->jwt);
+    client->jwt = rw_strdup(jwt ? jwt : "");
 }
 
 const void *roomwire_token(const roomwire_client *client, size_t *size) {

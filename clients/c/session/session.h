@@ -61,7 +61,7 @@ struct roomwire_client {
     rw_link_state link;
     bool failed;
     char failure[512];
-    char *name, *account;
+    char *name, *jwt, *account;
     rw_buffer token;
     unsigned attempts;
     uint64_t seed, bytes_received;

@@ -2,11 +2,12 @@
 
 import asyncio
 import contextlib
+import inspect
 import math
 import random
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeVar
 
@@ -70,6 +71,7 @@ class Client:
         url: str,
         *,
         name: str = "",
+        jwt: str | Callable[[], str | Awaitable[str]] = "",
         token: bytes = b"",
         reconnect_s: float = 300,
         timeout_s: float = 10,
@@ -77,7 +79,9 @@ class Client:
         self.url = re.sub("^http", "ws", url.strip())
         self.state: State = "closed"
         self.name = name
-        #: Keep it, and hand it to a later Client to be the same account again.
+        #: From your backend, or a function that gives a fresh one before each connection.
+        self.jwt = jwt
+        #: A guest's. Keep it, and hand it to a later Client to be the same account again.
         self.token = token
         self.account = ""
         #: Set when the server ends this client's stay in a room, and cleared by a join.
@@ -341,8 +345,17 @@ class Client:
         finally:
             self._listeners.remove(listener)
 
+    async def _fresh_jwt(self) -> bytes:
+        try:
+            async with asyncio.timeout(self._timeout_s):
+                jwt = self.jwt() if callable(self.jwt) else self.jwt
+                return (await jwt if inspect.isawaitable(jwt) else jwt).strip().encode()
+        except Exception as cause:
+            raise DisconnectedError(f"cannot get a JWT: {cause!r}") from cause
+
     async def _open(self) -> None:
         await self.drop()
+        jwt = await self._fresh_jwt()
         try:
             self._socket = await connect(
                 self.url,
@@ -356,7 +369,7 @@ class Client:
             raise DisconnectedError(f"cannot reach {self.url}: {cause!r}") from cause
         self.disconnected = self.last_error = None
         self._reader = asyncio.create_task(self._read(self._socket))
-        hello = wire.Hello(version=PROTOCOL_VERSION, token=self.token, name=self.name.encode())
+        hello = wire.Hello(version=PROTOCOL_VERSION, token=self.token, name=self.name.encode(), jwt=jwt)
         sent_s = time.monotonic()
         try:
             welcome = (await self._ask(wire.ClientFrame(hello=hello), "welcome")).welcome

@@ -14,7 +14,9 @@ import { fromWire } from "./values.js";
 /**
  * @typedef {object} ConnectOptions
  * @property {string} [name] Shown to other players.
- * @property {string | null} [token] An earlier client's `token`, to be the same account.
+ * @property {string | (() => string | Promise<string>)} [jwt] From your backend. A function is
+ *   asked for a fresh one before each connection. Without one, the player is a guest.
+ * @property {string | null} [token] An earlier guest's `token`, to be the same account.
  * @property {number} [timeoutMs] The silence after which a socket counts as lost.
  * @property {number} [reconnectMs] How long to keep trying after that. 0 does not try.
  * @property {SocketClass} [WebSocket] By default the global one, or else the package `ws`.
@@ -42,7 +44,7 @@ const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 3000;
 const PINGS_KEPT = 8;
 /** Saying the same Hello again would not help. */
-const HOPELESS = ["VERSION", "INVALID", "BAD_TOKEN"];
+const HOPELESS = ["VERSION", "INVALID", "BAD_TOKEN", "NO_GUESTS"];
 const WORTH_RETRYING = ["UNAVAILABLE", "RATE_LIMITED"];
 const MODES = ["existing", "create", "quick"];
 
@@ -84,7 +86,7 @@ export class Client extends Emitter {
   state = "closed";
   /** Why the state is not "connected". @type {RoomwireError | null} */
   error = null;
-  /** Keep it, to be the same account later. It is as secret as a password. */
+  /** A guest's. Keep it, to be the same account later. It is as secret as a password. */
   token = "";
   account = "";
   /** @type {Room | null} */
@@ -190,7 +192,11 @@ export class Client extends Emitter {
   async #open() {
     const { name = "", timeoutMs = TIMEOUT_MS, WebSocket } = this.#options;
     const url = this.#urls[this.#attempts++ % this.#urls.length];
-    const hello = { version: PROTOCOL_VERSION, name: bytesOf(name), token: tokenBytes(this.token) };
+    const { state } = this;
+    const jwt = bytesOf(await freshJwt(this.#options.jwt, timeoutMs));
+    if (this.state !== state) throw this.error; // It was closed meanwhile.
+    const token = tokenBytes(this.token);
+    const hello = { version: PROTOCOL_VERSION, name: bytesOf(name), token, jwt };
     this.#connection = new Connection(new WebSocket(url), url, hello, timeoutMs, {
       frame: (frame, bytes) => this.#receive(frame, bytes),
       closed: (error) => this.#lose(error),
@@ -349,6 +355,23 @@ export class Client extends Emitter {
         resolve();
       };
     });
+  }
+}
+
+/** @param {ConnectOptions["jwt"]} source @param {number} timeoutMs */
+async function freshJwt(source, timeoutMs) {
+  if (typeof source !== "function") return source?.trim() ?? "";
+  let timer;
+  /** @type {Promise<never>} */
+  const late = new Promise((_, reject) => {
+    timer = setTimeout(() => reject(new Error(`no answer for ${timeoutMs} ms`)), timeoutMs);
+  });
+  try {
+    return (await Promise.race([source(), late])).trim();
+  } catch (cause) {
+    throw new RoomwireError("DISCONNECTED", `cannot get a JWT: ${cause}`);
+  } finally {
+    clearTimeout(timer);
   }
 }
 

@@ -31,6 +31,8 @@ static const struct {
     [RW_DISCONNECT_BAD_HELLO] = {"bad_hello", RW_ERROR_CODE(INVALID), RW_CLOSE_POLICY},
     [RW_DISCONNECT_VERSION] = {"version", RW_ERROR_CODE(VERSION), RW_CLOSE_POLICY},
     [RW_DISCONNECT_BAD_TOKEN] = {"bad_token", RW_ERROR_CODE(BAD_TOKEN), RW_CLOSE_POLICY},
+    [RW_DISCONNECT_NO_GUESTS] = {"no_guests", RW_ERROR_CODE(NO_GUESTS), RW_CLOSE_POLICY},
+    [RW_DISCONNECT_ADDRESS_FULL] = {"address_full", RW_ERROR_CODE(RATE_LIMITED), RW_CLOSE_TRY_LATER},
     [RW_DISCONNECT_TIMEOUT] = {"timeout", RW_ERROR_CODE(TIMEOUT), RW_CLOSE_POLICY},
     [RW_DISCONNECT_RATE_LIMITED] = {"rate_limited", RW_ERROR_CODE(RATE_LIMITED), RW_CLOSE_POLICY},
     [RW_DISCONNECT_TOO_SLOW] = {"too_slow", RW_ERROR_CODE(TOO_SLOW), RW_CLOSE_POLICY},
@@ -43,6 +45,24 @@ const char *rw_disconnect_name(rw_disconnect why) {
     return disconnects[why].name;
 }
 
+/* Returns how many clients the address now has, or 0 if it is not counted. */
+static size_t enter_address(rw_gateway *gateway, const char *address) {
+    if (!*address)
+        return 0;
+    size_t *count = rw_dict_get(&gateway->addresses, address);
+    if (!count) {
+        count = RW_NEW(size_t);
+        rw_dict_put(&gateway->addresses, address, count);
+    }
+    return ++*count;
+}
+
+static void leave_address(rw_gateway *gateway, const char *address) {
+    size_t *count = rw_dict_get(&gateway->addresses, address);
+    if (count && !--*count)
+        free(rw_dict_remove(&gateway->addresses, address));
+}
+
 void rw_client_opened(rw_gateway *gateway, rw_socket *socket) {
     rw_client *client = RW_NEW(rw_client);
     client->gateway = gateway;
@@ -52,17 +72,22 @@ void rw_client_opened(rw_gateway *gateway, rw_socket *socket) {
     socket->client = client;
     rw_map_put(&gateway->clients, client->id, client);
     gateway->counts.connects++;
+    size_t from_there = enter_address(gateway, socket->address);
 
     if (gateway->draining)
         rw_client_fail(client, RW_DISCONNECT_GOING_AWAY, "this gateway is stopping");
     else if ((int64_t)gateway->clients.count > gateway->settings->connections_max)
         rw_client_fail(client, RW_DISCONNECT_UNAVAILABLE, "this gateway has too many connections");
+    else if ((int64_t)from_there > gateway->settings->address_connections_max)
+        rw_client_fail(client, RW_DISCONNECT_ADDRESS_FULL, "your address has too many connections");
 }
 
 void rw_client_free(rw_client *client) {
     if (client->session)
         rw_session_free(client->session);
+    leave_address(client->gateway, client->socket->address);
     client->socket->client = NULL;
+    free(client->claims);
     free(client->name);
     free(client);
 }
@@ -124,7 +149,7 @@ void rw_client_fail(rw_client *client, rw_disconnect why, const char *message) {
     gateway->counts.disconnects[why]++;
     if (why != RW_DISCONNECT_GOING_AWAY)
         RW_LOG_INFO("client_closed", RW_TEXT("account", client->account.text),
-                    RW_TEXT("reason", disconnects[why].name), RW_TEXT("message", message));
+                    RW_TEXT("address", client->socket->address), RW_TEXT("reason", disconnects[why].name), RW_TEXT("message", message));
 
     rw_socket *socket = client->socket;
     if (why == RW_DISCONNECT_TOO_SLOW)

@@ -23,6 +23,8 @@ static void welcome(rw_client *client) {
     rw_gateway *gateway = client->gateway;
     RwClient__Welcome body = RW_CLIENT__WELCOME__INIT;
     body.version = PROTOCOL_VERSION;
+    /* A guest's token never expires, so an account that has a JWT gets none. */
+    if (!client->claims)
     body.token =
         rw_wire_field(rw_guest_token(&gateway->catalog.key, &client->account, &gateway->scratch));
     body.account = client->account.text;
@@ -32,16 +34,28 @@ static void welcome(rw_client *client) {
     rw_client_send(client, &frame);
 }
 
-static bool identify(rw_client *client, rw_bytes token) {
-    const rw_token_key *key = &client->gateway->catalog.key;
-    if (token.length)
-        return rw_guest_token_read(key, token, &client->account);
-    client->account = rw_account_create(key, client->id);
-    return true;
+/* Returns NULL, or else why the token is refused. */
+static const char *identify(rw_client *client, const RwClient__Hello *hello) {
+    rw_gateway *gateway = client->gateway;
+    const rw_token_key *key = &gateway->catalog.key;
+    if (hello->jwt.len) {
+        const char *claims = NULL;
+        const char *problem =
+            rw_jwt_read(&gateway->settings->jwt, rw_wire_bytes(hello->jwt),
+                        rw_port_utc_us(gateway->port), &client->account, &claims, &gateway->scratch);
+        client->claims = problem ? NULL : rw_strdup(claims);
+        return problem;
+    }
+    if (!hello->token.len)
+        client->account = rw_account_create(key, client->id);
+    else if (!rw_guest_token_read(key, rw_wire_bytes(hello->token), &client->account))
+        return "this server did not issue that token";
+    return NULL;
 }
 
 static void on_hello(rw_client *client, const RwClient__ClientFrame *frame) {
     const RwClient__Hello *hello = frame->hello;
+    const char *problem;
     if (client->name) {
         rw_client_refuse(client, RW_ERROR_CODE(WRONG_STATE), "you have said Hello already");
     } else if (hello->version < PROTOCOL_VERSION) {
@@ -50,8 +64,10 @@ static void on_hello(rw_client *client, const RwClient__ClientFrame *frame) {
         rw_client_fail(client, RW_DISCONNECT_BAD_HELLO, "a player's name " RW_NAME_RULE);
     } else if (!client->gateway->catalog.has_key) {
         rw_client_fail(client, RW_DISCONNECT_UNAVAILABLE, "this gateway is still starting");
-    } else if (!identify(client, rw_wire_bytes(hello->token))) {
-        rw_client_fail(client, RW_DISCONNECT_BAD_TOKEN, "this server did not issue that token");
+    } else if (!hello->jwt.len && !client->gateway->settings->allow_guests) {
+        rw_client_fail(client, RW_DISCONNECT_NO_GUESTS, "this server admits no guests: sign in with a JWT");
+    } else if ((problem = identify(client, hello))) {
+        rw_client_fail(client, RW_DISCONNECT_BAD_TOKEN, problem);
     } else {
         client->name = rw_strdup(rw_name_text(hello->name, &client->gateway->scratch));
         welcome(client);

@@ -42,6 +42,19 @@ rw_ticket rw_ticket_redeem(rw_ticket *ticket) {
     return held;
 }
 
+static void log_admission(const rw_gateway_settings *settings) {
+    if (settings->jwt.keys.count)
+        RW_LOG_INFO("jwt_accepted", RW_INT("keys", settings->jwt.keys.count),
+                    RW_TEXT("audience", settings->jwt.audience));
+    if (settings->allow_guests)
+        RW_LOG_INFO("guests_allowed",
+                    RW_TEXT("hint", "anyone who can reach this gateway can play without signing "
+                                    "in; see docs/security.md before going live"));
+    else if (!settings->jwt.keys.count)
+        RW_LOG_WARN("nobody_can_play",
+                    RW_TEXT("hint", "give --jwt-key-file and --jwt-audience, or --allow-guests"));
+}
+
 static void *create(rw_port *port, const void *settings) {
     rw_gateway *gateway = RW_NEW(rw_gateway);
     gateway->port = port;
@@ -52,6 +65,7 @@ static void *create(rw_port *port, const void *settings) {
     rw_catalog_open(&gateway->catalog, port, &gateway->settings->publications,
                     &gateway->settings->fresh_key);
     rw_admin_open(gateway);
+    log_admission(gateway->settings);
     return gateway;
 }
 

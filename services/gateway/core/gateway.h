@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "call/call.h"
 #include "core/catalog.h"
+#include "core/jwt.h"
 #include "core/socket.h"
 #include "web/assets.h"
 
@@ -14,7 +15,10 @@ typedef struct {
     /* Random. It signs tokens, unless Redis holds a key already. */
     rw_token_key fresh_key;
     rw_admin_settings admin;
+    rw_jwt_rules jwt;
+    bool allow_guests;
     int64_t connections_max; /* past it, a new client is closed with UNAVAILABLE */
+    int64_t address_connections_max; /* past it, with RATE_LIMITED */
     /* Optional. Called once, when the core starts to drain. */
     void (*stop_accepting)(void *user);
     /* Optional. Called once a client could play, and then with some summaries until one has come.
@@ -35,6 +39,8 @@ typedef enum {
     RW_DISCONNECT_BAD_HELLO,
     RW_DISCONNECT_VERSION,
     RW_DISCONNECT_BAD_TOKEN,
+    RW_DISCONNECT_NO_GUESTS,
+    RW_DISCONNECT_ADDRESS_FULL,
     RW_DISCONNECT_TIMEOUT,
     RW_DISCONNECT_RATE_LIMITED,
     RW_DISCONNECT_TOO_SLOW,
@@ -62,6 +68,7 @@ struct rw_gateway {
     rw_admin admin;
     rw_assets assets;
     rw_map clients, sessions;  /* by id */
+    rw_dict addresses; /* how many clients each has, as a size_t */
     rw_dict rooms;             /* by id: those that have a session here */
     rw_map clocks;             /* by room process: see rooms.c */
     RW_VEC(rw_room *) waiting; /* the rooms that have a batch due */

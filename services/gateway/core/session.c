@@ -31,6 +31,8 @@ rw_session *rw_session_create(rw_client *client) {
     session->attach.stamp_us = rw_port_utc_us(gateway->port);
     session->attach.account = client->account.text;
     session->attach.name = client->name;
+    if (client->claims)
+        session->attach.claims = client->claims;
 
     client->session = session;
     rw_map_put(&gateway->sessions, session->id, session);

@@ -4,7 +4,8 @@
 #include "base/bytes.h"
 
 enum {
-    RW_FRAME_BYTES_MAX = 64 << 10 /* from a client; a larger frame closes it */
+    RW_FRAME_BYTES_MAX = 64 << 10, /* from a client; a larger frame closes it */
+    RW_ADDRESS_BYTES = 46,
 };
 
 typedef enum {
@@ -38,6 +39,8 @@ struct rw_socket {
     /* What waits behind the message being written. Leaving that one out keeps a single large
      * snapshot from making its client look slow. */
     size_t backlog_bytes, backlog_frames;
+    /* What its client counts against, or empty for one that only the gateway's limit holds. */
+    char address[RW_ADDRESS_BYTES];
 };
 
 /* What a socket tells the core. */

@@ -8,7 +8,9 @@
 
 enum {
     SIGNATURE_BYTES = 32,
-    ACCOUNT_DIGITS = RW_ACCOUNT_BYTES - 1,
+    PREFIX_BYTES = sizeof RW_GUEST_PREFIX - 1,
+    GUEST_DIGITS = 24,
+    GUEST_BYTES = PREFIX_BYTES + GUEST_DIGITS,
     SEAT_BYTES = sizeof(uint64_t),
 };
 
@@ -23,7 +25,7 @@ static void sign(const rw_token_key *key, purpose use, const rw_account *account
     crypto_generichash_state state;
     crypto_generichash_init(&state, key->bytes, sizeof key->bytes, SIGNATURE_BYTES);
     crypto_generichash_update(&state, &(uint8_t){(uint8_t)use}, 1);
-    crypto_generichash_update(&state, (const uint8_t *)account->text, ACCOUNT_DIGITS);
+    crypto_generichash_update(&state, (const uint8_t *)account->text, strlen(account->text) + 1);
     crypto_generichash_update(&state, body.data, body.length);
     crypto_generichash_final(&state, signature, SIGNATURE_BYTES);
 }
@@ -36,26 +38,26 @@ static bool is_signed(const rw_token_key *key, purpose use, const rw_account *ac
 }
 
 rw_account rw_account_create(const rw_token_key *key, uint64_t unique) {
-    rw_account account = {0};
+    rw_account account = {RW_GUEST_PREFIX};
     uint8_t digest[SIGNATURE_BYTES];
     sign(key, PURPOSE_ACCOUNT, &account, (rw_bytes){(uint8_t *)&unique, sizeof unique}, digest);
-    sodium_bin2hex(account.text, sizeof account.text, digest, ACCOUNT_DIGITS / 2);
+    sodium_bin2hex(account.text + PREFIX_BYTES, GUEST_DIGITS + 1, digest, GUEST_DIGITS / 2);
     return account;
 }
 
 rw_bytes rw_guest_token(const rw_token_key *key, const rw_account *account, rw_arena *arena) {
-    uint8_t *token = rw_arena_alloc(arena, ACCOUNT_DIGITS + SIGNATURE_BYTES, 1);
-    memcpy(token, account->text, ACCOUNT_DIGITS);
-    sign(key, PURPOSE_GUEST, account, (rw_bytes){token, ACCOUNT_DIGITS}, token + ACCOUNT_DIGITS);
-    return (rw_bytes){token, ACCOUNT_DIGITS + SIGNATURE_BYTES};
+    uint8_t *token = rw_arena_alloc(arena, GUEST_BYTES + SIGNATURE_BYTES, 1);
+    memcpy(token, account->text, GUEST_BYTES);
+    sign(key, PURPOSE_GUEST, account, (rw_bytes){token, GUEST_BYTES}, token + GUEST_BYTES);
+    return (rw_bytes){token, GUEST_BYTES + SIGNATURE_BYTES};
 }
 
 bool rw_guest_token_read(const rw_token_key *key, rw_bytes token, rw_account *account) {
-    if (token.length != ACCOUNT_DIGITS + SIGNATURE_BYTES)
+    if (token.length != GUEST_BYTES + SIGNATURE_BYTES)
         return false;
     rw_account claimed = {0};
-    memcpy(claimed.text, token.data, ACCOUNT_DIGITS);
-    if (!is_signed(key, PURPOSE_GUEST, &claimed, (rw_bytes){token.data, ACCOUNT_DIGITS}))
+    memcpy(claimed.text, token.data, GUEST_BYTES);
+    if (!is_signed(key, PURPOSE_GUEST, &claimed, (rw_bytes){token.data, GUEST_BYTES}))
         return false;
     *account = claimed;
     return true;

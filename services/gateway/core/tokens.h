@@ -4,8 +4,11 @@
 #include "base/bytes.h"
 
 enum {
-    RW_ACCOUNT_BYTES = 25 /* 24 hex digits and a NUL */
+    RW_ACCOUNT_BYTES = 256 /* with its NUL */
 };
+
+/* Starts every guest's account, and no other. */
+#define RW_GUEST_PREFIX "guest~"
 
 typedef struct {
     uint8_t bytes[32];

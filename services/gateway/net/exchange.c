@@ -225,11 +225,22 @@ static void route(exchange *self) {
         rw_http_route(rw_runtime_enter(server->runtime), &self->request);
 }
 
+/* --allow-origin is for games' pages, and lets none of them near the admin API. */
+static bool is_foreign_admin_call(exchange *self) {
+    return strncmp(self->request.path, RW_ADMIN_PREFIX, strlen(RW_ADMIN_PREFIX)) == 0 &&
+           !rw_origin_allowed(header(self, WSI_TOKEN_ORIGIN), header(self, WSI_TOKEN_HOST),
+                              &(rw_text_list){0});
+}
+
 static int on_request(struct lws *wsi) {
     exchange *self = open_exchange(wsi);
     lws_set_opaque_user_data(wsi, self);
     long long body_bytes = strtoll(header(self, WSI_TOKEN_HTTP_CONTENT_LENGTH), NULL, 10);
-    if (body_bytes <= 0) {
+    if (is_foreign_admin_call(self)) {
+        RW_LOG_INFO("origin_refused", RW_TEXT("origin", header(self, WSI_TOKEN_ORIGIN)));
+        rw_admin_refuse(&self->request, 403, "foreign_origin",
+                        "only the gateway's own pages may call the admin API from a browser");
+    } else if (body_bytes <= 0) {
         route(self);
     } else if (rw_http_admit_body(rw_runtime_enter(rw_server_of(wsi)->runtime), &self->request,
                                   (uint64_t)body_bytes)) {

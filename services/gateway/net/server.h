@@ -1,5 +1,6 @@
 /* libwebsockets on the runtime's loop: HTTP and WebSockets on one port. */
 #pragma once
+#include "net/address.h"
 #include "net/listener.h"
 #include "runtime/runtime.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     int64_t port;
     bool share_port;
     rw_text_list origins; /* see origin.h */
+    rw_networks proxies; /* whose X-Forwarded-For is believed */
     const char *console;  /* see web/console.h */
 } rw_server_settings;
 

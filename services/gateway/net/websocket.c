@@ -156,12 +156,28 @@ static void on_piece(rw_websocket *websocket, rw_client *client, rw_bytes piece)
     }
 }
 
+static void find_address(rw_websocket *websocket) {
+    struct lws *wsi = websocket->wsi;
+    struct sockaddr_storage peer = {0};
+    socklen_t length = sizeof peer;
+    char ip[RW_ADDRESS_BYTES] = "";
+    if (getpeername(lws_get_socket_fd(wsi), (struct sockaddr *)&peer, &length) == 0)
+        uv_ip_name((struct sockaddr *)&peer, ip, sizeof ip);
+    int size = lws_hdr_total_length(wsi, WSI_TOKEN_X_FORWARDED_FOR) + 1;
+    char *forwarded = rw_alloc((size_t)size, 1);
+    if (lws_hdr_copy(wsi, forwarded, size, WSI_TOKEN_X_FORWARDED_FOR) < 0)
+        *forwarded = '\0';
+    rw_address_of(ip, forwarded, &websocket->server->settings->proxies, websocket->socket.address);
+    free(forwarded);
+}
+
 static int on_established(rw_websocket *websocket, struct lws *wsi) {
     *websocket =
         (rw_websocket){.socket.type = &socket_type, .server = rw_server_of(wsi), .wsi = wsi};
     rw_gateway *gateway = rw_runtime_enter(websocket->server->runtime);
     if (!gateway)
         return -1;
+    find_address(websocket);
     rw_client_opened(gateway, &websocket->socket);
     return 0;
 }

@@ -49,6 +49,7 @@ static void forget(rw_players *players, rw_player *player) {
     free_mail(&player->seat.mail);
     free(player->account);
     free(player->name);
+    free(player->claims);
     free(player);
 }
 

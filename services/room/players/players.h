@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     uint32_t number;
     char *account, *name;
+    char *claims; /* of the seat's JWT, as JSON; NULL for a guest, and with no seat */
     rw_seat seat;
     uint64_t last_durable;
     RW_VEC(rw_result) results; /* owned; of the durable commands up to `last_durable` */

@@ -143,6 +143,8 @@ static void bind_session(rw_players *players, rw_player *player, rw_peer gateway
     seat->wants_joined = true;
     free(player->name);
     player->name = rw_strdup(attach->name);
+    free(player->claims);
+    player->claims = *attach->claims ? rw_strdup(attach->claims) : NULL;
 }
 
 rw_refusal rw_players_attach(rw_players *players, rw_peer gateway, const RwBus__Attach *attach) {
@@ -184,6 +186,8 @@ void rw_players_unseat(rw_players *players, rw_player *player, RwClient__LeftRea
         players->rules->leaving(players, player, reason);
         rw_log_swap_context(before);
     }
+    free(player->claims);
+    player->claims = NULL;
     const rw_entity *entity = rw_world_find(&scene->world, seat->entity);
     if (entity && scene->pack->scripts)
         rw_news_retire(scene, entity);

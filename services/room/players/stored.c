@@ -30,6 +30,7 @@ static void save_player(const rw_scene *scene, const rw_player *player, RwStore_
     saved->number = player->number;
     saved->account = player->account;
     saved->name = player->name;
+    saved->claims = player->claims ? player->claims : "";
     saved->seat = player->seat.id ? save_seat(scene, &player->seat, arena) : NULL;
     saved->last_durable = player->last_durable;
     saved->results = rw_wire_array(&rw_client__reply__descriptor, player->results.count, arena);
@@ -83,6 +84,7 @@ static const char *load_player(rw_players *players, const RwStore__Player *saved
         return "a player has no number and account of their own";
     rw_player *player = rw_players_add(players, saved->number, saved->account);
     player->name = rw_strdup(saved->name);
+    player->claims = *saved->claims ? rw_strdup(saved->claims) : NULL;
     player->last_durable = saved->last_durable;
     if (saved->seat && saved->seat->id)
         load_seat(players, player, saved->seat);

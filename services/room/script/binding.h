@@ -50,6 +50,7 @@ struct rw_scripting {
     rw_value result;
     rw_arena arena;
     rw_buffer json;
+    struct json_t *claims; /* those last read, held here so that an error cannot leak them */
     RW_VEC(rw_found) found;
 };
 
@@ -137,6 +138,9 @@ extern const char *const rw_bind_entity_fields[], *const rw_bind_player_fields[]
 extern const luaL_Reg rw_bind_methods[];
 /* players.c: the __index of a player. */
 int rw_bind_index_player(lua_State *L);
+/* claims.c: a new table, which is empty for NULL or empty text. */
+void rw_bind_push_claims(lua_State *L, const char *claims);
+
 /* json.c: lent until the next call. */
 rw_bytes rw_bind_json(lua_State *L, int index);
 /* old.c: the argument of `migrate`. Both must outlive the hook. */

@@ -38,9 +38,11 @@ typedef struct {
 
 static void push_admission(lua_State *L, void *user) {
     const RwBus__Attach *attach = ((admission *)user)->attach;
-    lua_createtable(L, 0, 4);
+    lua_createtable(L, 0, 5);
     lua_pushstring(L, attach->account);
     lua_setfield(L, -2, "account");
+    rw_bind_push_claims(L, attach->claims);
+    lua_setfield(L, -2, "claims");
     lua_pushstring(L, attach->name);
     lua_setfield(L, -2, "name");
     lua_pushstring(L, *attach->team ? attach->team : NULL);

@@ -11,6 +11,7 @@ enum {
 typedef enum {
     FIELD_NUMBER,
     FIELD_ACCOUNT,
+    FIELD_CLAIMS,
     FIELD_NAME,
     FIELD_TEAM,
     FIELD_ENTITY,
@@ -21,7 +22,7 @@ typedef enum {
 } field;
 
 const char *const rw_bind_player_fields[FIELD_COUNT + 1] = {
-    "number", "account", "name", "team", "entity", "seated", "connected", "host",
+    "number", "account", "claims", "name", "team", "entity", "seated", "connected", "host",
 };
 
 int rw_bind_index_player(lua_State *L) {
@@ -36,6 +37,9 @@ int rw_bind_index_player(lua_State *L) {
         break;
     case FIELD_ACCOUNT:
         lua_pushstring(L, player->account);
+        break;
+    case FIELD_CLAIMS:
+        rw_bind_push_claims(L, player->claims);
         break;
     case FIELD_NAME:
         lua_pushstring(L, player->name);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <jansson.h>
 #include <inttypes.h>
 
 enum {
@@ -105,6 +106,7 @@ void rw_hooks_free(rw_scene *scene) {
     rw_arena_free(&s->lasting);
     rw_arena_free(&s->arena);
     rw_buffer_free(&s->json);
+    json_decref(s->claims);
     RW_FREE(s->found);
     free(s);
     scene->scripting = NULL;

@@ -93,7 +93,8 @@ class LocalStack(Stack):
             wanted = len(extras) + counts[service] - self.counts[service]
             assert wanted >= 0, "a local stack cannot go below the count that it started with"
             flags = self.service_flags()
-            flags += ["--port", self.port, "--games", self.games] if service == "gateway" else []
+            if service == "gateway":
+                flags += ["--port", self.port, "--games", self.games, "--allow-guests"]
             while len(extras) < wanted:
                 extras.append(Service(service, *flags, logs=self.logs, env=self._env))
             while len(extras) > wanted:

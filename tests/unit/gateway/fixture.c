@@ -52,7 +52,7 @@ void answer_sync(bool arena_listed) {
 void start(void) {
     ck_assert_int_ge(sodium_init(), 0);
     delay_us = 0;
-    settings = (rw_gateway_settings){.admin.token = FRESH_ADMIN_TOKEN, .connections_max = 100};
+    settings = (rw_gateway_settings){.admin.token = FRESH_ADMIN_TOKEN, .allow_guests = true, .connections_max = 100};
     rw_text_list games = {&(const char *){RW_SOURCE_DIR "/examples/arena"}, 1};
     ck_assert(rw_folders_load(&games, &(rw_text_list){0}, &settings.publications));
     fake = fake_port_create(RW_SERVICE_GATEWAY);

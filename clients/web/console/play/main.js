@@ -4,12 +4,14 @@ import { explain, inputById } from "../common/dom.js";
 import { randomName, saveAccount, takeAccount } from "./account.js";
 import { gatewayUrl, readAddress, writeAddress } from "./address.js";
 import { Game, requireWebGl } from "./game.js";
+import { askForJwt, currentJwt } from "./jwt.js";
 import { Lobby } from "./lobby.js";
 import { notice } from "./notices.js";
 
 /** @typedef {import("../../sdk/roomwire.js").JoinOptions} JoinOptions */
 
 const RETRY_MS = 1000;
+const NO_GUESTS = "Guests are turned off on this server. Paste a token from the game's own backend.";
 
 const account = takeAccount();
 const lobby = new Lobby((request) => go(request));
@@ -28,8 +30,8 @@ Object.assign(window, { roomwire: page });
 async function signIn() {
   for (;;) {
     try {
-      const client = await connect(gatewayUrl(), account);
-      account.token = client.token;
+      const client = await connect(gatewayUrl(), { ...account, jwt: currentJwt });
+      account.token = client.token || account.token;
       saveAccount(account);
       client.on("state", (state) => {
         if (client !== page.client) return;
@@ -40,6 +42,11 @@ async function signIn() {
       return client;
     } catch (error) {
       const { code } = /** @type {{code?: string}} */ (error);
+      if (code === "NO_GUESTS" || (code === "BAD_TOKEN" && currentJwt())) {
+        notice(null);
+        await askForJwt(code === "NO_GUESTS" ? NO_GUESTS : `Your token was refused. ${explain(error)}`);
+        continue;
+      }
       if (code === "BAD_TOKEN")
         delete account.token; // It is from a stack whose data is gone.
       else if (code === "INVALID") nameField.value = account.name = randomName();
@@ -53,7 +60,8 @@ async function signIn() {
 async function currentClient() {
   const name = nameField.value.replaceAll(/\p{Cc}/gu, " ").trim() || account.name;
   const old = page.client;
-  if (old && old.state !== "closed" && name === account.name) return old;
+  const sameJwt = !new URLSearchParams(location.hash.slice(1)).has("jwt");
+  if (old && old.state !== "closed" && name === account.name && sameJwt) return old;
   page.client = null;
   old?.close();
   nameField.value = account.name = name;
