@@ -67,7 +67,8 @@ static const char *read_proxies(process *self) {
     RW_EACH (text, self->proxies) {
         rw_network network;
         if (!rw_network_parse(*text, &network))
-            return rw_arena_format(&self->arena, "--trusted-proxy takes IP or IP/BITS, not '%s'", *text);
+            return rw_arena_format(&self->arena, "--trusted-proxy takes IP or IP/BITS, not '%s'",
+                                   *text);
         RW_PUSH(self->net.proxies, network);
     }
     return NULL;
@@ -101,7 +102,8 @@ static void close_frontend(rw_runtime *runtime, void *settings) {
 }
 
 int main(int argc, char **argv) {
-    process self = {.core = {.connections_max = 20000, .address_connections_max = 256}, .net = {.ip = "127.0.0.1", .port = 8080}};
+    process self = {.core = {.connections_max = 20000, .address_connections_max = 256},
+                    .net = {.ip = "127.0.0.1", .port = 8080}};
     self.net.console = rw_console_default(&self.arena);
     const rw_option options[] = {
         {"listen", RW_OPTION_TEXT, &self.net.ip, "IP", "the address that clients connect to"},

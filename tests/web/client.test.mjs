@@ -20,6 +20,20 @@ test("a bad address or token is named", async (t) => {
   await assert.rejects(gateway.connect(t), { code: "INVALID", message: "a bad name" });
 });
 
+test("each connection asks for a fresh JWT, and a failure to get one is tried again", async (t) => {
+  const gateway = new Gateway();
+  let asked = 0;
+  const jwt = async () => {
+    if (++asked === 2) throw new Error("the backend is away");
+    return `jwt-${asked}`;
+  };
+  const client = await gateway.connect(t, { jwt });
+  gateway.cut();
+  await until(() => gateway.sockets.length === 2 && client.state === "connected");
+  const presented = gateway.sockets.map(({ hello }) => new TextDecoder().decode(hello.jwt));
+  assert.deepEqual(presented, ["jwt-1", "jwt-3"]);
+});
+
 test("requests take turns, so that an error finds its own", async (t) => {
   const gateway = new Gateway();
   const client = await gateway.connect(t);

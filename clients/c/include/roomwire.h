@@ -235,7 +235,7 @@ typedef struct {
     uint32_t reconnect_ms;     /* how long to try after a loss; 0 is 5 minutes */
     uint32_t interpolation_ms; /* how far behind poses are; 0 is two of the room's flushes */
     double teleport_speed;     /* a faster move, in m/s, is drawn as a jump; 0 is 200 */
-    const char *jwt; /* from your backend; without one, the player is a guest */
+    const char *jwt;           /* from your backend; without one, the player is a guest */
 } roomwire_options;
 
 const char *roomwire_version(void);

@@ -369,7 +369,9 @@ class Client:
             raise DisconnectedError(f"cannot reach {self.url}: {cause!r}") from cause
         self.disconnected = self.last_error = None
         self._reader = asyncio.create_task(self._read(self._socket))
-        hello = wire.Hello(version=PROTOCOL_VERSION, token=self.token, name=self.name.encode(), jwt=jwt)
+        hello = wire.Hello(
+            version=PROTOCOL_VERSION, token=self.token, name=self.name.encode(), jwt=jwt
+        )
         sent_s = time.monotonic()
         try:
             welcome = (await self._ask(wire.ClientFrame(hello=hello), "welcome")).welcome

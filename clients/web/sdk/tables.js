@@ -5,7 +5,7 @@
 /** @typedef {"UNSPECIFIED" | "CONNECTED" | "AWAY" | "LEFT"} Presence */
 /** @typedef {"UNSPECIFIED" | "ASKED" | "KICKED" | "FINISHED" | "REPLACED" | "LOST"} LeftReason */
 /** @typedef {"UNSPECIFIED" | "DONE" | "REJECTED" | "OUT_OF_ORDER" | "UNKNOWN" | "BUSY"} Outcome */
-/** @typedef {"UNSPECIFIED" | "MALFORMED" | "TOO_LARGE" | "VERSION" | "BAD_TOKEN" | "WRONG_STATE" | "INVALID" | "NO_GAME" | "NO_ROOM" | "ROOM_EXISTS" | "ROOM_FULL" | "ROOM_LOCKED" | "NO_SEAT" | "FORBIDDEN" | "UNAVAILABLE" | "QUARANTINED" | "TOO_SLOW" | "RATE_LIMITED" | "TIMEOUT" | "GOING_AWAY"} ErrorCode */
+/** @typedef {"UNSPECIFIED" | "MALFORMED" | "TOO_LARGE" | "VERSION" | "BAD_TOKEN" | "WRONG_STATE" | "INVALID" | "NO_GAME" | "NO_ROOM" | "ROOM_EXISTS" | "ROOM_FULL" | "ROOM_LOCKED" | "NO_SEAT" | "FORBIDDEN" | "UNAVAILABLE" | "QUARANTINED" | "TOO_SLOW" | "RATE_LIMITED" | "TIMEOUT" | "GOING_AWAY" | "NO_GUESTS"} ErrorCode */
 /**
  * @typedef {object} Vec3
  * @property {number} x
@@ -205,6 +205,7 @@
  * @property {Array<string>} features
  * @property {Uint8Array} token
  * @property {Uint8Array} name
+ * @property {Uint8Array} jwt
  */
 /**
  * @typedef {object} Welcome
@@ -425,7 +426,7 @@ export const enums = {
   Presence: ["UNSPECIFIED", "CONNECTED", "AWAY", "LEFT"],
   LeftReason: ["UNSPECIFIED", "ASKED", "KICKED", "FINISHED", "REPLACED", "LOST"],
   Outcome: ["UNSPECIFIED", "DONE", "REJECTED", "OUT_OF_ORDER", "UNKNOWN", "BUSY"],
-  ErrorCode: ["UNSPECIFIED", "MALFORMED", "TOO_LARGE", "VERSION", "BAD_TOKEN", "WRONG_STATE", "INVALID", "NO_GAME", "NO_ROOM", "ROOM_EXISTS", "ROOM_FULL", "ROOM_LOCKED", "NO_SEAT", "FORBIDDEN", "UNAVAILABLE", "QUARANTINED", "TOO_SLOW", "RATE_LIMITED", "TIMEOUT", "GOING_AWAY"],
+  ErrorCode: ["UNSPECIFIED", "MALFORMED", "TOO_LARGE", "VERSION", "BAD_TOKEN", "WRONG_STATE", "INVALID", "NO_GAME", "NO_ROOM", "ROOM_EXISTS", "ROOM_FULL", "ROOM_LOCKED", "NO_SEAT", "FORBIDDEN", "UNAVAILABLE", "QUARANTINED", "TOO_SLOW", "RATE_LIMITED", "TIMEOUT", "GOING_AWAY", "NO_GUESTS"],
 };
 
 /** @typedef {[number: number, name: string, type: string, label: string]} Field */
@@ -604,6 +605,7 @@ export const messages = {
     [2, "features", "string", "repeated"],
     [3, "token", "bytes", "plain"],
     [4, "name", "bytes", "plain"],
+    [5, "jwt", "bytes", "plain"],
   ],
   Welcome: [
     [1, "version", "uint32", "plain"],

@@ -23,7 +23,8 @@ void rw_admin_open(rw_gateway *gateway) {
     gateway->admin.digest = rw_digest_create();
     snprintf(gateway->admin.token, sizeof gateway->admin.token, "%s", settings->token);
     RW_LOG_INFO("admin_api", RW_TEXT("path", RW_ADMIN_PREFIX "v1/"),
-                RW_TEXT("hint", "the API and the pages /console/ops/ and /console/wiring/ ask for the admin token. `roomwire admin-token` prints it; under Compose, "
+                RW_TEXT("hint", "the API and the pages /console/ops/ and /console/wiring/ ask for "
+                                "the admin token. `roomwire admin-token` prints it; under Compose, "
                                 "`docker compose exec gateway roomwire admin-token`"));
     if (settings->test_clock)
         RW_LOG_WARN("test_clock_on",

@@ -32,7 +32,8 @@ static const struct {
     [RW_DISCONNECT_VERSION] = {"version", RW_ERROR_CODE(VERSION), RW_CLOSE_POLICY},
     [RW_DISCONNECT_BAD_TOKEN] = {"bad_token", RW_ERROR_CODE(BAD_TOKEN), RW_CLOSE_POLICY},
     [RW_DISCONNECT_NO_GUESTS] = {"no_guests", RW_ERROR_CODE(NO_GUESTS), RW_CLOSE_POLICY},
-    [RW_DISCONNECT_ADDRESS_FULL] = {"address_full", RW_ERROR_CODE(RATE_LIMITED), RW_CLOSE_TRY_LATER},
+    [RW_DISCONNECT_ADDRESS_FULL] = {"address_full", RW_ERROR_CODE(RATE_LIMITED),
+                                    RW_CLOSE_TRY_LATER},
     [RW_DISCONNECT_TIMEOUT] = {"timeout", RW_ERROR_CODE(TIMEOUT), RW_CLOSE_POLICY},
     [RW_DISCONNECT_RATE_LIMITED] = {"rate_limited", RW_ERROR_CODE(RATE_LIMITED), RW_CLOSE_POLICY},
     [RW_DISCONNECT_TOO_SLOW] = {"too_slow", RW_ERROR_CODE(TOO_SLOW), RW_CLOSE_POLICY},
@@ -149,7 +150,8 @@ void rw_client_fail(rw_client *client, rw_disconnect why, const char *message) {
     gateway->counts.disconnects[why]++;
     if (why != RW_DISCONNECT_GOING_AWAY)
         RW_LOG_INFO("client_closed", RW_TEXT("account", client->account.text),
-                    RW_TEXT("address", client->socket->address), RW_TEXT("reason", disconnects[why].name), RW_TEXT("message", message));
+                    RW_TEXT("address", client->socket->address),
+                    RW_TEXT("reason", disconnects[why].name), RW_TEXT("message", message));
 
     rw_socket *socket = client->socket;
     if (why == RW_DISCONNECT_TOO_SLOW)

@@ -13,7 +13,7 @@ struct rw_client {
     uint64_t id;
     rw_account account;
     char *name;          /* NULL until its Hello */
-    char *claims; /* those of its JWT, as JSON; NULL for a guest */
+    char *claims;        /* those of its JWT, as JSON; NULL for a guest */
     rw_session *session; /* NULL unless it is in a room, or joining one */
     /* Nothing more is sent or heard. The client lives on until its socket has closed, so a send
      * that finds it too slow frees nothing under its caller. */

@@ -25,8 +25,8 @@ static void welcome(rw_client *client) {
     body.version = PROTOCOL_VERSION;
     /* A guest's token never expires, so an account that has a JWT gets none. */
     if (!client->claims)
-    body.token =
-        rw_wire_field(rw_guest_token(&gateway->catalog.key, &client->account, &gateway->scratch));
+        body.token = rw_wire_field(
+            rw_guest_token(&gateway->catalog.key, &client->account, &gateway->scratch));
     body.account = client->account.text;
     body.server_time_us = server_time_us(client);
     RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
@@ -40,9 +40,9 @@ static const char *identify(rw_client *client, const RwClient__Hello *hello) {
     const rw_token_key *key = &gateway->catalog.key;
     if (hello->jwt.len) {
         const char *claims = NULL;
-        const char *problem =
-            rw_jwt_read(&gateway->settings->jwt, rw_wire_bytes(hello->jwt),
-                        rw_port_utc_us(gateway->port), &client->account, &claims, &gateway->scratch);
+        const char *problem = rw_jwt_read(&gateway->settings->jwt, rw_wire_bytes(hello->jwt),
+                                          rw_port_utc_us(gateway->port), &client->account, &claims,
+                                          &gateway->scratch);
         client->claims = problem ? NULL : rw_strdup(claims);
         return problem;
     }
@@ -65,7 +65,8 @@ static void on_hello(rw_client *client, const RwClient__ClientFrame *frame) {
     } else if (!client->gateway->catalog.has_key) {
         rw_client_fail(client, RW_DISCONNECT_UNAVAILABLE, "this gateway is still starting");
     } else if (!hello->jwt.len && !client->gateway->settings->allow_guests) {
-        rw_client_fail(client, RW_DISCONNECT_NO_GUESTS, "this server admits no guests: sign in with a JWT");
+        rw_client_fail(client, RW_DISCONNECT_NO_GUESTS,
+                       "this server admits no guests: sign in with a JWT");
     } else if ((problem = identify(client, hello))) {
         rw_client_fail(client, RW_DISCONNECT_BAD_TOKEN, problem);
     } else {

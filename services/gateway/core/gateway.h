@@ -17,7 +17,7 @@ typedef struct {
     rw_admin_settings admin;
     rw_jwt_rules jwt;
     bool allow_guests;
-    int64_t connections_max; /* past it, a new client is closed with UNAVAILABLE */
+    int64_t connections_max;         /* past it, a new client is closed with UNAVAILABLE */
     int64_t address_connections_max; /* past it, with RATE_LIMITED */
     /* Optional. Called once, when the core starts to drain. */
     void (*stop_accepting)(void *user);
@@ -68,7 +68,7 @@ struct rw_gateway {
     rw_admin admin;
     rw_assets assets;
     rw_map clients, sessions;  /* by id */
-    rw_dict addresses; /* how many clients each has, as a size_t */
+    rw_dict addresses;         /* how many clients each has, as a size_t */
     rw_dict rooms;             /* by id: those that have a session here */
     rw_map clocks;             /* by room process: see rooms.c */
     RW_VEC(rw_room *) waiting; /* the rooms that have a batch due */

@@ -7,6 +7,7 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     LEEWAY_SECONDS = 30, /* for a backend whose clock is not quite this one */
@@ -60,6 +61,10 @@ static const char *check_signature(const rw_jwt_rules *rules, const char *token,
         return "the JWT is not signed";
     if (json_object_get(header, "crit"))
         return "the JWT's header has \"crit\", and this server knows no extensions";
+    /* libjwt refuses any other type, and would make it look like a wrong signature. */
+    const char *type = json_string_value(json_object_get(header, "typ"));
+    if (type && strcasecmp(type, "JWT") != 0)
+        return "the JWT's \"typ\" must be \"JWT\", or be left out";
     const char *problem = "this server has no key for the JWT's algorithm";
     RW_EACH (key, rules->keys) {
         if (!is_text(algorithm, key->algorithm))

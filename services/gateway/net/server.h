@@ -11,7 +11,7 @@ typedef struct {
     int64_t port;
     bool share_port;
     rw_text_list origins; /* see origin.h */
-    rw_networks proxies; /* whose X-Forwarded-For is believed */
+    rw_networks proxies;  /* whose X-Forwarded-For is believed */
     const char *console;  /* see web/console.h */
 } rw_server_settings;
 

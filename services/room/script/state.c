@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 
-#include <jansson.h>
 #include <inttypes.h>
+#include <jansson.h>
 
 enum {
     REST_MS = 1000,

@@ -133,6 +133,16 @@ TEST(a_server_that_drops_every_welcomed_client_is_tried_ever_more_slowly) {
     end();
 }
 
+TEST(a_reconnection_presents_the_newest_jwt) {
+    begin();
+    roomwire_set_jwt(client, "a.b.c");
+    rw_session_lost(client, "cut");
+    pass_ms(1000);
+    rw_session_opened(client);
+    ck_assert(rw_bytes_equal(rw_wire_bytes(last_sent->hello->jwt), rw_bytes_of_text("a.b.c")));
+    end();
+}
+
 TEST(errors_answer_a_request_or_reconnect_or_close) {
     begin();
     ck_assert(!roomwire_list_games(client));

@@ -5,6 +5,7 @@
 #include "folders.h"
 
 #include <sodium.h>
+#include <stdio.h>
 
 #define KEY_IN_REDIS "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff"
 
@@ -52,7 +53,8 @@ void answer_sync(bool arena_listed) {
 void start(void) {
     ck_assert_int_ge(sodium_init(), 0);
     delay_us = 0;
-    settings = (rw_gateway_settings){.admin.token = FRESH_ADMIN_TOKEN, .allow_guests = true, .connections_max = 100};
+    settings = (rw_gateway_settings){
+        .admin.token = FRESH_ADMIN_TOKEN, .allow_guests = true, .connections_max = 100};
     rw_text_list games = {&(const char *){RW_SOURCE_DIR "/examples/arena"}, 1};
     ck_assert(rw_folders_load(&games, &(rw_text_list){0}, &settings.publications));
     fake = fake_port_create(RW_SERVICE_GATEWAY);
@@ -91,9 +93,14 @@ void advance(int64_t duration_us) {
 }
 
 fake_socket *open_socket(void) {
+    return open_socket_from("");
+}
+
+fake_socket *open_socket_from(const char *address) {
     static const rw_socket_type type = {socket_send, socket_ping, socket_discard, socket_close};
     fake_socket *socket = RW_NEW(fake_socket);
     socket->socket.type = &type;
+    snprintf(socket->socket.address, sizeof socket->socket.address, "%s", address);
     RW_PUSH(sockets, socket);
     rw_client_opened(gateway, &socket->socket);
     return socket;

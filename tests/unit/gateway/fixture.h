@@ -64,6 +64,7 @@ void answer_sync(bool arena_listed);
 void advance(int64_t duration_us);
 
 fake_socket *open_socket(void);
+fake_socket *open_socket_from(const char *address);
 /* Has said Hello. */
 fake_socket *guest(void);
 /* Is in this room of the arena, which ROOM_A runs in epoch 1. */

@@ -13,6 +13,7 @@ ERROR_CODE_GOING_AWAY: ErrorCode
 ERROR_CODE_INVALID: ErrorCode
 ERROR_CODE_MALFORMED: ErrorCode
 ERROR_CODE_NO_GAME: ErrorCode
+ERROR_CODE_NO_GUESTS: ErrorCode
 ERROR_CODE_NO_ROOM: ErrorCode
 ERROR_CODE_NO_SEAT: ErrorCode
 ERROR_CODE_QUARANTINED: ErrorCode
@@ -209,16 +210,18 @@ class GameList(_message.Message):
     def __init__(self, games: _Optional[_Iterable[_Union[_schema_pb2.Game, _Mapping]]] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ["features", "name", "token", "version"]
+    __slots__ = ["features", "jwt", "name", "token", "version"]
     FEATURES_FIELD_NUMBER: _ClassVar[int]
+    JWT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     TOKEN_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     features: _containers.RepeatedScalarFieldContainer[str]
+    jwt: bytes
     name: bytes
     token: bytes
     version: int
-    def __init__(self, version: _Optional[int] = ..., features: _Optional[_Iterable[str]] = ..., token: _Optional[bytes] = ..., name: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, version: _Optional[int] = ..., features: _Optional[_Iterable[str]] = ..., token: _Optional[bytes] = ..., name: _Optional[bytes] = ..., jwt: _Optional[bytes] = ...) -> None: ...
 
 class Input(_message.Message):
     __slots__ = ["sequence", "values"]

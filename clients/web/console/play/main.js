@@ -11,7 +11,8 @@ import { notice } from "./notices.js";
 /** @typedef {import("../../sdk/roomwire.js").JoinOptions} JoinOptions */
 
 const RETRY_MS = 1000;
-const NO_GUESTS = "Guests are turned off on this server. Paste a token from the game's own backend.";
+const NO_GUESTS =
+  "Guests are turned off on this server. Paste a token from the game's own backend.";
 
 const account = takeAccount();
 const lobby = new Lobby((request) => go(request));
@@ -44,7 +45,9 @@ async function signIn() {
       const { code } = /** @type {{code?: string}} */ (error);
       if (code === "NO_GUESTS" || (code === "BAD_TOKEN" && currentJwt())) {
         notice(null);
-        await askForJwt(code === "NO_GUESTS" ? NO_GUESTS : `Your token was refused. ${explain(error)}`);
+        await askForJwt(
+          code === "NO_GUESTS" ? NO_GUESTS : `Your token was refused. ${explain(error)}`,
+        );
         continue;
       }
       if (code === "BAD_TOKEN")

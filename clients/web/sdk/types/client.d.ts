@@ -16,7 +16,7 @@ export class Client extends Emitter<{
     state: State;
     /** Why the state is not "connected". @type {RoomwireError | null} */
     error: RoomwireError | null;
-    /** Keep it, to be the same account later. It is as secret as a password. */
+    /** A guest's. Keep it, to be the same account later. It is as secret as a password. */
     token: string;
     account: string;
     /** @type {Room | null} */
@@ -55,7 +55,12 @@ export type ConnectOptions = {
      */
     name?: string | undefined;
     /**
-     * An earlier client's `token`, to be the same account.
+     * From your backend. A function is
+     * asked for a fresh one before each connection. Without one, the player is a guest.
+     */
+    jwt?: string | (() => string | Promise<string>) | undefined;
+    /**
+     * An earlier guest's `token`, to be the same account.
      */
     token?: string | null | undefined;
     /**

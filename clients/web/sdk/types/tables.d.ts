@@ -3,7 +3,7 @@
 /** @typedef {"UNSPECIFIED" | "CONNECTED" | "AWAY" | "LEFT"} Presence */
 /** @typedef {"UNSPECIFIED" | "ASKED" | "KICKED" | "FINISHED" | "REPLACED" | "LOST"} LeftReason */
 /** @typedef {"UNSPECIFIED" | "DONE" | "REJECTED" | "OUT_OF_ORDER" | "UNKNOWN" | "BUSY"} Outcome */
-/** @typedef {"UNSPECIFIED" | "MALFORMED" | "TOO_LARGE" | "VERSION" | "BAD_TOKEN" | "WRONG_STATE" | "INVALID" | "NO_GAME" | "NO_ROOM" | "ROOM_EXISTS" | "ROOM_FULL" | "ROOM_LOCKED" | "NO_SEAT" | "FORBIDDEN" | "UNAVAILABLE" | "QUARANTINED" | "TOO_SLOW" | "RATE_LIMITED" | "TIMEOUT" | "GOING_AWAY"} ErrorCode */
+/** @typedef {"UNSPECIFIED" | "MALFORMED" | "TOO_LARGE" | "VERSION" | "BAD_TOKEN" | "WRONG_STATE" | "INVALID" | "NO_GAME" | "NO_ROOM" | "ROOM_EXISTS" | "ROOM_FULL" | "ROOM_LOCKED" | "NO_SEAT" | "FORBIDDEN" | "UNAVAILABLE" | "QUARANTINED" | "TOO_SLOW" | "RATE_LIMITED" | "TIMEOUT" | "GOING_AWAY" | "NO_GUESTS"} ErrorCode */
 /**
  * @typedef {object} Vec3
  * @property {number} x
@@ -203,6 +203,7 @@
  * @property {Array<string>} features
  * @property {Uint8Array} token
  * @property {Uint8Array} name
+ * @property {Uint8Array} jwt
  */
 /**
  * @typedef {object} Welcome
@@ -425,7 +426,7 @@ export type JoinMode = "UNSPECIFIED" | "EXISTING" | "CREATE" | "QUICK" | "INVITE
 export type Presence = "UNSPECIFIED" | "CONNECTED" | "AWAY" | "LEFT";
 export type LeftReason = "UNSPECIFIED" | "ASKED" | "KICKED" | "FINISHED" | "REPLACED" | "LOST";
 export type Outcome = "UNSPECIFIED" | "DONE" | "REJECTED" | "OUT_OF_ORDER" | "UNKNOWN" | "BUSY";
-export type ErrorCode = "UNSPECIFIED" | "MALFORMED" | "TOO_LARGE" | "VERSION" | "BAD_TOKEN" | "WRONG_STATE" | "INVALID" | "NO_GAME" | "NO_ROOM" | "ROOM_EXISTS" | "ROOM_FULL" | "ROOM_LOCKED" | "NO_SEAT" | "FORBIDDEN" | "UNAVAILABLE" | "QUARANTINED" | "TOO_SLOW" | "RATE_LIMITED" | "TIMEOUT" | "GOING_AWAY";
+export type ErrorCode = "UNSPECIFIED" | "MALFORMED" | "TOO_LARGE" | "VERSION" | "BAD_TOKEN" | "WRONG_STATE" | "INVALID" | "NO_GAME" | "NO_ROOM" | "ROOM_EXISTS" | "ROOM_FULL" | "ROOM_LOCKED" | "NO_SEAT" | "FORBIDDEN" | "UNAVAILABLE" | "QUARANTINED" | "TOO_SLOW" | "RATE_LIMITED" | "TIMEOUT" | "GOING_AWAY" | "NO_GUESTS";
 export type Vec3 = {
     x: number;
     y: number;
@@ -599,6 +600,7 @@ export type Hello = {
     features: Array<string>;
     token: Uint8Array;
     name: Uint8Array;
+    jwt: Uint8Array;
 };
 export type Welcome = {
     version: number;
