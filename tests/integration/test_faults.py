@@ -302,6 +302,20 @@ async def test_every_service_is_scaled_up_and_down_while_bots_play(stack, connec
     assert counts(late, "disconnects") == counts(late, "resumes")
 
 
+@pytest.mark.only("local")
+async def test_a_rolling_restart_loses_no_durable_effect_and_no_seat(stack, connect, room_name):
+    old = [each for service in SERVICES for each in await stack.instances(service)]
+    async with bots_playing(stack, room_name) as reports:
+        for instance in old:
+            await stack.terminate(instance)
+            await stack.settled()
+        await every_service_works(stack, connect, room_name)
+
+    assert not {each.id for each in old} & set(await stack.redis("HKEYS", "rw:members"))
+    assert counts(reports, "disconnects") == counts(reports, "resumes") == [BOTS_PER_GAME] * 2
+    assert min(counts(reports, "epochs")) >= BOTS_PER_GAME
+
+
 async def test_the_players_of_a_lost_gateway_resume_and_the_others_stay(stack, connect, room_name):
     (doomed,) = await stack.instances("gateway")
     witness = await connect(stack)

@@ -35,6 +35,7 @@ end
 local renewed_ms = tonumber(redis.call('HGET', CLOCK, 'renewed_ms')) or 0
 local was_silent = math.abs(now - renewed_ms) > SILENCE_MS
 redis.call('HSET', CLOCK, 'renewed_ms', digits(now))
+if not stored_layout then redis.call('SET', LAYOUT, LAYOUT_VERSION) end
 
 -- An incarnation is the time at which the lease was taken, so one that is taken again differs.
 local own = { service = args[2], address = args[3], draining = args[4] == '1',

@@ -140,7 +140,7 @@ redis.call('PERSIST', pack_key(hash))
 for i = 8, #args, 2 do
   local room = game .. '/' .. args[i]
   if redis.call('EXISTS', room_key(room)) == 0 then
-    redis.call('HSET', room_key(room), 'spec', args[i + 1], 'state', 'hibernating')
+    redis.call('HSET', room_key(room), 'spec', args[i + 1], 'state', 'hibernating', 'unused', 1)
     redis.call('ZADD', DEADLINES, 0, room)
   end
 end

@@ -4,6 +4,7 @@
 local MEMBERS = 'rw:members'
 local CLOCK = 'rw:clock'
 local EPOCH = 'rw:epoch'
+local RESTORED_EPOCH = 'rw:restored_epoch'
 local GAMES = 'rw:games'
 local SECRETS = 'rw:secrets'
 local OWNERS = 'rw:owners'
@@ -39,3 +40,11 @@ local function skipped_ms() return tonumber(redis.call('HGET', CLOCK, 'skipped_m
 
 -- Only the lease script ends leases, so a member that is listed counts as alive.
 local function alive(instance) return redis.call('HEXISTS', MEMBERS, instance) == 1 end
+
+-- The version of this layout of keys. No script reads or writes a later one.
+local LAYOUT, LAYOUT_VERSION = 'rw:layout', 1
+local stored_layout = redis.call('GET', LAYOUT)
+if stored_layout and (tonumber(stored_layout) or math.huge) > LAYOUT_VERSION then
+  return redis.error_reply('LAYOUT the data in Redis needs a newer Roomwire: it is in layout ' ..
+    (tonumber(stored_layout) or 'unknown') .. ', and this version reads up to ' .. LAYOUT_VERSION)
+end

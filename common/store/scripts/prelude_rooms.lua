@@ -11,6 +11,14 @@ local function disown(room)
   redis.call('HDEL', room_key(room), 'owner')
 end
 
+-- Nobody holds a lease as "nobody", so the next sweep finds the room.
+local function hand_over(room)
+  disown(room)
+  redis.call('HSET', room_key(room), 'state', 'moving')
+  redis.call('SADD', owned_key(NOBODY), room)
+  redis.call('SADD', OWNERS, NOBODY)
+end
+
 -- Nobody runs or lists the room any more. Its checkpoint stays.
 local function quarantine(room, reason)
   local game, name = split_room(room)

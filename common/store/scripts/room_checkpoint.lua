@@ -1,7 +1,8 @@
 #!lua
 -- Writes a checkpoint, unless a later (epoch, number) has been seen.
 -- (room, epoch, number, then, pack, checkpoint, listing, "proven" or "", earliest UTC deadline or "",
---  the use of its pools, "SERIAL:reason" if it could not migrate to that version or else "")
+--  the use of its pools, "SERIAL:reason" if it could not migrate to that version or else "",
+--  "used" if a player, a backend or another room has reached it or else "")
 --   -> "saved" | "stale" (a later number) | "fenced" (a later epoch, or the room is gone)
 -- `then` is "run", "sleep" (hibernate) or "hand_over". Sending the same write again is harmless.
 local room, epoch, number, after = args[1], args[2], tonumber(args[3]), args[4]
@@ -24,6 +25,7 @@ redis.call('HSET', key, 'number', args[3], 'pack', args[5], 'checkpoint', args[6
   'saved_ms', digits(now_ms()))
 redis.call('HSET', rooms_key(game), name, args[7])
 settle_grants(room, epoch, args[10])
+if args[12] == 'used' then redis.call('HDEL', key, 'unused') end
 if args[8] ~= '' or after ~= 'run' then redis.call('HSET', key, 'failures', 0) end
 
 if after == 'sleep' then
@@ -31,10 +33,6 @@ if after == 'sleep' then
   redis.call('HSET', key, 'state', 'hibernating')
   if args[9] ~= '' then redis.call('ZADD', DEADLINES, args[9], room) end
 elseif after == 'hand_over' then
-  -- Nobody holds a lease as "nobody", so the next sweep finds the room.
-  disown(room)
-  redis.call('HSET', key, 'state', 'moving')
-  redis.call('SADD', owned_key(NOBODY), room)
-  redis.call('SADD', OWNERS, NOBODY)
+  hand_over(room)
 end
 return 'saved'

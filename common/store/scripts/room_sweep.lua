@@ -1,5 +1,6 @@
 #!lua flags=no-writes
--- Finds rooms whose owner has no lease. () -> {room, ...}, a bounded number at a time
+-- Finds rooms whose owner has no lease, a bounded number at a time.
+-- () -> {room, ..., and if a backup has been restored, the epoch below which no room is owned}
 local ROOMS_MAX = 2000
 local rooms = {}
 for _, owner in ipairs(redis.call('SMEMBERS', OWNERS)) do
@@ -10,4 +11,5 @@ for _, owner in ipairs(redis.call('SMEMBERS', OWNERS)) do
   end
 end
 table.sort(rooms)
+rooms[#rooms + 1] = tonumber(redis.call('GET', RESTORED_EPOCH) or '')
 return rooms

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "core/quick.h"
+#include "store/full.h"
 #include "wire/wire.h"
 
 /* A first claim waits for Redis's disk and for the pack, so the default would resend too soon. */
@@ -38,14 +39,19 @@ static void on_accepted(rw_session *session, rw_peer from, uint64_t epoch) {
         rw_attach_follow(room);
 }
 
+/* Redis stays full until somebody acts, so a newcomer is told at once. */
+static bool is_passing(const rw_session *session, const RwClient__Error *error) {
+    return error->code == RW_ERROR_CODE(UNAVAILABLE) &&
+           (session->attach.again || strcmp(error->message, RW_STORE_FULL) != 0);
+}
+
 static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) {
     rw_session *session = user;
     rw_gateway *gateway = session->gateway;
     session->call = 0;
     const RwBus__RoomAnswer *answer =
         rw_wire_decode(&rw_bus__room_answer__descriptor, payload, &gateway->scratch);
-    if (!answer || answer->owner ||
-        (answer->error && answer->error->code == RW_ERROR_CODE(UNAVAILABLE))) {
+    if (!answer || answer->owner || (answer->error && is_passing(session, answer->error))) {
         /* Two processes may name each other for a while, hence the growing pause. */
         session->asked = 0;
         session->redirect = answer && answer->owner

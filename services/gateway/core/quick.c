@@ -3,6 +3,7 @@
 #include "base/assert.h"
 #include "core/attach.h"
 #include "core/checks.h"
+#include "store/full.h"
 #include "store/scripts.h"
 #include "wire/wire.h"
 
@@ -31,7 +32,9 @@ static void on_matched(void *user, const rw_reply *reply) {
     rw_session *session = rw_map_get(&ticket.gateway->sessions, ticket.id);
     const char *room = rw_reply_text(rw_reply_at(reply, 0));
     if (reply->kind != RW_REPLY_ARRAY) {
-        if (session)
+        if (session && rw_store_full(reply))
+            rw_session_refuse(session, RW_ERROR_CODE(UNAVAILABLE), RW_STORE_FULL);
+        else if (session)
             rw_session_back_off(session);
         return;
     }

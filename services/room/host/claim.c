@@ -2,6 +2,7 @@
 #include "host/hosted.h"
 
 #include "base/assert.h"
+#include "store/full.h"
 #include "store/scripts.h"
 #include "wire/wire.h"
 
@@ -145,6 +146,8 @@ static void claimed(void *user, const rw_reply *reply) {
         RW_LOG_WARN("room_refused", RW_TEXT("room", hosted->id),
                     RW_TEXT("reason", rw_reply_text(detail)));
         refuse(hosted, ERROR(QUARANTINED), "that room is in quarantine");
+    } else if (rw_store_full(reply)) {
+        refuse(hosted, ERROR(UNAVAILABLE), RW_STORE_FULL);
     } else {
         /* The claim may have been made though its reply was lost, so it cannot be left at that. */
         hosted->suspect |= strcmp(verdict, "suspect") == 0;
@@ -197,6 +200,15 @@ rw_hosted *rw_host_open(rw_host *host, const char *id, rw_bytes create) {
     return hosted;
 }
 
+/* A restore has replaced these rooms. One in which nothing changes would never write, and so never
+ * find that it is fenced. */
+static void doubt_rooms_before(rw_host *host, uint64_t epoch) {
+    rw_hosted *hosted;
+    for (rw_dict cursor = host->rooms; (hosted = rw_dict_next(&cursor));)
+        if (hosted->room && hosted->epoch < epoch)
+            hosted->room->scene.urgent = true;
+}
+
 /* Every room process sweeps, and each takes the rooms that hash to it. */
 static void swept(void *user, const rw_reply *reply) {
     rw_host *host = user;
@@ -204,6 +216,10 @@ static void swept(void *user, const rw_reply *reply) {
     host->sweeping = false;
     for (size_t i = 0; reply->kind == RW_REPLY_ARRAY && i < reply->count; i++) {
         const rw_reply *id = &reply->items[i];
+        if (id->kind == RW_REPLY_INTEGER) {
+            doubt_rooms_before(host, (uint64_t)id->integer);
+            continue;
+        }
         if (rw_port_pick(port, RW_SERVICE_ROOM, rw_bytes_hash(id->text)) == port->self)
             rw_host_open(host, rw_reply_text(id), (rw_bytes){0});
         host->next_sweep_us = RW_MIN(host->next_sweep_us, port->now_us + RW_RETRY_US);

@@ -34,6 +34,13 @@ static int64_t wake_ms_of(const rw_scene *scene) {
     return RW_MIN(rw_jobs_earliest_utc_ms(scene), rw_outbox_wake_ms(scene));
 }
 
+/* Whether anything from outside has reached it, so that a restore must not discard it unasked. */
+static bool is_used(const rw_room *room) {
+    const rw_ledger *ledger = &room->scene.ledger;
+    return room->players.seated.count || rw_dict_count(&ledger->senders) ||
+           rw_dict_count(&ledger->results);
+}
+
 static void write_checkpoint(rw_hosted *hosted, const char *then, rw_store_done *done) {
     rw_env *env = &hosted->host->env;
     rw_scene *scene = &hosted->room->scene;
@@ -56,6 +63,7 @@ static void write_checkpoint(rw_hosted *hosted, const char *then, rw_store_done 
         wake_ms == RW_NEVER ? rw_bytes_of_text("") : number_text(hosted, wake_ms),
         rw_pools_usage(scene, &env->scratch),
         rw_bytes_of_text(hosted->reload_error ? hosted->reload_error : ""),
+        rw_bytes_of_text(is_used(hosted->room) ? "used" : ""),
     };
     rw_hosted_store(hosted, &rw_script_room_checkpoint, arguments, RW_COUNT_OF(arguments), done);
     env->counts.checkpoint_bytes += checkpoint.length;
