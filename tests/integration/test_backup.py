@@ -20,6 +20,7 @@ from harness.store import (
 )
 from harness.system import BIN, TIMEOUT_S, environment, eventually
 from harness.watch import sees
+from roomwire_client import ServerError
 
 pytestmark = pytest.mark.only("local")
 
@@ -86,11 +87,15 @@ def resealed(backup, at, number):
     return body + hashlib.blake2b(body, digest_size=32).digest()
 
 
-async def start_catch(stack, folder):
+async def deploy_catch(stack, folder, game=CATCH):
     (folder / "scripts").mkdir(parents=True)
-    (folder / "game.yaml").write_text(CATCH)
+    (folder / "game.yaml").write_text(game)
     (folder / "scripts/side.lua").write_text(SIDE)
     await stack.cli("deploy", folder)
+
+
+async def start_catch(stack, folder):
+    await deploy_catch(stack, folder)
     for _ in range(BALLS):
         throw = ("--command", "throw", "--args", '{"here": "left", "there": "right"}')
         await stack.cli("room", "catch/left", "--kind", "side", *throw)
@@ -145,7 +150,7 @@ async def test_a_backup_under_load_gives_the_same_rooms_and_their_jobs_fire(
             due = await empty.redis("ZSCORE", "rw:deadlines", f"clockwork/{asleep.name}")
             assert int(due) == deadlines(slept)["later"]
             grants = await empty.redis("KEYS", "rw:grants:meadow/*")
-            granted = [int(await empty.redis("HGET", key, "arrow:granted")) for key in grants]
+            granted = [int(await empty.redis("HGET", key, "arrow:granted") or 0) for key in grants]
             assert sum(granted) == int(await empty.redis("HGET", "rw:pool:meadow/arrow", "granted"))
             rung = rings(await read_checkpoint(empty, player.room))
         assert await empty.admin_token() == token
@@ -197,13 +202,23 @@ async def test_a_restore_is_whole_or_nothing_and_replaces_only_when_told(stack, 
     assert "is whole" in (await transfer(stack, "restore", "-", "--check", given=backup)).stdout.decode()
     assert await client.durable("step") == 3
 
-    epoch = room.epoch
+    epoch, late_epoch = room.epoch, latecomer.room.epoch
     await transfer(stack, "restore", "-", "--replace", given=backup)
     await sees(client, lambda: room.epoch > epoch)
     assert room.entity["steps"] == 1
-    await eventually(lambda: latecomer.departure, "the end of a room that the backup lacks")
+    await sees(latecomer, lambda: latecomer.room.epoch > late_epoch)
+    assert latecomer.room.entity["steps"] == 0, "a room that the backup lacks starts afresh"
     for each in (room, asleep):
         assert rings(await checkpoint_where(stack, each, rings)) == 1
+
+
+async def test_a_deployed_game_and_a_used_autostart_room_are_not_discarded_unasked(stack, tmp_path):
+    without = (await transfer(stack, "backup", "-")).stdout
+    await deploy_catch(stack, tmp_path / "catch", CATCH.replace("persistent", "autostart"))
+    assert "the game catch was deployed" in await refused(stack, without)
+    backup = (await transfer(stack, "backup", "-")).stdout
+    await stack.cli("room", "catch/side", "--command", "hold")
+    assert "rooms (1, such as catch/side)" in await refused(stack, backup)
 
 
 async def test_a_full_redis_refuses_new_rooms_and_keeps_what_it_acknowledged(stack, play, connect):
@@ -212,7 +227,10 @@ async def test_a_full_redis_refuses_new_rooms_and_keeps_what_it_acknowledged(sta
     await stack.redis("CONFIG", "SET", "maxmemory", 1)
     waiting = asyncio.create_task(client.durable("step"))
     await stack.logs.wait("checkpoint_failed", where=lambda each: "OOM" in each["reason"])
-    assert await refusal(newcomer.join("clockwork", "new")) == "UNAVAILABLE"
+    for join in (newcomer.join, newcomer.quick_join):
+        with pytest.raises(ServerError, match="Redis is full") as raised:
+            await join("clockwork", *(["new"] if join == newcomer.join else []))
+        assert raised.value.code == "UNAVAILABLE"
     backup = (await transfer(stack, "backup", "-")).stdout
     assert "Redis is full" in await refused(stack, backup, "--replace")
 
