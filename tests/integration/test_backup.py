@@ -199,7 +199,10 @@ async def test_a_restore_is_whole_or_nothing_and_replaces_only_when_told(stack, 
     ):
         assert reason in await refused(stack, bad, "--replace")
     assert "the stack has rooms (3," in await refused(stack, backup)
-    assert "is whole" in (await transfer(stack, "restore", "-", "--check", given=backup)).stdout.decode()
+    assert (
+        "is whole"
+        in (await transfer(stack, "restore", "-", "--check", given=backup)).stdout.decode()
+    )
     assert await client.durable("step") == 3
 
     epoch, late_epoch = room.epoch, latecomer.room.epoch
@@ -238,7 +241,9 @@ async def test_a_full_redis_refuses_new_rooms_and_keeps_what_it_acknowledged(sta
     await stack.kill(await stack.owner(client.room))
     await sees(client, lambda: client.room.epoch > epoch)
     assert not waiting.done()
-    assert properties(await read_checkpoint(stack, client.room), client.room.entity.id) == {"steps": 1}
+    assert properties(await read_checkpoint(stack, client.room), client.room.entity.id) == {
+        "steps": 1
+    }
     await stack.redis("CONFIG", "SET", "maxmemory", 0)
     assert await asyncio.wait_for(waiting, TIMEOUT_S) == 2
     await newcomer.join("clockwork", "new")
