@@ -103,7 +103,7 @@ TEST(many_rooms_are_listed_in_pages_and_do_not_scatter_quick_joins) {
 TEST(publishing_creates_an_autostart_room_once) {
     test_redis_start();
     EXPECT(&rw_script_pack_publish, "g h1 bytes 1 folder   world spec1", "[published g h1]");
-    EXPECT(NULL, "HGETALL rw:room:g/world", "[spec spec1 state hibernating]");
+    EXPECT(NULL, "HGETALL rw:room:g/world", "[spec spec1 state hibernating unused 1]");
     EXPECT(NULL, "ZPOPMIN rw:deadlines", "[g/world 0]");
     EXPECT(&rw_script_pack_publish, "g h2 bytes 1 folder   world spec2", "[published g h2]");
     EXPECT(NULL, "HGET rw:room:g/world spec", "spec1");

@@ -76,11 +76,10 @@ static void save(const fake_stored *request, rig_record *room) {
     replace(&room->checkpoint, request->arguments[5]);
     room->writes++;
     snprintf(room->pack, sizeof room->pack, "%s", text_at(request, 4));
-    size_t last = request->count - 1;
-    if (request->arguments[last].length) {
-        room->reload_serial = number_at(request, last);
+    if (request->arguments[10].length) {
+        room->reload_serial = number_at(request, 10);
         snprintf(room->reload_error, sizeof room->reload_error, "%s",
-                 strchr(text_at(request, last), ':') + 1);
+                 strchr(text_at(request, 10), ':') + 1);
     }
     room->asleep = strcmp(text_at(request, 3), "sleep") == 0;
     room->orphaned = strcmp(text_at(request, 3), "hand_over") == 0;
