@@ -22,12 +22,16 @@ enum {
     FRAME_BYTES_MAX = RW_BUS_KEY_BYTES,
 };
 
+typedef struct {
+    uint64_t count, next_log_ms;
+} tally;
+
 struct rw_guard {
     uv_loop_t *loop;
     void *guarded, *handler, *monitor;
     uv_poll_t *handler_poll, *monitor_poll;
     uint8_t admitted[RW_BUS_KEY_BYTES];
-    uint64_t refusals, refusals_logged, next_log_ms;
+    tally refusals, hang_ups;
 };
 
 typedef struct {
@@ -107,21 +111,29 @@ static const char *explain(uint16_t event, uint32_t detail) {
     return "a peer does not follow the bus's protocol";
 }
 
-/* A peer with another secret fails before ZAP is asked, so refusals are learnt from the monitor. */
+static void report(rw_guard *guard, tally *seen, rw_log_level level, const char *event,
+                   const char *reason) {
+    seen->count++;
+    if (uv_now(guard->loop) < seen->next_log_ms)
+        return;
+    RW_LOG_FIELDS(level, event, RW_TEXT("reason", reason), RW_INT("count", seen->count));
+    *seen = (tally){.next_log_ms = uv_now(guard->loop) + LOG_PERIOD_MS};
+}
+
+/* A peer with another secret fails before ZAP is asked, so refusals are learnt from the monitor.
+ * One with no key may see the mismatch first and hang up, which looks like one that is stopping. */
 static void on_handshake_failed(uv_poll_t *poll, int status, int events) {
     rw_guard *guard = poll->data;
     for (frame frames[FRAMES_MAX]; receive(guard->monitor, frames);) {
-        guard->refusals++;
-        if (uv_now(guard->loop) < guard->next_log_ms)
-            continue;
         uint16_t event;
         uint32_t detail;
         memcpy(&event, frames[0].data, sizeof event);
         memcpy(&detail, frames[0].data + sizeof event, sizeof detail);
-        RW_LOG_WARN("bus_peer_refused", RW_TEXT("reason", explain(event, detail)),
-                    RW_INT("count", guard->refusals - guard->refusals_logged));
-        guard->refusals_logged = guard->refusals;
-        guard->next_log_ms = uv_now(guard->loop) + LOG_PERIOD_MS;
+        if (event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL)
+            report(guard, &guard->hang_ups, RW_INFO, "bus_peer_hung_up",
+                   "a peer left during the handshake: it has no key, or it was stopping");
+        else
+            report(guard, &guard->refusals, RW_WARN, "bus_peer_refused", explain(event, detail));
     }
 }
 
@@ -140,7 +152,8 @@ static bool open_sockets(rw_guard *guard, void *zmq) {
     rw_zmq_set(guard->handler, ZMQ_LINGER, 0);
     /* With a limit, ZeroMQ's thread would block on a full queue, and all traffic with it. */
     rw_zmq_set(guard->monitor, ZMQ_RCVHWM, 0);
-    int failures = ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH;
+    int failures = ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL |
+                   ZMQ_EVENT_HANDSHAKE_FAILED_AUTH;
     return zmq_bind(guard->handler, ZAP_ENDPOINT) == 0 &&
            zmq_socket_monitor(guard->guarded, MONITOR_ENDPOINT, failures) == 0 &&
            zmq_connect(guard->monitor, MONITOR_ENDPOINT) == 0;

@@ -66,8 +66,7 @@ async def test_the_bus_refuses_a_peer_without_the_secret(own_stack, other_secret
     flags = own_stack.redis_flags()
     flags += ["--secret-file", other_secret] if fault == "the wrong key" else []
     async with Service("timer", *flags, "--summary-ms", 100) as stranger:
-        (refusal, *_) = await own_stack.logs.wait("bus_peer_refused", service="room")
-        assert fault in refusal["reason"]
+        await own_stack.logs.wait(service="room", where=lambda r: fault in r.get("reason", ""))
         await stranger.logs.wait("process_summary", since=stranger.logs.mark())
     assert not any(each["messages_received"] for each in stranger.logs.find("process_summary"))
 
