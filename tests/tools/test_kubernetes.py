@@ -1,6 +1,7 @@
 """deploy/kubernetes, as kubectl renders it, against the schemas of Kubernetes."""
 
 import copy
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -72,3 +73,12 @@ def test_each_service_is_probed_budgeted_and_let_through(objects, name):
         objects["NetworkPolicy", "redis"]["spec"]["ingress"][0]["from"][0]["podSelector"],
     ):
         assert labels["app"] in selector["matchExpressions"][0]["values"]
+
+
+@pytest.mark.parametrize("folder", ["kubernetes", "swarm"])
+def test_every_variable_is_a_setting(folder):
+    text = "".join(path.read_text() for path in (ROOT / "deploy" / folder).glob("*.y*ml"))
+    names = set(re.findall(r"(?<!{)ROOMWIRE_(\w+)", text))
+    flags = {"--" + name.lower().replace("_", "-") for name in names}
+    assert "--secret-file" in flags
+    assert flags <= set(re.findall(r"--[\w-]+", (ROOT / "docs/settings.md").read_text()))
