@@ -64,9 +64,6 @@ static void read_some(source *from, int wait_ms) {
 static void run_live(source *from, rw_screen screen) {
     struct stat file;
     from->follow = fstat(from->fd, &file) == 0 && S_ISREG(file.st_mode);
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        sigaction(endings[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
     fputs(ENTER_SCREEN, stdout);
     int64_t heard_ms = now_ms();
     while (!interrupted && !from->ended) {
@@ -91,6 +88,9 @@ static int show(source *from, const char *name, bool once, bool json) {
     const char *term = getenv("TERM"), *no_color = getenv("NO_COLOR");
     bool terminal = isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
     const rw_screen screen = {.columns = 100, .colour = terminal && !(no_color && *no_color)};
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        sigaction(endings[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
     if (terminal && !once && !json)
         run_live(from, screen);
     while (!from->ended && !interrupted)
@@ -105,7 +105,7 @@ static int show(source *from, const char *name, bool once, bool json) {
         rw_screen_draw(&screen, from->digest);
     }
     if (!rw_digest_records(from->digest) && !interrupted)
-        return rw_complain("found no Roomwire log records in %s", name);
+        return rw_complain("found no Roomwire log records in %s, read as UTF-8", name);
     return RW_EXIT_OK;
 }
 
