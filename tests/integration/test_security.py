@@ -56,7 +56,7 @@ async def greet(url, token, address, **options):
 async def test_each_key_admits_the_subject_and_gives_no_lasting_token(signed, connect):
     for token in (
         signed.sign("アダ|7"),
-        jwt.encode(claims_of("アダ|7", aud=["shop", AUDIENCE]), signed.old_secret, "HS256"),
+        jwt.encode(claims_of("アダ|7", aud=["shop", AUDIENCE]), signed.old_jwt_secret, "HS256"),
         jwt.encode(claims_of("アダ|7"), signed.private_key, "RS256"),
         jwt.encode(claims_of("アダ|7"), signed.private_key, "RS256", {"typ": None}),
     ):
@@ -88,7 +88,7 @@ async def test_a_bad_token_is_refused_with_its_cause(signed):
         (f"{header}.{signed.sign('eve').split('.')[1]}.{signature}", "signature"),
         (signed.sign()[:-8], "signature"),
         (signed_with_the_public_key(signed), "signature"),
-        (jwt.encode(claims_of(), signed.secret, "HS512"), "algorithm"),
+        (jwt.encode(claims_of(), signed.jwt_secret, "HS512"), "algorithm"),
         (jwt.encode(claims_of(), signed.private_key, "RS512"), "algorithm"),
         (signed.sign(aud="another-game"), "audience"),
         (signed.sign(aud=None), "audience"),
@@ -99,7 +99,7 @@ async def test_a_bad_token_is_refused_with_its_cause(signed):
         (signed.sign("guest~" + "0" * 24), "may not start with"),
         (signed.sign(deep=nested), "16 deep"),
         (signed.sign(long="a" * 8192), "8192 bytes"),
-        (jwt.encode(claims_of(), signed.secret, "HS256", {"typ": "at+jwt"}), '"typ" must be'),
+        (jwt.encode(claims_of(), signed.jwt_secret, "HS256", {"typ": "at+jwt"}), '"typ" must be'),
         ("a.b.c", "not a JWT"),
         (signed.sign() + "\0more", "not a JWT"),
     ]
@@ -109,7 +109,7 @@ async def test_a_bad_token_is_refused_with_its_cause(signed):
     await signed.logs.wait("client_closed", reason="bad_token")
     log = "\n".join(signed.logs.lines)
     assert not [token for token, _ in cases if token in log]
-    assert signed.secret not in log
+    assert signed.jwt_secret not in log
 
 
 async def test_guests_play_only_where_the_log_says_so(signed, stack, connect):

@@ -29,12 +29,12 @@ class SignedStack(LocalStack):
 
     def __init__(self, folder, games, scale=None):
         super().__init__(folder, games, scale)
-        self.secret, self.old_secret = secrets.token_hex(32), secrets.token_hex(32)
+        self.jwt_secret, self.old_jwt_secret = secrets.token_hex(32), secrets.token_hex(32)
         self.private_key = rsa.generate_private_key(65537, 2048)
         keys = folder / "keys"
         keys.mkdir()
-        (keys / "new").write_text(f"{self.secret}\n")
-        (keys / "old").write_bytes(f"\ufeff{self.old_secret} \r\n".encode())
+        (keys / "new").write_text(f"{self.jwt_secret}\n")
+        (keys / "old").write_bytes(f"\ufeff{self.old_jwt_secret} \r\n".encode())
         (keys / "rsa.pem").write_bytes(public_pem(self.private_key).replace(b"\n", b"\r\n"))
         self._env |= {
             "ROOMWIRE_ALLOW_GUESTS": "false",
@@ -46,4 +46,4 @@ class SignedStack(LocalStack):
         }
 
     def sign(self, subject="ada", **claims):
-        return jwt.encode(claims_of(subject, **claims), self.secret, "HS256")
+        return jwt.encode(claims_of(subject, **claims), self.jwt_secret, "HS256")
