@@ -252,6 +252,7 @@ static const char *gateway_url(plan *p) {
 }
 
 static void plan_gateway(plan *p) {
+    pass_to_gateway(p, "--copy-stdin", NULL);
     pass_to_gateway(p, "--listen", p->listen_ip);
     pass_to_gateway(p, "--port", rw_arena_format(&p->arena, "%d", (int)p->port));
     if (p->instances[RW_SERVICE_GATEWAY] > 1)

@@ -4,12 +4,14 @@
 #include "runtime/process.h"
 #include "wire/wire.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 enum {
     COPIES_BYTES_MAX = 512 << 10,
     /* Copies wait for company, so that a busy log wakes a gateway only twice a second. */
     COPIES_WAIT_MS = 500,
+    INPUT_BYTES = 64 << 10,
     LAST_PATIENCE_MS = 1000,
 };
 
@@ -66,7 +68,25 @@ void rw_journal_open(rw_runtime *runtime) {
     journal->level = runtime->settings.log_level;
 }
 
+void rw_runtime_copy_input(rw_runtime *runtime) {
+    runtime->journal.copies_input = true;
+}
+
+/* One read empties a pipe, so it ends with a whole line. */
+static void copy_input(rw_journal *journal) {
+    rw_buffer *copies = &journal->copies;
+    if (copies->length + INPUT_BYTES > COPIES_BYTES_MAX ||
+        poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) <= 0)
+        return;
+    uint8_t *input = rw_buffer_extend(copies, INPUT_BYTES);
+    ssize_t length = read(STDIN_FILENO, input, INPUT_BYTES);
+    const uint8_t *last = length > 0 ? memrchr(input, '\n', (size_t)length) : NULL;
+    copies->length = (size_t)((last ? last + 1 : input) - copies->data);
+}
+
 void rw_journal_report(rw_journal *journal) {
+    if (journal->copies_input)
+        copy_input(journal);
     rw_log_repeats_sweep(&journal->repeats, rw_clock_us());
     uint64_t count = journal->unreported;
     if (!count || !rw_log_writer_flush(journal->writer, 0))

@@ -16,6 +16,7 @@ typedef struct {
     rw_log_repeats repeats;
     uint64_t unreported; /* lines dropped since the last `log_lines_dropped` */
     rw_buffer copies;
+    bool copies_input;
     uv_timer_t *timer; /* runs while there are copies; NULL once the loop is closing */
     rw_journal_stats stats;
 } rw_journal;

@@ -32,6 +32,10 @@ typedef struct {
 /* The whole of a service's main(). */
 int rw_runtime_main(const rw_service_def *def, int argc, char **argv);
 
+/* With each summary, the log records that have come on standard input join the copies that this
+ * process sends to the gateways. */
+void rw_runtime_copy_input(rw_runtime *runtime);
+
 uv_loop_t *rw_runtime_loop(rw_runtime *runtime);
 /* For a frontend that is about to call its core: sets the port's time, and makes sure that a step
  * follows in this turn of the loop. NULL while there is no core. */

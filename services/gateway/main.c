@@ -8,8 +8,10 @@
 #include "net/server.h"
 #include "web/console.h"
 
+#include <poll.h>
 #include <sodium.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     FRESH_TOKEN_BYTES = 32
@@ -23,7 +25,7 @@ typedef struct {
     const char *announced_url;
     rw_server server;
     char fresh_admin_token[2 * FRESH_TOKEN_BYTES + 1];
-    bool misused;
+    bool misused, copy_stdin;
 } process;
 
 static void stop_accepting(void *user) {
@@ -34,6 +36,8 @@ static void stop_accepting(void *user) {
 /* It stands apart from the log, and is JSON all the same, since Compose merges the two streams. */
 static void announce(void *user) {
     const process *self = user;
+    if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, 0) <= 0) /* its reader has stalled */
+        return;
     json_t *url = rw_json_text(self->announced_url);
     char *quoted = json_dumps(url, JSON_ENCODE_ANY);
     fprintf(stderr, "\n\n        { \"Open this in a browser to play\": %s }\n\n\n", quoted);
@@ -91,6 +95,8 @@ static bool open_frontend(rw_runtime *runtime, void *settings) {
     self->core.stop_accepting = stop_accepting;
     self->core.user = self;
     look_for_console(self);
+    if (self->copy_stdin)
+        rw_runtime_copy_input(runtime);
     return choose_admin_token(self) && read_admission(self) &&
            rw_folders_load(&self->games, &self->game_parents, &self->core.publications) &&
            rw_server_open(&self->server, runtime, &self->net, self->core.connections_max);
@@ -115,6 +121,8 @@ int main(int argc, char **argv) {
          "publish every sub-folder that has a game.yaml"},
         {"console", RW_OPTION_TEXT, &self.net.console, "DIR",
          "the folder that holds console/, sdk/ and vendor/"},
+        {"copy-stdin", RW_OPTION_FLAG, &self.copy_stdin, NULL,
+         "show the log records that come on standard input on the dashboards"},
         {"announce", RW_OPTION_TEXT, &self.announced_url, "URL",
          "once ready, name this on standard error as the address to open"},
         {"allow-origin", RW_OPTION_LIST, &self.net.origins, "ORIGIN",

@@ -1,6 +1,7 @@
 """Log records, as docs/logs.md describes them."""
 
 import contextlib
+import json
 import os
 import re
 import threading
@@ -11,7 +12,7 @@ import pytest
 
 from harness import admin
 from harness.clients import rejection
-from harness.system import SERVICES
+from harness.system import SERVICES, eventually
 
 ROOT = Path(__file__).parents[2]
 FIXED = {"ts", "level", "service", "instance", "pid", "event"}
@@ -99,6 +100,14 @@ async def test_an_id_follows_a_request_from_the_gateway_into_the_room(stack, pla
     assert len({each["request_id"] for each in (joined, error, order)}) == 3
 
 
+async def gateway_has(stack, service, text):
+    async def found():
+        tail = await admin.call(stack, "GET", "ops/tail", service=service, q=text)
+        return text in json.dumps(tail)
+
+    await eventually(found, f"a copy of {text} from {service}")
+
+
 def fill_output(pid):
     pipe = os.open(f"/proc/{pid}/fd/1", os.O_WRONLY | os.O_NONBLOCK)
     with contextlib.suppress(BlockingIOError):
@@ -108,7 +117,9 @@ def fill_output(pid):
 
 
 @pytest.mark.only("local")
-async def test_rooms_play_on_while_nobody_reads_the_log(own_stack, connect, monkeypatch):
+async def test_rooms_and_dashboards_go_on_while_nobody_reads_the_log(
+    own_stack, connect, monkeypatch
+):
     stack = own_stack
     await stack.scale("room", 2)
     _, beside_up = await stack.instances("room")
@@ -124,6 +135,9 @@ async def test_rooms_play_on_while_nobody_reads_the_log(own_stack, connect, monk
             await player.command("roll")
             owners.add(await stack.owner(player.room))
             rooms += 1
+        await gateway_has(stack, "room", f"unread-{rooms - 1}")
+        for service in ("up", *SERVICES):
+            await gateway_has(stack, service, "started")
         assert not stack.logs.find("player_joined")
     finally:
         reading.set()

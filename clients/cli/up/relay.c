@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum {
@@ -21,7 +22,8 @@ enum {
 bool rw_relay_open(rw_relay *relay) {
     int ends[2];
     *relay = (rw_relay){.fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
-    if (relay->fd < 0 || pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+    if (relay->fd < 0 || pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0 ||
+        pipe2(relay->copies, O_CLOEXEC | O_NONBLOCK) != 0)
         return false;
     dup2(ends[1], STDOUT_FILENO);
     close(ends[1]);
@@ -35,11 +37,20 @@ void rw_relay_close(rw_relay *relay) {
     rw_buffer_free(&relay->backlog);
     dup2(relay->fd, STDOUT_FILENO);
     close(relay->fd);
+    close(relay->copies[0]);
+    close(relay->copies[1]);
+}
+
+static bool copy_line(const rw_relay *relay, const char *line, size_t length) {
+    const struct iovec parts[] = {{(char *)line, length}, {"\n", 1}};
+    return length < PIPE_BUF && writev(relay->copies[1], parts, RW_COUNT_OF(parts)) > 0;
 }
 
 static void take_line(rw_relay *relay, rw_source *source, const char *line, size_t length) {
     if (!length)
         return;
+    if (source == &relay->own)
+        copy_line(relay, line, length);
     if (line[0] != '{' || line[length - 1] != '}') {
         snprintf(source->last_text, sizeof source->last_text, "%.*s", (int)length, line);
         RW_LOG_FIELDS(source->chatty ? RW_DEBUG : RW_WARN, "child_output",

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     int fd;        /* the real standard output */
     rw_source own; /* this process's log records come round through a pipe, as a child's do */
+    int copies[2]; /* a pipe from which a gateway reads those; what does not fit is dropped */
     rw_buffer backlog;
     size_t written;
     uint64_t dropped_lines;

@@ -54,7 +54,7 @@ static void fail(supervisor *s, const char *name, const char *what, const char *
     s->stopping = true;
 }
 
-_Noreturn static void become(const rw_child_def *def, pid_t parent, int output_fd) {
+_Noreturn static void become(const rw_child_def *def, pid_t parent, int output_fd, int copies_fd) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(EXIT_CANNOT_RUN);
@@ -63,6 +63,8 @@ _Noreturn static void become(const rw_child_def *def, pid_t parent, int output_f
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     dup2(output_fd, STDOUT_FILENO);
+    if (strcmp(def->name, "gateway") == 0)
+        dup2(copies_fd, STDIN_FILENO);
     if (def->run) {
         closefrom(STDERR_FILENO + 1); /* as exec would; the data folder's lock is among them */
         def->run(def->user);
@@ -81,7 +83,7 @@ static void start(supervisor *s, child *c) {
         return;
     }
     if (pid == 0)
-        become(c->def, parent, ends[1]);
+        become(c->def, parent, ends[1], s->relay.copies[0]);
     close(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     bool is_redis = c->def->tier == RW_TIER_REDIS;

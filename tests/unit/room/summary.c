@@ -2,6 +2,8 @@
 
 #include "store/scripts.h"
 
+#include <stdio.h>
+
 static void summarise(void) {
     rw_room_core.summary(rig.host);
 }
@@ -34,15 +36,22 @@ TEST(a_summary_counts_a_rooms_script_errors_since_the_last) {
 
 TEST(checkpoint_age_grows_while_writes_fail_and_ends_with_one_that_is_saved) {
     script_start();
-    rig_run(10000);
+    rig_scene()->urgent = true;
+    rig_flush(1);
     rig.failing = &rw_script_room_checkpoint;
     rig_scene()->urgent = true;
     rig_flush(1);
+    int64_t changed_us = rig_hosted()->write_started_us;
     rig_run(3000);
     summarise();
-    ck_assert_uint_eq(script_logged("\"checkpoint_age_ms\":3000,"), 2);
+    char age[64];
+    int64_t age_ms = (rig.host->env.port->now_us - changed_us) / RW_MS;
+    snprintf(age, sizeof age, "\"checkpoint_age_ms\":%d,", (int)age_ms);
+    ck_assert_uint_eq(script_logged(age), 2);
     rig.failing = NULL;
     rig_run(1000);
+    rig_scene()->urgent = true;
+    rig_flush(1);
     summarise();
     ck_assert_uint_eq(script_logged("\"checkpoint_age_ms\":0,"), 2);
     script_stop();

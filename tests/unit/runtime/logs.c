@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -85,9 +86,12 @@ TEST(rooms_past_the_size_of_the_table_share_one_allowance) {
 
 TEST(text_cannot_end_its_field_or_its_line) {
     start();
-    RW_LOG_INFO("news", RW_TEXT("text", "\"}\r\n{\\\x1b[2J\xc2\x85\xe2\x80\xa8\xe2\x80\xae\xe2\x80\xac\xff"));
-    ck_assert_uint_eq(
-        logged("\"text\":\"\\\"}\\u000d\\u000a{\\\\\\u001b[2J\\u0085\\u2028\\u202e\\u202c\\ufffd\"}\n"), 1);
+    RW_LOG_INFO(
+        "news",
+        RW_TEXT("text", "\"}\r\n{\\\x1b[2J\xc2\x85\xe2\x80\xa8\xe2\x80\xae\xe2\x80\xac\xff"));
+    ck_assert_uint_eq(logged("\"text\":\"\\\"}\\u000d\\u000a{\\\\\\u001b["
+                             "2J\\u0085\\u2028\\u202e\\u202c\\ufffd\"}\n"),
+                      1);
     ck_assert_uint_eq(logged("\n"), 1);
     stop();
 }
