@@ -236,6 +236,7 @@ async def test_a_full_redis_refuses_new_rooms_and_keeps_what_it_acknowledged(sta
         assert raised.value.code == "UNAVAILABLE"
     backup = (await transfer(stack, "backup", "-")).stdout
     assert "Redis is full" in await refused(stack, backup, "--replace")
+    assert "OOM" in (await stack.cli("deploy", stack.games / "clockwork", status=1)).stderr
 
     epoch = client.room.epoch
     await stack.kill(await stack.owner(client.room))
