@@ -283,7 +283,8 @@ def main() -> int:
             continue
         print(f"== {name}")
         started = time.monotonic()
-        if ahead and name == "compose":
+        # Chromium drops its requests whenever a container's network interface comes or goes.
+        if ahead and name in ("browser", "compose"):
             ahead.join()
         PARTS[name](tally)
         print(f"== {name} took {time.monotonic() - started:.0f} s\n")
