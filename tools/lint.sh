@@ -18,7 +18,7 @@ python=build/venv/bin/python
 
 # Usage: each PATTERN COMMAND... Runs the command on the project's files of that name.
 each() {
-    find clients common deploy services tests tools -name "$1" -print0 | sort -z |
+    find clients common deploy packaging services tests tools -name "$1" -print0 | sort -z |
         xargs -0 --no-run-if-empty "${@:2}"
 }
 
@@ -64,7 +64,7 @@ check-mypy() {
 }
 
 check-shellcheck() {
-    each '*.sh' shellcheck .ci/run
+    each '*.sh' shellcheck .ci/run packaging/completion.bash
 }
 
 check-buf() {

@@ -23,7 +23,7 @@ REPORTS = BUILD / "reports"
 COMPOSE_PACKAGE = "docker-compose=5.5.1"
 # With the override, so that the proxy's image is built too.
 COMPOSE_FILES = ("--file", "docker-compose.yml", "--file", "deploy/compose.gateways.yml")
-APT_GROUPS = ("build", "plugins", "redis", "unit", "node", "browser", "base")
+APT_GROUPS = ("build", "plugins", "redis", "unit", "node", "browser", "package", "proxy", "base")
 WORKERS = 3  # the integration tests mostly wait, so there may be more than there are cores
 CHECK_TOTALS = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.M)
 
