@@ -33,6 +33,11 @@ function caption(figure) {
   return "p50" in figure ? `${figure.label}, p99` : figure.label;
 }
 
+/** What 1 on the axis stands for, so that its ticks are round in MiB. @param {Figure} figure */
+function scale(figure) {
+  return figure.unit === "bytes" ? 2 ** 20 : 1;
+}
+
 class Plot {
   #value = make("b");
   #chart;
@@ -43,7 +48,7 @@ class Plot {
     const title = make("figcaption", {}, make("span", {}, caption(figure)), this.#value);
     byId("charts").append(make("figure", { className: "panel" }, title, make("div", {}, canvas)));
     /** @param {number} value */
-    const label = (value) => amount(value, figure.unit);
+    const label = (value) => amount(value * scale(figure), figure.unit);
     const ticks = { color: color("--dim"), font: { size: 10 }, maxRotation: 0, maxTicksLimit: 3 };
     const line = {
       borderColor: color("--accent"),
@@ -87,9 +92,10 @@ class Plot {
   show(figure, times, values) {
     this.#value.textContent = amount(figure.value, figure.unit);
     const { data } = this.#chart;
-    if (String([data.labels, data.datasets[0].data]) === String([times, values])) return;
+    const points = values.map((value) => value && value / scale(figure));
+    if (String([data.labels, data.datasets[0].data]) === String([times, points])) return;
     data.labels = times;
-    data.datasets[0].data = values;
+    data.datasets[0].data = points;
     this.#chart.update();
   }
 }

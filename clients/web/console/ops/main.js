@@ -14,7 +14,7 @@ import { offerServices, showTail } from "./tail.js";
 
 const REFRESH_MS = 1000;
 // A gateway that hangs must not leave old figures looking live until the request times out.
-const PATIENCE_MS = 4000;
+const PATIENCE_MS = 3000;
 const TITLE = document.title;
 
 const admin = new Admin();

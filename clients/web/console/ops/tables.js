@@ -100,10 +100,11 @@ function showPools({ pools }) {
       amount(pool.in_use),
       amount(pool.granted),
       amount(pool.quota),
+      amount(pool.room_quota),
       amount(pool.refused),
       pool.at_quota ? { text: "at quota", tone: "warn" } : "",
     ]);
-  const headings = ["Pool", "In use", "Granted", "Quota", "Refused", ""];
+  const headings = ["Pool", "In use", "Granted", "Game quota", "Room quota", "Refused", ""];
   showTable("pools", headings, rows, "No pool is in use.");
 }
 

@@ -7,13 +7,20 @@ import { TAIL_MAX } from "./sources.js";
 /** @type {Record<string, string>} */
 const TONES = { warn: "warn", error: "bad" };
 
+// A line is cut at the edge of the page, so what tells most comes first.
+const LEADING = ["room", "file", "line", "reason", "message"];
+const TRAILING = ["epoch", "pack"];
+
 let latestRequest = 0;
 
 /** @param {import("./types.js").LogRecord} record */
 function drawRecord(record) {
   const { ts, level, service, event, instance, pid, ...fields } = record;
+  const others = Object.keys(fields).filter((key) => ![...LEADING, ...TRAILING].includes(key));
   // Quoted, so that no text can pass for another field.
-  const rest = Object.entries(fields).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+  const rest = [...LEADING, ...others, ...TRAILING]
+    .filter((key) => key in fields)
+    .map((key) => `${key}=${JSON.stringify(fields[key])}`);
   const tone = TONES[level] ?? "";
   return make(
     "details",
@@ -50,7 +57,7 @@ export async function showTail(source) {
   if (request !== latestRequest) return;
   if (records) showItems(byId("tail"), records.reverse(), drawRecord);
   let note = problem;
-  if (records?.length === 0) note = "No line matches.";
+  if (records?.length === 0) note = "No recent line matches.";
   if (records?.length === TAIL_MAX)
     note = `These are the last ${TAIL_MAX}. Search for older lines.`;
   byId("tail-note").textContent = note;

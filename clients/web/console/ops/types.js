@@ -51,7 +51,7 @@
  * @property {{ts: string[], values: Record<string, Amount[]>}} series
  * @property {Room[]} rooms
  * @property {{game: string, prefab: string, in_use: Amount, granted: Amount, quota: Amount,
- *   refused: Amount, at_quota: boolean}[]} pools
+ *   room_quota: Amount, refused: Amount, at_quota: boolean}[]} pools
  * @property {{instance: string, chunks: Amount, pending: Amount, stalled: boolean,
  *   p99_ms: Amount}[]} workers
  * @property {Record<string, number>} disconnects
