@@ -80,6 +80,7 @@ async def test_a_bad_token_is_refused_with_its_cause(signed):
     cases = [
         (signed.sign(lasts_s=-120), "has expired"),
         (signed.sign(exp=None), "needs an expiry"),
+        (signed.sign(exp=int(time.time() - 120) * 1000), "not milliseconds"),
         (signed.sign(nbf=time.time() + 300), "not valid yet"),
         (jwt.encode(claims_of(), None, "none"), "not signed"),
         (signed.sign().rpartition(".")[0] + ".", "not signed"),

@@ -14,6 +14,8 @@ enum {
     CLAIM_DEPTH_MAX = 16,
 };
 
+/* The year 5138 in seconds, and 1973 in milliseconds: a token that would never expire. */
+#define EXPIRY_MAX_SECONDS 1e11
 #define NOT_A_JWT "the token is not a JWT"
 
 static bool is_text(const json_t *json, const char *text) {
@@ -98,6 +100,8 @@ static const char *check_claims(const rw_jwt_rules *rules, json_t *claims, doubl
     const json_t *expiry = json_object_get(claims, "exp"), *start = json_object_get(claims, "nbf");
     if (!json_is_number(expiry))
         return "the JWT needs an expiry: \"exp\", in seconds since 1970";
+    if (json_number_value(expiry) >= EXPIRY_MAX_SECONDS)
+        return "the JWT's \"exp\" must be in seconds since 1970, not milliseconds";
     if (now_s >= json_number_value(expiry) + LEEWAY_SECONDS)
         return "the JWT has expired";
     if (start && !json_is_number(start))
