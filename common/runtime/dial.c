@@ -20,11 +20,16 @@ struct rw_dial {
     void *user;
 };
 
+bool rw_redis_address_is_url(const char *text) {
+    bool plainly_a_path = *text == '/' || *text == '.';
+    return strstr(text, "://") || (strchr(text, '@') && !plainly_a_path);
+}
+
 bool rw_redis_address_parse(const char *text, rw_redis_address *out) {
     bool is_path = strchr(text, '/') != NULL;
     size_t length = is_path ? strlen(text) : strcspn(text, ":");
     size_t room = is_path ? sizeof((struct sockaddr_un){0}).sun_path : sizeof out->host;
-    if (!length || length >= room || strstr(text, "://"))
+    if (!length || length >= room || rw_redis_address_is_url(text))
         return false;
     *out = (rw_redis_address){.port = is_path ? 0 : DEFAULT_PORT};
     memcpy(out->host, text, length);

@@ -16,6 +16,8 @@ typedef struct {
     rw_credential password;
 } rw_redis_address;
 
+/* Whether it is a URL, or the "USER:PASSWORD@HOST" of one. No message may quote such a text. */
+bool rw_redis_address_is_url(const char *text);
 /* "HOST:PORT", "HOST", or a path, which is anything with a slash. False if it is none of them. */
 bool rw_redis_address_parse(const char *text, rw_redis_address *out);
 

@@ -46,6 +46,13 @@ static bool read_credentials(rw_runtime_settings *settings, struct in_addr ip) {
 
 static bool interpret(rw_runtime_settings *settings, const char *level) {
     struct in_addr ip;
+    if (rw_redis_address_is_url(settings->redis_text)) {
+        fprintf(stderr,
+                "%s: --redis takes HOST:PORT, not a URL; a password goes in "
+                "--redis-password-file\n",
+                program_invocation_short_name);
+        return false;
+    }
     if (!rw_redis_address_parse(settings->redis_text, &settings->redis))
         return refuse("--redis", "HOST:PORT, or a socket's path of at most 107 bytes",
                       settings->redis_text);

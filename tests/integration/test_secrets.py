@@ -10,7 +10,7 @@ import redis
 
 from harness.programs import Service, roomwire
 from harness.stack import redis_command
-from harness.system import run
+from harness.system import free_port, run
 
 NAMES = ("secret", "redis-password")
 
@@ -96,3 +96,12 @@ async def test_a_service_does_not_bind_beyond_loopback_without_a_good_secret(tmp
             assert await service.wait() == 2
         assert words in service.errors.digest()
         assert "hunter2" not in service.errors.digest()
+
+
+@pytest.mark.only("local")
+@pytest.mark.parametrize("start", ["redis://:hunter2@", "hunter2@", "me:hunter2/x@"])
+async def test_a_password_in_the_address_of_redis_is_not_repeated(start):
+    async with Service("timer", "--redis", f"{start}127.0.0.1:{free_port()}") as service:
+        assert await service.wait() == 2
+    assert "--redis-password-file" in service.errors.digest()
+    assert "hunter2" not in service.errors.digest() + "".join(service.logs.lines)

@@ -96,7 +96,9 @@ TEST(an_address_is_a_host_and_a_port_or_a_path) {
     ck_assert_str_eq(address.host, "redis");
     ck_assert(rw_redis_address_parse("redis", &address) && address.port == 6379);
     ck_assert(rw_redis_address_parse("./a:b", &address) && address.port == 0);
-    const char *const bad[] = {"", ":1", "a:", "a:0", "a:65536", "a:1x", "redis://a:1", NULL};
+    ck_assert(rw_redis_address_parse("/home/a@b/redis.sock", &address) && address.port == 0);
+    const char *const bad[] = {"",     ":1",          "a:",       "a:0",          "a:65536",
+                               "a:1x", "redis://a:1", "word@a:1", "me:wo/rd@a:1", NULL};
     for (const char *const *text = bad; *text; text++)
         ck_assert_msg(!rw_redis_address_parse(*text, &address), "accepted '%s'", *text);
 }
