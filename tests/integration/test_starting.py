@@ -106,7 +106,7 @@ async def test_services_start_in_any_order_and_wait_for_redis_with_one_line(tmp_
     running = {}
 
     async def start(name):
-        options = ["--port", port, "--game", MEADOW] if name == "gateway" else []
+        options = ["--port", port, "--game", MEADOW, "--allow-guests"] if name == "gateway" else []
         service = Service(name, "--redis", address, *options)
         running[name] = await cleanup.enter_async_context(service)
         return service
