@@ -25,7 +25,7 @@ LOADS = (("meadow", 4, False), ("arena", 20, False), ("meadow", 4, True))
 BATCH = 100
 TURN_S = 0.5
 #: Where things are in the command that runs common/store/scripts/room_checkpoint.lua, from its end.
-ROOM, THEN, CHECKPOINT = -11, -8, -6
+ROOM, THEN, CHECKPOINT = -12, -9, -7
 
 Command = Sequence[bytes]
 Link = redis.UnixDomainSocketConnection
