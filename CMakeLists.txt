@@ -3,6 +3,7 @@ project(roomwire VERSION 0.1.0 LANGUAGES C)
 
 option(RW_TESTS "Build the unit tests and the benchmarks" OFF)
 option(RW_SANITIZE "Build with ASan and UBSan" OFF)
+option(RW_FUZZ "Build the fuzz targets, with clang, ASan and UBSan" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo)
@@ -17,9 +18,12 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wc
   -Werror)
 add_compile_definitions(_GNU_SOURCE RW_VERSION="${PROJECT_VERSION}")
 add_link_options(-Wl,--as-needed)
-if(RW_SANITIZE)
+if(RW_SANITIZE OR RW_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(RW_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -14,6 +14,7 @@ PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
 
 .PHONY: build run test lint format bench streams install package clean python configure-tests build-tests build-asan
+.PHONY: fuzz build-fuzz
 # The targets share apt and one build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -39,6 +40,10 @@ bench: build-tests python
 	@$(APT) bench
 	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python:tests/integration \
 		$(VENV)/bin/python tests/bench/run.py $(ARGS)
+
+fuzz: build-fuzz
+	@$(APT) python
+	@$(PYTHON) tools/fuzz.py --seconds $(or $(CPU_SECONDS),300) $(ONLY)
 
 streams: build python
 	@PYTHONPATH=build/python:clients/python:tests/integration $(VENV)/bin/python tests/streams/record.py $(ONLY)
@@ -66,6 +71,11 @@ build-asan:
 	@$(APT) build plugins redis unit
 	@$(call configure,build/asan,-DRW_TESTS=ON -DRW_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug)
 	@cmake --build build/asan
+
+build-fuzz:
+	@$(APT) build plugins unit fuzz
+	@$(call configure,build/fuzz,-DRW_TESTS=ON -DRW_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None)
+	@cmake --build build/fuzz --target fuzzers
 
 # The virtual environment, and the protocols as Python modules.
 python: build/python/.generated

@@ -20,3 +20,4 @@ target_link_libraries(unit-client PkgConfig::jansson)
 target_link_options(unit-room PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray)
 
 include(bench/bench.cmake)
+include(fuzz/fuzz.cmake)

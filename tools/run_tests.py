@@ -13,9 +13,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
+
+import fuzz
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
@@ -23,7 +26,18 @@ REPORTS = BUILD / "reports"
 COMPOSE_PACKAGE = "docker-compose=5.5.1"
 # With the override, so that the proxy's image is built too.
 COMPOSE_FILES = ("--file", "docker-compose.yml", "--file", "deploy/compose.gateways.yml")
-APT_GROUPS = ("build", "plugins", "redis", "unit", "node", "browser", "package", "proxy", "base")
+APT_GROUPS = (
+    "build",
+    "plugins",
+    "redis",
+    "unit",
+    "fuzz",
+    "node",
+    "browser",
+    "package",
+    "proxy",
+    "base",
+)
 WORKERS = 3  # the integration tests mostly wait, so there may be more than there are cores
 CHECK_TOTALS = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.M)
 
@@ -179,6 +193,16 @@ def part_unit_asan(tally: Tally) -> None:
         run_unit_programs(tally, BUILD / "asan/bin")
 
 
+def part_fuzz(tally: Tally) -> None:
+    if not step(tally, "make", "build-fuzz"):
+        return
+    names = fuzz.targets()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for name, outcome in zip(names, pool.map(fuzz.run, names), strict=True):
+            print(outcome.report)
+            tally.add(f"fuzz-{name}", 0, int(outcome.clean), int(not outcome.clean))
+
+
 def part_tools(tally: Tally) -> None:
     if step(tally, "make", "python"):
         run_pytest(tally, "tools", ["tests/tools"])
@@ -259,6 +283,7 @@ def build_images_ahead(tally: Tally) -> threading.Thread:
 PARTS: dict[str, Callable[[Tally], None]] = {
     "unit": part_unit,
     "unit-asan": part_unit_asan,
+    "fuzz": part_fuzz,
     "tools": part_tools,
     "local": part_local,
     "local-asan": part_local_asan,
