@@ -88,6 +88,7 @@ class ComposeStack(Stack):
 
     async def start_redis(self):
         await run("docker", "start", *await self._ids("--all", service="redis"))
+        self._redis_host = None
 
     async def _down(self, *options):
         await self.compose("down", "--remove-orphans", *options)
