@@ -51,7 +51,9 @@ struct rw_runtime {
     int64_t store_seen_us; /* while stopping: when Redis was last known to be there */
 };
 
-/* runtime.c */
+/* runtime.c. The loop runs between the first two. `open` returns NULL after logging why. */
+rw_runtime *rw_runtime_open(const rw_service_def *def, const rw_runtime_settings *settings);
+void rw_runtime_close(rw_runtime *runtime, int status);
 void rw_runtime_log_summaries(rw_runtime *runtime);
 
 /* membership.c. Those that take `user` are callbacks, and it is the runtime. */

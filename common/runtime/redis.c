@@ -1,6 +1,5 @@
 #include "runtime/redis.h"
 
-#include "base/arena.h"
 #include "base/assert.h"
 #include "base/log.h"
 #include "base/map.h"
@@ -146,7 +145,7 @@ static void transmit(rw_redis *redis, request *item) {
     redis->unflushed = true;
 }
 
-static rw_reply convert(const redisReply *from, rw_arena *arena) {
+rw_reply rw_redis_convert(const redisReply *from, rw_arena *arena) {
     rw_reply reply = {.text = rw_bytes_of_text("")};
     if (from->type == REDIS_REPLY_INTEGER) {
         reply.kind = RW_REPLY_INTEGER;
@@ -154,7 +153,7 @@ static rw_reply convert(const redisReply *from, rw_arena *arena) {
     } else if (from->type == REDIS_REPLY_ARRAY) {
         rw_reply *items = RW_ARENA_NEW(arena, rw_reply, from->elements);
         for (size_t i = 0; i < from->elements; i++)
-            items[i] = convert(from->element[i], arena);
+            items[i] = rw_redis_convert(from->element[i], arena);
         reply.kind = RW_REPLY_ARRAY;
         reply.items = items;
         reply.count = from->elements;
@@ -201,7 +200,7 @@ static void take_reply(rw_redis *redis, const redisReply *raw) {
         if (refused)
             log_refusal(redis, item, raw->str);
         rw_histogram_add(&redis->stats.latency_us, rw_clock_us() - item->started_us);
-        rw_reply reply = convert(raw, &redis->scratch);
+        rw_reply reply = rw_redis_convert(raw, &redis->scratch);
         finish(redis, item, &reply);
         rw_arena_reset(&redis->scratch);
     }

@@ -3,6 +3,7 @@
  * hiredis does the framing, and the queue of callbacks is ours. Its asynchronous API frees the
  * context from within callbacks, and the libuv adapter of 0.14 swallows socket errors. */
 #pragma once
+#include "base/arena.h"
 #include "base/histogram.h"
 #include "call/port.h"
 #include "runtime/dial.h"
@@ -51,3 +52,6 @@ size_t rw_redis_in_flight(const rw_redis *redis);
 bool rw_redis_local_ip(const rw_redis *redis, char ip[INET_ADDRSTRLEN]);
 /* Since the last call. */
 rw_redis_stats rw_redis_take_stats(rw_redis *redis);
+
+/* The result borrows the reply's text. */
+rw_reply rw_redis_convert(const redisReply *from, rw_arena *arena);

@@ -179,7 +179,7 @@ static void on_close_timeout(uv_timer_t *timer) {
     _exit(*(int *)timer->data);
 }
 
-static void close_all(rw_runtime *runtime, int status) {
+void rw_runtime_close(rw_runtime *runtime, int status) {
     runtime->phase = RW_PHASE_CLOSED;
     rw_journal_close(&runtime->journal);
     rw_lease_destroy(&runtime->lease);
@@ -201,6 +201,7 @@ static void close_all(rw_runtime *runtime, int status) {
     rw_timer_destroy(&timeout);
     uv_run(&runtime->loop, UV_RUN_DEFAULT);
     uv_loop_close(&runtime->loop);
+    free(runtime);
 }
 
 static rw_peer random_instance(void) {
@@ -210,7 +211,7 @@ static rw_peer random_instance(void) {
     return id;
 }
 
-static int run(const rw_service_def *def, const rw_runtime_settings *settings) {
+rw_runtime *rw_runtime_open(const rw_service_def *def, const rw_runtime_settings *settings) {
     signal(SIGPIPE, SIG_IGN);
     rw_runtime *runtime = RW_NEW(rw_runtime);
     runtime->port = (rw_port){.self = random_instance(),
@@ -222,19 +223,25 @@ static int run(const rw_service_def *def, const rw_runtime_settings *settings) {
     runtime->core_due_us = RW_NEVER;
     open_loop(runtime);
     rw_journal_open(runtime);
-    int status = open_connections(runtime) ? RW_EXIT_OK : RW_EXIT_BAD;
-    if (status == RW_EXIT_OK) {
-        if (settings->watchdog_ms)
-            runtime->watchdog = rw_watchdog_create(settings->watchdog_ms);
-        uv_run(&runtime->loop, UV_RUN_DEFAULT);
-        rw_watchdog_destroy(&runtime->watchdog);
-        if (settings->health_file)
-            unlink(settings->health_file);
-        rw_journal_finish(runtime);
-    }
-    close_all(runtime, status);
-    free(runtime);
-    return status;
+    if (open_connections(runtime))
+        return runtime;
+    rw_runtime_close(runtime, RW_EXIT_BAD);
+    return NULL;
+}
+
+static int run(const rw_service_def *def, const rw_runtime_settings *settings) {
+    rw_runtime *runtime = rw_runtime_open(def, settings);
+    if (!runtime)
+        return RW_EXIT_BAD;
+    if (settings->watchdog_ms)
+        runtime->watchdog = rw_watchdog_create(settings->watchdog_ms);
+    uv_run(&runtime->loop, UV_RUN_DEFAULT);
+    rw_watchdog_destroy(&runtime->watchdog);
+    if (settings->health_file)
+        unlink(settings->health_file);
+    rw_journal_finish(runtime);
+    rw_runtime_close(runtime, RW_EXIT_OK);
+    return RW_EXIT_OK;
 }
 
 int rw_runtime_main(const rw_service_def *def, int argc, char **argv) {

@@ -24,11 +24,11 @@ void rw_caller_init(rw_caller *caller, rw_port *port, rw_timer_counts *counts,
                           .peer = from->peer,
                           .offset_us = port->now_us - bounded(from->sent_us),
                           .measured_us = port->now_us};
-    rw_jobs_init(&caller->jobs);
+    rw_timer_jobs_init(&caller->jobs);
 }
 
 void rw_caller_free(rw_caller *caller) {
-    rw_jobs_free(&caller->jobs);
+    rw_timer_jobs_free(&caller->jobs);
 }
 
 /* Arrival minus sending is the offset plus the time in transit, so the least sample is the best.
@@ -51,10 +51,10 @@ const char *rw_caller_request(rw_caller *caller, uint64_t key, const RwBus__Time
         return "the period is under a millisecond";
     /* A repeat that is a period or more old comes from another timer: take up its phase. */
     if (period_us && due_us + period_us <= bounded(sent_us))
-        due_us = rw_jobs_next_beat(due_us, period_us, bounded(sent_us));
+        due_us = rw_timer_jobs_next_beat(due_us, period_us, bounded(sent_us));
     rw_job_outcome outcome = key && key == caller->unsent.key
                                  ? RW_JOB_KNOWN
-                                 : rw_jobs_add(&caller->jobs, key, due_us, period_us);
+                                 : rw_timer_jobs_add(&caller->jobs, key, due_us, period_us);
     caller->counts->scheduled += outcome == RW_JOB_ADDED;
     caller->counts->duplicates += outcome == RW_JOB_KNOWN;
     return outcome == RW_JOB_REFUSED ? "the key is out of range" : NULL;
@@ -63,7 +63,7 @@ const char *rw_caller_request(rw_caller *caller, uint64_t key, const RwBus__Time
 void rw_caller_cancel(rw_caller *caller, uint64_t key) {
     if (caller->unsent.key == key)
         caller->unsent.key = 0;
-    caller->counts->cancelled += rw_jobs_cancel(&caller->jobs, key);
+    caller->counts->cancelled += rw_timer_jobs_cancel(&caller->jobs, key);
 }
 
 static bool send_unsent(rw_caller *caller) {
@@ -87,7 +87,8 @@ int64_t rw_caller_step(rw_caller *caller) {
     int64_t now_us = caller->port->now_us;
     caller->clock_us = RW_MAX(caller->clock_us, now_us - caller->offset_us);
     for (unsigned fired = 0; fired < FIRINGS_PER_STEP_MAX; fired++) {
-        if (!caller->unsent.key && !rw_jobs_fire(&caller->jobs, caller->clock_us, &caller->unsent))
+        if (!caller->unsent.key &&
+            !rw_timer_jobs_fire(&caller->jobs, caller->clock_us, &caller->unsent))
             break;
         if (!send_unsent(caller))
             return now_us + REFUSED_PAUSE_US;

@@ -14,7 +14,7 @@ typedef struct {
     rw_port *port;
     rw_timer_counts *counts;
     rw_peer peer;
-    rw_jobs jobs;
+    rw_timer_jobs jobs;
     int64_t offset_us;   /* our clock minus theirs; never less than the truth */
     int64_t measured_us; /* when the offset was last set */
     int64_t clock_us;    /* theirs, as last shown to the queue */

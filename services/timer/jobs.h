@@ -15,7 +15,7 @@ typedef struct {
     RW_VEC(uint8_t) states;
     RW_VEC(int64_t) periods_us; /* set only for jobs that repeat */
     rw_deadlines *queue;
-} rw_jobs;
+} rw_timer_jobs;
 
 typedef enum {
     RW_JOB_ADDED,
@@ -29,18 +29,19 @@ typedef struct {
     bool repeats;
 } rw_firing;
 
-void rw_jobs_init(rw_jobs *jobs);
-void rw_jobs_free(rw_jobs *jobs);
+void rw_timer_jobs_init(rw_timer_jobs *jobs);
+void rw_timer_jobs_free(rw_timer_jobs *jobs);
 
 /* A period of 0 fires once. Replaces an older key's job. A key that has fired or was cancelled may
  * be added again, since its answer may have been lost, or its call may have moved away and back. */
-rw_job_outcome rw_jobs_add(rw_jobs *jobs, uint64_t key, int64_t due_us, int64_t period_us);
+rw_job_outcome rw_timer_jobs_add(rw_timer_jobs *jobs, uint64_t key, int64_t due_us,
+                                 int64_t period_us);
 /* False if nothing was pending under this key or an older one. */
-bool rw_jobs_cancel(rw_jobs *jobs, uint64_t key);
+bool rw_timer_jobs_cancel(rw_timer_jobs *jobs, uint64_t key);
 /* Takes the earliest job that is due, as rw_deadlines_pop does. One that repeats stays. */
-bool rw_jobs_fire(rw_jobs *jobs, int64_t now_us, rw_firing *firing);
+bool rw_timer_jobs_fire(rw_timer_jobs *jobs, int64_t now_us, rw_firing *firing);
 
 /* The first of due_us + n * period_us that is after `now_us`, which is not before `due_us`. */
-static inline int64_t rw_jobs_next_beat(int64_t due_us, int64_t period_us, int64_t now_us) {
+static inline int64_t rw_timer_jobs_next_beat(int64_t due_us, int64_t period_us, int64_t now_us) {
     return now_us + period_us - (now_us - due_us) % period_us;
 }

@@ -63,7 +63,7 @@ static double heap_bytes(void) {
     return (double)(info.uordblks + info.hblkhd);
 }
 
-static rw_jobs jobs;
+static rw_timer_jobs jobs;
 
 static uint64_t key_of(uint32_t job) {
     return UINT64_C(1) << 32 | job;
@@ -71,27 +71,27 @@ static uint64_t key_of(uint32_t job) {
 
 static void roomwire_expire(void) {
     rw_firing firing;
-    while (rw_jobs_fire(&jobs, now_us, &firing))
+    while (rw_timer_jobs_fire(&jobs, now_us, &firing))
         fired++;
     /* A step includes asking when the next is needed. */
     RW_ASSERT(rw_deadlines_next(jobs.queue) != RW_NEVER || !rw_deadlines_count(jobs.queue));
 }
 
 static void roomwire_open(void) {
-    rw_jobs_init(&jobs);
+    rw_timer_jobs_init(&jobs);
     roomwire_expire();
 }
 
 static void roomwire_schedule(uint32_t job, int64_t delay_us) {
-    rw_jobs_add(&jobs, key_of(job), now_us + delay_us, 0);
+    rw_timer_jobs_add(&jobs, key_of(job), now_us + delay_us, 0);
 }
 
 static void roomwire_cancel(uint32_t job) {
-    rw_jobs_cancel(&jobs, key_of(job));
+    rw_timer_jobs_cancel(&jobs, key_of(job));
 }
 
 static void roomwire_close(void) {
-    rw_jobs_free(&jobs);
+    rw_timer_jobs_free(&jobs);
 }
 
 static struct ev_loop *loop;
