@@ -21,3 +21,4 @@ target_link_options(unit-room PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=
 
 include(bench/bench.cmake)
 include(fuzz/fuzz.cmake)
+include(sim/sim.cmake)
