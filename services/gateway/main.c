@@ -108,8 +108,9 @@ static void close_frontend(rw_runtime *runtime, void *settings) {
 }
 
 int main(int argc, char **argv) {
-    process self = {.core = {.connections_max = 20000, .address_connections_max = 256},
-                    .net = {.ip = "127.0.0.1", .port = 8080}};
+    process self = {
+        .core = {.connections_max = 20000, .address_connections_max = 256},
+        .net = {.ip = "127.0.0.1", .port = 8080, .handshake_ms = 10000, .request_ms = 30000}};
     self.net.console = rw_console_default(&self.arena);
     const rw_option options[] = {
         {"listen", RW_OPTION_TEXT, &self.net.ip, "IP", "the address that clients connect to"},
@@ -131,6 +132,11 @@ int main(int argc, char **argv) {
          "refuse clients past this many", 1, 1000000},
         {"max-connections-per-address", RW_OPTION_INT, &self.core.address_connections_max, "N",
          "refuse clients past this many from one address, other than loopback", 1, 1000000},
+        {"handshake-ms", RW_OPTION_INT, &self.net.handshake_ms, "N",
+         "close a connection that has not sent its headers by then", 100, RW_SERVER_WAIT_MS_MAX},
+        {"request-ms", RW_OPTION_INT, &self.net.request_ms, "N",
+         "the time for an HTTP request's body, and again for its answer", 100,
+         RW_SERVER_WAIT_MS_MAX},
         {"trusted-proxy", RW_OPTION_LIST, &self.proxies, "IP[/BITS]",
          "believe the X-Forwarded-For of a proxy with this address"},
         {"allow-guests", RW_OPTION_FLAG, &self.core.allow_guests, NULL,

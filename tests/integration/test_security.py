@@ -113,6 +113,35 @@ async def test_a_bad_token_is_refused_with_its_cause(signed):
     assert signed.jwt_secret not in log
 
 
+async def test_a_token_may_reach_each_of_its_limits(signed, connect):
+    nested = []
+    for _ in range(14):  # The claims themselves are the first level.
+        nested = [nested]
+    by_size = {}
+    for pad in range(5900, 6100):
+        for key in ("k", "kk"):  # Base64 skips some lengths.
+            claims = claims_of(pad="a" * pad)
+            token = jwt.encode(claims, signed.jwt_secret, "HS256", {"kid": key})
+            by_size[len(token)] = token
+    for token in (by_size[8192], signed.sign("a" * 255), signed.sign(deep=nested)):
+        assert (await connect(signed, jwt=token)).account
+    assert "8192 bytes" in (await refused(signed, jwt=by_size[8193])).message
+    assert "16 deep" in (await refused(signed, jwt=signed.sign(deep=[nested]))).message
+
+
+async def test_a_gateway_takes_16_keys(tmp_path):
+    flags = ["--port", free_port(), "--redis", tmp_path / "no.sock", "--jwt-audience", AUDIENCE]
+    flags += ["--jwt-key-file", tmp_path]
+    for number in range(16):
+        (tmp_path / f"key{number}").write_text(f"{number:032}")
+    async with Service("gateway", *flags) as gateway:
+        await gateway.logs.wait("listening")
+    (tmp_path / "another").write_text("x" * 32)
+    async with Service("gateway", *flags) as gateway:
+        assert await gateway.wait() == 2
+    assert "16" in gateway.errors.lines[0]
+
+
 async def test_guests_play_only_where_the_log_says_so(signed, stack, connect):
     guest = await connect(stack)
     assert guest.account.startswith("guest~")

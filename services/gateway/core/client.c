@@ -46,22 +46,32 @@ const char *rw_disconnect_name(rw_disconnect why) {
     return disconnects[why].name;
 }
 
-/* Returns how many clients the address now has, or 0 if it is not counted. */
-static size_t enter_address(rw_gateway *gateway, const char *address) {
+static size_t count_at(const rw_gateway *gateway, const char *address) {
+    const size_t *count = rw_dict_get(&gateway->addresses, address);
+    return count ? *count : 0;
+}
+
+static void take_place(rw_client *client) {
+    rw_gateway *gateway = client->gateway;
+    const char *address = client->socket->address;
+    client->admitted = true;
+    gateway->admitted++;
     if (!*address)
-        return 0;
+        return;
     size_t *count = rw_dict_get(&gateway->addresses, address);
     if (!count) {
         count = RW_NEW(size_t);
         rw_dict_put(&gateway->addresses, address, count);
     }
-    return ++*count;
+    ++*count;
 }
 
-static void leave_address(rw_gateway *gateway, const char *address) {
-    size_t *count = rw_dict_get(&gateway->addresses, address);
+static void give_up_place(const rw_client *client) {
+    rw_gateway *gateway = client->gateway;
+    gateway->admitted--;
+    size_t *count = rw_dict_get(&gateway->addresses, client->socket->address);
     if (count && !--*count)
-        free(rw_dict_remove(&gateway->addresses, address));
+        free(rw_dict_remove(&gateway->addresses, client->socket->address));
 }
 
 void rw_client_opened(rw_gateway *gateway, rw_socket *socket) {
@@ -73,20 +83,23 @@ void rw_client_opened(rw_gateway *gateway, rw_socket *socket) {
     socket->client = client;
     rw_map_put(&gateway->clients, client->id, client);
     gateway->counts.connects++;
-    size_t from_there = enter_address(gateway, socket->address);
+    int64_t from_there = (int64_t)count_at(gateway, socket->address);
 
     if (gateway->draining)
         rw_client_fail(client, RW_DISCONNECT_GOING_AWAY, "this gateway is stopping");
-    else if ((int64_t)gateway->clients.count > gateway->settings->connections_max)
+    else if ((int64_t)gateway->admitted >= gateway->settings->connections_max)
         rw_client_fail(client, RW_DISCONNECT_UNAVAILABLE, "this gateway has too many connections");
-    else if ((int64_t)from_there > gateway->settings->address_connections_max)
+    else if (from_there && from_there >= gateway->settings->address_connections_max)
         rw_client_fail(client, RW_DISCONNECT_ADDRESS_FULL, "your address has too many connections");
+    else
+        take_place(client);
 }
 
 void rw_client_free(rw_client *client) {
     if (client->session)
         rw_session_free(client->session);
-    leave_address(client->gateway, client->socket->address);
+    if (client->admitted)
+        give_up_place(client);
     client->socket->client = NULL;
     free(client->claims);
     free(client->name);

@@ -18,7 +18,8 @@ struct rw_client {
     /* Nothing more is sent or heard. The client lives on until its socket has closed, so a send
      * that finds it too slow frees nothing under its caller. */
     bool closing;
-    bool behind; /* from passing the soft limit of its backlog until the backlog is empty */
+    bool admitted; /* it holds a place on the gateway and at its address, until it is freed */
+    bool behind;   /* from passing the soft limit of its backlog until the backlog is empty */
     int64_t behind_since_us, opened_us, heard_us, pinged_us;
     int64_t paid_until_us; /* for the rate limit */
     uint32_t listings;     /* ListRooms in flight */

@@ -7,7 +7,10 @@
 #include "wire/wire.h"
 
 enum {
-    HELD_BYTES_MAX = 4 << 20, /* of bulk for one session; past it, the client is closed */
+    /* Of bulk for one session; past it, the client is closed. A room stops well short of it, unless
+     * it starts anew again and again while the client reads nothing. */
+    HELD_BYTES_MAX = 8 << 20,
+    BULK_TELL_BYTES = 256 << 10, /* the room hears of a socket's progress in such steps */
     /* Bulk is held while this much waits for the client, so that deltas can overtake it. */
     BULK_BACKLOG_BYTES = 16 << 10,
 };
@@ -31,27 +34,38 @@ static bool takes_bulk(const rw_session *session, uint64_t epoch) {
            session->client->socket->backlog_bytes < BULK_BACKLOG_BYTES;
 }
 
+static void pass_bulk(rw_session *session, rw_bytes frame, uint64_t mark) {
+    rw_client_send_parts(session->client, &frame, 1);
+    session->bulk_mark = mark;
+    session->bulk_untold_bytes += frame.length;
+    if (session->bulk_untold_bytes < BULK_TELL_BYTES)
+        return;
+    session->bulk_untold_bytes = 0;
+    session->bulk_due = true;
+    rw_traffic_schedule(session);
+}
+
 static void release_held(rw_session *session) {
     size_t sent = 0;
     for (; sent < session->held.count && takes_bulk(session, session->held_epoch); sent++) {
-        rw_buffer *frame = &session->held.items[sent];
-        rw_client_send_parts(session->client, &(rw_bytes){frame->data, frame->length}, 1);
-        session->held_bytes -= frame->length;
-        rw_buffer_free(frame);
+        rw_held_bulk *held = &session->held.items[sent];
+        pass_bulk(session, rw_buffer_bytes(&held->frame), held->mark);
+        session->held_bytes -= held->frame.length;
+        rw_buffer_free(&held->frame);
     }
     RW_ERASE(session->held, 0, sent);
 }
 
-static void deliver_bulk(rw_session *session, uint64_t epoch, rw_bytes frame) {
+static void deliver_bulk(rw_session *session, uint64_t epoch, rw_bytes frame, uint64_t mark) {
     if (session->held_epoch != epoch)
         rw_session_forget_held(session);
     session->held_epoch = epoch;
     release_held(session);
     if (!session->held.count && takes_bulk(session, epoch)) {
-        rw_client_send_parts(session->client, &frame, 1);
+        pass_bulk(session, frame, mark);
     } else if (session->held_bytes + frame.length <= HELD_BYTES_MAX) {
-        rw_buffer copy = {0};
-        rw_buffer_append(&copy, frame.data, frame.length);
+        rw_held_bulk copy = {.mark = mark};
+        rw_buffer_append(&copy.frame, frame.data, frame.length);
         RW_PUSH(session->held, copy);
         session->held_bytes += frame.length;
     } else if (is_current(session, epoch)) {
@@ -160,7 +174,8 @@ void rw_fanout(rw_gateway *gateway, const rw_sender *from, const RwBus__RoomOutp
             if (!recipient->ended)
                 RW_PUSH(unknown, recipient->session);
         } else if (output->bulk) {
-            deliver_bulk(session, output->epoch, rw_wire_bytes(recipient->reliable));
+            deliver_bulk(session, output->epoch, rw_wire_bytes(recipient->reliable),
+                         recipient->bulk_mark);
         } else {
             deliver(session, output, recipient);
             if (recipient->ended) /* the room is freed with its last session */

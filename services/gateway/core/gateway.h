@@ -68,7 +68,8 @@ struct rw_gateway {
     rw_admin admin;
     rw_assets assets;
     rw_map clients, sessions;  /* by id */
-    rw_dict addresses;         /* how many clients each has, as a size_t */
+    size_t admitted;           /* clients, less those that are being told that there is no place */
+    rw_dict addresses;         /* how many of those each has, as a size_t */
     rw_dict rooms;             /* by id: those that have a session here */
     rw_map clocks;             /* by room process: see rooms.c */
     RW_VEC(rw_room *) waiting; /* the rooms that have a batch due */

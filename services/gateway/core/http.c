@@ -4,6 +4,7 @@
 #include "base/assert.h"
 
 #define BODY_RULE "a body may have at most 1 MiB"
+#define LENGTH_RULE "a body needs a Content-Length, and cannot be sent in chunks"
 #define GRAPH_RULE "a graph may take at most 16 MiB as JSON"
 
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text) {
@@ -84,7 +85,6 @@ typedef struct {
     uint64_t bytes_max;
 } body_limit;
 
-/* These are read only with the admin token. */
 static const body_limit large_bodies[] = {
     {RW_DEPLOY_PATH, "a pack may have at most 64 MiB of files", RW_HTTP_PACK_BYTES_MAX},
     {RW_READ_LOG_PATH, "a saved log may have at most 16 MiB; `roomwire top` reads any size",
@@ -93,23 +93,26 @@ static const body_limit large_bodies[] = {
     {RW_GRAPH_PATH "/check", GRAPH_RULE, RW_HTTP_GRAPH_BYTES_MAX},
 };
 
-bool rw_http_admit_body(rw_gateway *gateway, rw_http_request *request, uint64_t bytes) {
-    if (bytes <= RW_HTTP_BODY_BYTES_MAX)
-        return true;
-    const body_limit *large = NULL;
+bool rw_http_reads_body(const rw_gateway *gateway, const rw_http_request *request) {
+    return is_admin(request) && gateway && gateway->admin.has_token &&
+           rw_admin_authorized(&gateway->admin, request->authorization);
+}
+
+bool rw_http_admit_body(rw_http_request *request, uint64_t bytes) {
+    body_limit limit = {.rule = BODY_RULE, .bytes_max = RW_HTTP_BODY_BYTES_MAX};
     for (size_t i = 0; i < RW_COUNT_OF(large_bodies); i++)
         if (strcmp(request->path, large_bodies[i].path) == 0)
-            large = &large_bodies[i];
-    if (large && (!gateway || !gateway->admin.has_token ||
-                  !rw_admin_authorized(&gateway->admin, request->authorization)))
-        rw_admin_route(gateway, request); /* which refuses it, and says why */
-    else if (large && bytes <= large->bytes_max)
-        return true;
-    else if (is_admin(request))
-        rw_admin_refuse(request, 413, "too_large", large ? large->rule : BODY_RULE);
+            limit = large_bodies[i];
+    if (bytes > limit.bytes_max)
+        rw_admin_refuse(request, 413, "too_large", limit.rule);
+    return bytes <= limit.bytes_max;
+}
+
+void rw_http_refuse_unsized_body(rw_http_request *request) {
+    if (is_admin(request))
+        rw_admin_refuse(request, 411, "length_required", LENGTH_RULE);
     else
-        rw_http_respond_text(request, 413, BODY_RULE "\n");
-    return false;
+        rw_http_respond_text(request, 411, LENGTH_RULE "\n");
 }
 
 void rw_http_route(rw_gateway *gateway, rw_http_request *request) {

@@ -55,8 +55,12 @@ struct rw_http_request {
 
 /* `gateway` is NULL until Redis has been reached. */
 void rw_http_route(rw_gateway *gateway, rw_http_request *request);
+/* Only the admin token has a body kept in memory. Any other request is routed without its own. */
+bool rw_http_reads_body(const rw_gateway *gateway, const rw_http_request *request);
 /* Before a body of this size is read. False if it has refused the request, in place of routing. */
-bool rw_http_admit_body(rw_gateway *gateway, rw_http_request *request, uint64_t bytes);
+bool rw_http_admit_body(rw_http_request *request, uint64_t bytes);
+/* For a body that is sent in chunks. */
+void rw_http_refuse_unsized_body(rw_http_request *request);
 /* Whether /readyz would answer 200. */
 bool rw_http_ready(const rw_gateway *gateway);
 void rw_http_respond_text(rw_http_request *request, unsigned status, const char *text);

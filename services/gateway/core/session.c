@@ -40,8 +40,8 @@ rw_session *rw_session_create(rw_client *client) {
 }
 
 void rw_session_forget_held(rw_session *session) {
-    RW_EACH (frame, session->held)
-        rw_buffer_free(frame);
+    RW_EACH (held, session->held)
+        rw_buffer_free(&held->frame);
     RW_FREE(session->held);
     session->held_bytes = 0;
 }

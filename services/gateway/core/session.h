@@ -28,6 +28,11 @@ typedef struct {
     bool reserved; /* it holds a reservation in the session's room */
 } rw_quick;
 
+typedef struct {
+    rw_buffer frame;
+    uint64_t mark;
+} rw_held_bulk;
+
 struct rw_session {
     rw_gateway *gateway;
     rw_client *client;
@@ -57,12 +62,14 @@ struct rw_session {
     int64_t leave_after_us;
 
     /* Bulk output that overtook its Joined, or that the client is too busy for. */
-    RW_VEC(rw_buffer) held;
+    RW_VEC(rw_held_bulk) held;
     uint64_t held_epoch;
     size_t held_bytes;
+    uint64_t bulk_mark;       /* of the last that the socket took */
+    size_t bulk_untold_bytes; /* taken since the room was last sent the mark */
 
     /* For the room's next batch. */
-    bool input_due, resync_due, leave_due;
+    bool input_due, resync_due, leave_due, bulk_due;
     uint32_t input_sequence;
     RW_VEC(float) input;
     rw_commands commands;

@@ -65,7 +65,7 @@ void rw_traffic_schedule(rw_session *session) {
 
 static bool has_traffic(const rw_session *session) {
     return session->state == RW_SESSION_ATTACHED &&
-           (session->input_due || session->resync_due || session->leave_due ||
+           (session->input_due || session->resync_due || session->leave_due || session->bulk_due ||
             session->commands.sent < session->commands.waiting.count);
 }
 
@@ -119,7 +119,13 @@ static rw_bytes encode(RwBus__Traffic *traffic, rw_session *const *sessions, siz
     traffic->input_values = RW_ARENA_NEW(arena, float, values);
     traffic->resyncs = RW_ARENA_NEW(arena, uint64_t, count);
     traffic->leaves = RW_ARENA_NEW(arena, uint64_t, count);
+    traffic->bulk_sessions = RW_ARENA_NEW(arena, uint64_t, count);
+    traffic->bulk_marks = RW_ARENA_NEW(arena, uint64_t, count);
     for (size_t i = 0; i < count; i++) {
+        if (sessions[i]->bulk_due) {
+            traffic->bulk_sessions[traffic->n_bulk_sessions++] = sessions[i]->id;
+            traffic->bulk_marks[traffic->n_bulk_marks++] = sessions[i]->bulk_mark;
+        }
         if (sessions[i]->input_due)
             add_input(traffic, sessions[i]);
         if (sessions[i]->resync_due)
@@ -167,7 +173,7 @@ static bool send_batch(rw_gateway *gateway, rw_room *room) {
     gateway->counts.batches++;
     for (size_t i = 0; i < count; i++) {
         rw_session *session = senders[i];
-        session->input_due = session->resync_due = session->leave_due = false;
+        session->input_due = session->resync_due = session->leave_due = session->bulk_due = false;
         session->commands.sent = session->commands.waiting.count;
     }
     return whole;

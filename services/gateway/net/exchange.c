@@ -12,12 +12,11 @@
 #include <strings.h>
 
 enum {
-    EXCHANGE_SECONDS = 30, /* to send the body, be answered and read the answer */
-    UPLOAD_SECONDS = 300,  /* to send a large pack */
     /* A slow reader holds no more of a file than one piece, and a fast one no more of the loop than
      * one turn's pieces. */
     PIECE_BYTES = 16 << 10,
     PIECES_PER_TURN = 16,
+    SKIPPED_BYTES_MAX = 2 * RW_HTTP_PACK_BYTES_MAX, /* a larger body is not waited for */
 };
 
 typedef struct {
@@ -25,6 +24,9 @@ typedef struct {
     struct lws *wsi; /* NULL once the connection has gone */
     bool with_core;  /* it has been routed and not yet answered */
     bool answered, head;
+    /* Its body is being read and thrown away. To close before that would reset the connection, and
+     * the client might never see its answer. */
+    bool skipping;
     rw_arena arena;
     rw_buffer body;
     size_t body_bytes_max;
@@ -49,6 +51,7 @@ static const char *status_text(unsigned status) {
         {404, "Not Found"},
         {405, "Method Not Allowed"},
         {409, "Conflict"},
+        {411, "Length Required"},
         {413, "Content Too Large"},
         {422, "Unprocessable Content"},
         {503, "Service Unavailable"},
@@ -58,6 +61,12 @@ static const char *status_text(unsigned status) {
         if (texts[i].status == status)
             return texts[i].text;
     return "";
+}
+
+static void allow(const exchange *self, int patience) {
+    rw_server *server = rw_server_of(self->wsi);
+    rw_visit_allow(&server->visits, self->wsi, RW_VISIT_REQUEST,
+                   patience * server->settings->request_ms);
 }
 
 static void free_exchange(exchange *self) {
@@ -123,7 +132,7 @@ static bool write_pieces(exchange *self) {
             return false;
         self->file_left -= length;
         if (i == 0) /* a download may take any time, as long as it moves */
-            rw_server_limit(self->wsi, EXCHANGE_SECONDS);
+            allow(self, 1);
     }
     return true;
 }
@@ -136,8 +145,10 @@ static int write_response(exchange *self) {
                                            self->response.length - LWS_PRE, LWS_WRITE_HTTP) < 0)
         return -1;
     rw_buffer_free(&self->response);
-    if (!write_pieces(self) || (!self->file_left && !lws_partial_buffered(self->wsi)))
+    if (!write_pieces(self))
         return -1;
+    if (!self->file_left && !lws_partial_buffered(self->wsi))
+        return self->skipping ? 0 : -1;
     lws_callback_on_writable(self->wsi);
     return 0;
 }
@@ -215,7 +226,6 @@ static exchange *open_exchange(struct lws *wsi) {
 }
 
 static void route(exchange *self) {
-    rw_server_limit(self->wsi, EXCHANGE_SECONDS);
     if (self->with_core || self->answered)
         return;
     self->with_core = true;
@@ -236,18 +246,22 @@ static int on_request(struct lws *wsi) {
     exchange *self = open_exchange(wsi);
     lws_set_opaque_user_data(wsi, self);
     long long body_bytes = strtoll(header(self, WSI_TOKEN_HTTP_CONTENT_LENGTH), NULL, 10);
+    rw_gateway *gateway = rw_runtime_enter(rw_server_of(wsi)->runtime);
+    allow(self, 1);
     if (is_foreign_admin_call(self)) {
         RW_LOG_INFO("origin_refused", RW_TEXT("origin", header(self, WSI_TOKEN_ORIGIN)));
         rw_admin_refuse(&self->request, 403, "foreign_origin",
                         "only the gateway's own pages may call the admin API from a browser");
-    } else if (body_bytes <= 0) {
+    } else if (*header(self, WSI_TOKEN_HTTP_TRANSFER_ENCODING)) {
+        rw_http_refuse_unsized_body(&self->request);
+    } else if (body_bytes <= 0 || !rw_http_reads_body(gateway, &self->request)) {
         route(self);
-    } else if (rw_http_admit_body(rw_runtime_enter(rw_server_of(wsi)->runtime), &self->request,
-                                  (uint64_t)body_bytes)) {
+    } else if (rw_http_admit_body(&self->request, (uint64_t)body_bytes)) {
         self->body_bytes_max = (size_t)body_bytes;
         if (body_bytes > RW_HTTP_BODY_BYTES_MAX)
-            rw_server_limit(wsi, UPLOAD_SECONDS);
+            allow(self, RW_UPLOAD_PATIENCE);
     }
+    self->skipping = !self->body_bytes_max && body_bytes > 0 && body_bytes <= SKIPPED_BYTES_MAX;
     return write_response(self);
 }
 
@@ -292,11 +306,16 @@ int rw_exchange_event(struct lws *wsi, enum lws_callback_reasons reason, rw_byte
     case LWS_CALLBACK_HTTP_BODY:
         if (!data.length) /* a POST with a Content-Length of 0, which is routed already */
             return 0;
+        rw_visit_moved(&rw_server_of(wsi)->visits, wsi);
+        if (!self->body_bytes_max)
+            return 0;
         if (self->with_core || self->body.length + data.length > self->body_bytes_max)
             return -1;
         rw_buffer_append(&self->body, data.data, data.length);
         return 0;
     case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+        self->skipping = false;
+        allow(self, 1);
         route(self);
         return write_response(self);
     case LWS_CALLBACK_HTTP_WRITEABLE:

@@ -13,6 +13,7 @@ enum {
     SEND_BUFFER_BYTES = 64 << 10,
     ACCEPTS_PER_TURN = 64,
     PAUSE_MS = 250, /* after running out of descriptors */
+    FULL_PAUSE_MS = 10,
 };
 
 static void set_option(int descriptor, int level, int name, int value) {
@@ -26,15 +27,23 @@ static void on_pause_over(uv_timer_t *timer) {
     uv_poll_start(&listener->poll, UV_READABLE, on_readable);
 }
 
+static void pause_for(rw_listener *listener, uint64_t ms) {
+    uv_poll_stop(&listener->poll);
+    uv_timer_start(&listener->pause, on_pause_over, ms, 0);
+}
+
 static void on_readable(uv_poll_t *poll, int status, int events) {
     rw_listener *listener = poll->data;
     for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+        if (!listener->has_room(listener->user)) {
+            pause_for(listener, FULL_PAUSE_MS);
+            return;
+        }
         int descriptor = accept4(listener->descriptor, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (descriptor < 0) {
             if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
                 RW_LOG_WARN("accept_paused", RW_TEXT("reason", strerror(errno)));
-                uv_poll_stop(poll);
-                uv_timer_start(&listener->pause, on_pause_over, PAUSE_MS, 0);
+                pause_for(listener, PAUSE_MS);
             }
             return;
         }

@@ -7,6 +7,8 @@
 typedef struct {
     /* Takes over the descriptor. */
     void (*accepted)(void *user, int descriptor);
+    /* While it is false, newcomers wait in the kernel's backlog. */
+    bool (*has_room)(void *user);
     void *user;
     bool open;
     int descriptor;
@@ -14,7 +16,7 @@ typedef struct {
     uv_timer_t pause;
 } rw_listener;
 
-/* Set `accepted` first. False after logging why. */
+/* Set the callbacks first. False after logging why. */
 bool rw_listener_open(rw_listener *listener, uv_loop_t *loop, const char *ip, int port, bool share);
 /* Harmless if it is not open. The struct must live until the loop has run again. */
 void rw_listener_close(rw_listener *listener);

@@ -8,8 +8,9 @@
 #include <sys/resource.h>
 
 enum {
-    SPARE_DESCRIPTORS = 1024, /* for the bus, Redis, HTTP and handshakes */
-    HANDSHAKE_SECONDS = 10,
+    SPARE_DESCRIPTORS = 1024, /* for the bus, Redis and files */
+    /* The library's own timeouts cannot be turned off, so they come after every one of ours. */
+    LIBRARY_SECONDS = 2 * RW_UPLOAD_PATIENCE * RW_SERVER_WAIT_MS_MAX / 1000,
     HEADER_BYTES_MAX = 16 << 10,
     RECEIVE_PIECE_BYTES = 2048, /* allocated for each connection */
     SEND_PIECE_BYTES = 1 << 20, /* the default would cut frames into sends of 4 KiB */
@@ -19,14 +20,10 @@ rw_server *rw_server_of(struct lws *wsi) {
     return lws_context_user(lws_get_context(wsi));
 }
 
-/* libwebsockets sets its timer only after an event of its own, so one is made. */
-static void rearm_timer(const rw_server *server) {
-    lws_cancel_service(server->context);
-}
-
 void rw_server_limit(struct lws *wsi, int seconds) {
     lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, seconds);
-    rearm_timer(rw_server_of(wsi));
+    /* libwebsockets sets its timer only after an event of its own, so one is made. */
+    lws_cancel_service(lws_get_context(wsi));
 }
 
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
@@ -39,6 +36,9 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
     case LWS_CALLBACK_CLOSED:
         return rw_websocket_event(wsi, reason, user, (rw_bytes){in, length});
+    case LWS_CALLBACK_WSI_DESTROY:
+        rw_visit_end(&rw_server_of(wsi)->visits, wsi);
+        return rw_exchange_event(wsi, reason, (rw_bytes){0});
     default:
         return rw_exchange_event(wsi, reason, (rw_bytes){in, length});
     }
@@ -60,8 +60,13 @@ static void on_library_log(int level, const char *line) {
 static void on_accepted(void *user, int descriptor) {
     rw_server *server = user;
     /* If this fails, it closes the descriptor. */
-    lws_adopt_socket_vhost(server->vhost, descriptor);
-    rearm_timer(server);
+    struct lws *wsi = lws_adopt_socket_vhost(server->vhost, descriptor);
+    if (wsi)
+        rw_visit_allow(&server->visits, wsi, RW_VISIT_HANDSHAKE, server->settings->handshake_ms);
+}
+
+static bool has_room(void *user) {
+    return rw_visits_have_room(&((rw_server *)user)->visits);
 }
 
 /* libwebsockets sizes its tables from this limit, which is a billion in some containers and 1024
@@ -70,7 +75,8 @@ static void fit_descriptor_limit(int64_t connections_max) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
         return;
-    limit.rlim_cur = RW_MIN(limit.rlim_max, (rlim_t)connections_max + SPARE_DESCRIPTORS);
+    limit.rlim_cur = RW_MIN(limit.rlim_max, (rlim_t)connections_max + RW_HANDSHAKES_MAX +
+                                                RW_REQUESTS_MAX + SPARE_DESCRIPTORS);
     setrlimit(RLIMIT_NOFILE, &limit);
     if (limit.rlim_cur < (rlim_t)connections_max)
         RW_LOG_WARN("few_descriptors", RW_INT("limit", limit.rlim_cur),
@@ -92,7 +98,8 @@ static bool start_library(rw_server *server) {
         .user = server,
         .gid = -1,
         .uid = -1,
-        .timeout_secs = HANDSHAKE_SECONDS,
+        .timeout_secs = LIBRARY_SECONDS,
+        .timeout_secs_ah_idle = LIBRARY_SECONDS,
         .max_http_header_data = HEADER_BYTES_MAX,
         .retry_and_idle_policy = &no_idle_check,
     });
@@ -104,6 +111,7 @@ static bool start_library(rw_server *server) {
     }
     server->vhost = lws_get_vhost_by_name(server->context, "default");
     RW_ASSERT(server->vhost != NULL);
+    rw_visits_open(&server->visits, rw_runtime_loop(server->runtime));
     return true;
 }
 
@@ -111,7 +119,7 @@ bool rw_server_open(rw_server *server, rw_runtime *runtime, const rw_server_sett
                     int64_t connections_max) {
     server->settings = settings;
     server->runtime = runtime;
-    server->listener = (rw_listener){.accepted = on_accepted, .user = server};
+    server->listener = (rw_listener){.accepted = on_accepted, .has_room = has_room, .user = server};
     fit_descriptor_limit(connections_max);
     if (rw_listener_open(&server->listener, rw_runtime_loop(runtime), settings->ip,
                          (int)settings->port, settings->share_port) &&
@@ -123,13 +131,16 @@ bool rw_server_open(rw_server *server, rw_runtime *runtime, const rw_server_sett
 
 void rw_server_close(rw_server *server) {
     rw_listener_close(&server->listener);
-    if (server->context)
-        lws_context_destroy(server->context);
+    if (!server->context)
+        return;
+    rw_visits_close(&server->visits);
+    lws_context_destroy(server->context);
 }
 
 void rw_server_free(rw_server *server) {
     /* On a loop that is not its own, the library frees its memory in a second call. */
     if (server->context)
         lws_context_destroy(server->context);
+    rw_visits_free(&server->visits);
     rw_buffer_free(&server->frame);
 }

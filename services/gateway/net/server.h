@@ -2,13 +2,21 @@
 #pragma once
 #include "net/address.h"
 #include "net/listener.h"
+#include "net/visits.h"
 #include "runtime/runtime.h"
 
 #include <libwebsockets.h>
 
+enum {
+    RW_SERVER_WAIT_MS_MAX = 600000, /* of either setting */
+    RW_UPLOAD_PATIENCE = 10,        /* a large body has so many times `request_ms` */
+};
+
 typedef struct {
     const char *ip;
     int64_t port;
+    int64_t handshake_ms; /* to send the headers */
+    int64_t request_ms;   /* to send a body, and again to be answered and read the answer */
     bool share_port;
     rw_text_list origins; /* see origin.h */
     rw_networks proxies;  /* whose X-Forwarded-For is believed */
@@ -22,6 +30,7 @@ typedef struct {
     struct lws_context *context;
     struct lws_vhost *vhost;
     rw_listener listener;
+    rw_visits visits;
     rw_buffer frame; /* where each outgoing frame is put together */
 } rw_server;
 
@@ -34,5 +43,5 @@ void rw_server_close(rw_server *server);
 void rw_server_free(rw_server *server);
 
 rw_server *rw_server_of(struct lws *wsi);
-/* Closes the connection after this long, whatever it is doing by then. */
+/* Closes a WebSocket after this long, whatever it is doing by then. */
 void rw_server_limit(struct lws *wsi, int seconds);

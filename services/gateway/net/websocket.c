@@ -179,6 +179,8 @@ static int on_established(rw_websocket *websocket, struct lws *wsi) {
         return -1;
     find_address(websocket);
     rw_client_opened(gateway, &websocket->socket);
+    if (!websocket->close_code) /* one that is refused takes no place, so it stays a handshake */
+        rw_visit_end(&websocket->server->visits, wsi);
     return 0;
 }
 

@@ -48,6 +48,7 @@ typedef struct {
     uint64_t input_tick; /* The room's, when last_input was applied. */
     bool wants_joined, wants_snapshot;
     rw_mail mail;
+    uint64_t bulk_sent, bulk_taken; /* bytes of terrain, and how many its socket has taken */
     RW_VEC(rw_held_reply) held;
 } rw_seat;
 

@@ -168,6 +168,12 @@ void rw_traffic_apply(rw_players *players, rw_peer gateway, rw_bytes encoded, rw
         if (player)
             player->seat.wants_snapshot = true;
     }
+    for (size_t i = 0; i < traffic->n_bulk_sessions && i < traffic->n_bulk_marks; i++) {
+        rw_player *player = player_of(players, traffic->bulk_sessions[i]);
+        uint64_t mark = traffic->bulk_marks[i];
+        if (player && mark > player->seat.bulk_taken && mark <= player->seat.bulk_sent)
+            player->seat.bulk_taken = mark;
+    }
     for (size_t i = 0; i < traffic->n_leaves; i++)
         apply_leave(players, gateway, traffic->leaves[i]);
     for (size_t i = 0; i < traffic->n_drops; i++) {

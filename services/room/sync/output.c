@@ -93,13 +93,17 @@ void rw_output_send(rw_output *output, rw_players *players) {
     }
 }
 
-bool rw_output_bulk(rw_scene *scene, const rw_mail *to, rw_bytes frame) {
+bool rw_output_bulk(rw_scene *scene, rw_seat *to, rw_bytes frame) {
     RwBus__Recipient recipient = RW_BUS__RECIPIENT__INIT;
-    recipient.session = to->session;
+    recipient.session = to->mail.session;
+    recipient.bulk_mark = to->bulk_sent + frame.length;
     recipient.reliable = rw_wire_field(frame);
     RwBus__RoomOutput wire = RW_BUS__ROOM_OUTPUT__INIT;
     wire.bulk = true;
     wire.recipients = (RwBus__Recipient *[]){&recipient};
     wire.n_recipients = 1;
-    return send_output(scene, to->gateway, &wire);
+    if (!send_output(scene, to->mail.gateway, &wire))
+        return false;
+    to->bulk_sent = recipient.bulk_mark;
+    return true;
 }

@@ -24,4 +24,4 @@ RwBus__Recipient *rw_output_add(rw_output *output, const rw_mail *mail, rw_bytes
 void rw_output_send(rw_output *output, rw_players *players);
 
 /* Sends part of a ServerFrame on the bulk lane, now. False if that is full. */
-bool rw_output_bulk(rw_scene *scene, const rw_mail *to, rw_bytes frame);
+bool rw_output_bulk(rw_scene *scene, rw_seat *to, rw_bytes frame);

@@ -182,6 +182,7 @@ static void send_state(pass *p, rw_player *player, viewer *v) {
     if (seat->wants_joined) {
         append_joined(p, player);
         rw_window_clear(&v->window, scene);
+        seat->bulk_taken = seat->bulk_sent; /* what was on its way may never be confirmed */
     }
     RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
     frame.own = &own;
@@ -230,10 +231,10 @@ static void finish_seat(pass *p, rw_player *player) {
 static void send_terrain(pass *p, bool groundless) {
     size_t count = p->players->seated.count;
     for (size_t i = 0; i < count; i++) {
-        const rw_player *player = p->players->seated.items[(i + p->scene->tick) % count];
+        rw_player *player = p->players->seated.items[(i + p->scene->tick) % count];
         viewer *v = rw_map_get(&p->sync->viewers, player->number);
         if (is_served(&player->seat) && v->groundless == groundless)
-            rw_window_send(&v->window, p->scene, &player->seat.mail, &p->chunk_bytes);
+            rw_window_send(&v->window, p->scene, &player->seat, &p->chunk_bytes);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "sync/window.h"
 
+#include "base/assert.h"
 #include "sync/output.h"
 #include "wire/wire.h"
 
@@ -9,6 +10,11 @@
  * over it for this long. */
 #define STEP_BACK_DEPTH 0.25
 #define STEP_BACK_MS 3000
+
+enum {
+    AHEAD_BYTES_MAX = 2 << 20, /* sent, and not yet taken by the socket; the rest waits */
+    SLOW_CHUNKS_MIN = 8,       /* kept ready for a slow client */
+};
 
 void rw_window_clear(rw_window *window, rw_scene *scene) {
     RW_EACH (pane, window->panes)
@@ -75,9 +81,10 @@ static void move_panes(rw_window *from, rw_window *to, rw_scene *scene) {
         int64_t x = to->x.centre + pane->x;
         int64_t z = to->z.centre + pane->z;
         rw_pane *old = find_pane(from, x, z);
-        if (!old) {
+        pane->sent = old && old->sent;
+        if (!old && !to->slow) {
             pane->chunk = rw_chunks_want(chunks, scene->pack->terrain, x, z, rank_of(pane));
-        } else if (old->chunk) {
+        } else if (old && old->chunk) {
             pane->chunk = old->chunk;
             old->chunk = NULL;
             rw_chunks_hurry(chunks, pane->chunk, rank_of(pane));
@@ -94,6 +101,7 @@ void rw_window_follow(rw_window *window, rw_scene *scene, rw_vec3 position) {
     /* A window of one chunk cannot lag, or the player would have no ground. */
     bool may_lag = window->placed && scene->pack->window_radius > 0;
     rw_window moved = {.placed = true,
+                       .slow = window->slow,
                        .x = may_lag ? followed(window->x, x, now_ms) : centred(x, now_ms),
                        .z = may_lag ? followed(window->z, z, now_ms) : centred(z, now_ms)};
     if (window->placed && window->x.centre == moved.x.centre &&
@@ -107,7 +115,7 @@ void rw_window_follow(rw_window *window, rw_scene *scene, rw_vec3 position) {
 }
 
 bool rw_window_lacks_centre(const rw_window *window) {
-    return window->panes.count && window->panes.items[0].chunk;
+    return window->panes.count && !window->panes.items[0].sent;
 }
 
 static RwClient__Window *describe(const rw_window *window, rw_arena *arena) {
@@ -144,7 +152,30 @@ static void add_chunks(const rw_window *window, rw_scene *scene, RwClient__Terra
     }
 }
 
-void rw_window_send(rw_window *window, rw_scene *scene, const rw_mail *to, int64_t *budget_bytes) {
+/* All the rooms of a process share a bound on the chunks that wait to be sent, so a slow client
+ * holds only the next few. */
+static void ration(rw_window *window, rw_scene *scene) {
+    rw_chunks *chunks = scene->env->chunks;
+    size_t most = RW_MAX((size_t)scene->pack->chunks_per_flush, (size_t)SLOW_CHUNKS_MIN);
+    size_t lacking = 0;
+    RW_EACH (pane, window->panes) {
+        if (pane->sent)
+            continue;
+        if (++lacking > most)
+            rw_chunks_drop(chunks, &pane->chunk);
+        else if (!pane->chunk)
+            pane->chunk = rw_chunks_want(chunks, scene->pack->terrain, window->x.centre + pane->x,
+                                         window->z.centre + pane->z, rank_of(pane));
+    }
+    window->slow = lacking > 0;
+}
+
+void rw_window_send(rw_window *window, rw_scene *scene, rw_seat *to, int64_t *budget_bytes) {
+    bool behind = to->bulk_sent - to->bulk_taken >= AHEAD_BYTES_MAX;
+    if (behind || window->slow)
+        ration(window, scene);
+    if (behind)
+        return;
     rw_arena *arena = &scene->env->scratch;
     RwClient__Terrain terrain = RW_CLIENT__TERRAIN__INIT;
     terrain.window = window->announced ? NULL : describe(window, arena);
@@ -158,7 +189,9 @@ void rw_window_send(rw_window *window, rw_scene *scene, const rw_mail *to, int64
         return;
     window->announced = true;
     scene->env->counts.chunks_sent += terrain.n_chunks;
-    for (size_t i = 0; i < terrain.n_chunks; i++)
-        rw_chunks_drop(scene->env->chunks,
-                       &find_pane(window, terrain.chunks[i]->x, terrain.chunks[i]->z)->chunk);
+    for (size_t i = 0; i < terrain.n_chunks; i++) {
+        rw_pane *pane = find_pane(window, terrain.chunks[i]->x, terrain.chunks[i]->z);
+        pane->sent = true;
+        rw_chunks_drop(scene->env->chunks, &pane->chunk);
+    }
 }

@@ -6,7 +6,8 @@
 
 typedef struct {
     int32_t x, z;           /* from the window's centre */
-    rw_cached_chunk *chunk; /* NULL once the client has it */
+    rw_cached_chunk *chunk; /* NULL once the client has it, or until a slow one comes near it */
+    bool sent;
 } rw_pane;
 
 /* Where a window is along X or Z. */
@@ -19,6 +20,7 @@ typedef struct {
 /* All zeroes is a window that has not been placed. */
 typedef struct {
     bool placed, announced;
+    bool slow; /* from its client's falling behind until that has the whole window */
     rw_window_axis x, z;
     RW_VEC(rw_pane) panes; /* nearest first */
 } rw_window;
@@ -29,7 +31,8 @@ void rw_window_follow(rw_window *window, rw_scene *scene, rw_vec3 position);
 /* Whether the client has yet to get the chunk at the centre. */
 bool rw_window_lacks_centre(const rw_window *window);
 /* Tells the session of a new window, and sends it the nearest chunks that have arrived, up to the
- * pack's number for a flush. They are taken from *budget_bytes. */
-void rw_window_send(rw_window *window, rw_scene *scene, const rw_mail *to, int64_t *budget_bytes);
+ * pack's number for a flush. They are taken from *budget_bytes. It sends nothing to a session
+ * that is far behind. */
+void rw_window_send(rw_window *window, rw_scene *scene, rw_seat *to, int64_t *budget_bytes);
 /* Leaves a window that has not been placed, so that everything is sent again. */
 void rw_window_clear(rw_window *window, rw_scene *scene);

@@ -299,3 +299,16 @@ TEST(payloads_of_any_length_are_kept_whole_and_one_too_long_is_refused) {
     ck_assert_uint_eq(rw_calls_take_counts(calls).refused, 1);
     tear_down();
 }
+
+TEST(a_process_has_so_many_calls_pending_and_no_more) {
+    set_up();
+    RwBus__EvaluateRequest payload = RW_BUS__EVALUATE_REQUEST__INIT;
+    const rw_call_def def = {.type = &once, .payload = &payload.base};
+    size_t started = 0;
+    for (rw_call key; started <= RW_CALLS_MAX && (key = rw_call_start(calls, &def)); started++)
+        subject = key;
+    ck_assert_uint_eq(started, RW_CALLS_MAX);
+    rw_call_cancel(calls, &subject);
+    ck_assert_uint_ne(rw_call_start(calls, &def), 0);
+    tear_down();
+}

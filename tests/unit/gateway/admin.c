@@ -25,8 +25,8 @@ static void respond(rw_http_request *request, unsigned status, const char *conte
 }
 
 /* `query` is "name=value&name=value", or NULL. */
-static exchange *ask_as(const char *authorization, const char *method, const char *route,
-                        const char *query) {
+static exchange *prepare(const char *authorization, const char *method, const char *route,
+                         const char *query) {
     rw_arena *arena = &fake->arena;
     exchange *self = RW_ARENA_NEW(arena, exchange, 1);
     rw_http_parameter *parameters = RW_ARENA_NEW(arena, rw_http_parameter, 4);
@@ -40,6 +40,12 @@ static exchange *ask_as(const char *authorization, const char *method, const cha
         const char *name = strsep(&value, "=");
         parameters[self->request.query.count++] = (rw_http_parameter){name, value};
     }
+    return self;
+}
+
+static exchange *ask_as(const char *authorization, const char *method, const char *route,
+                        const char *query) {
+    exchange *self = prepare(authorization, method, route, query);
     rw_http_route(gateway, &self->request);
     return self;
 }
@@ -191,6 +197,51 @@ TEST(admin_requests_are_bounded_and_all_are_answered_at_the_end) {
     rw_admin_close(gateway);
     expect(waiting, 503, "stopping");
     stop();
+}
+
+static exchange *send_command(int key_bytes, int body_bytes) {
+    exchange *self = prepare("Bearer " TOKEN, "POST", "room/command", "room=arena/a&command=c");
+    self->request.idempotency_key = rw_arena_format(&fake->arena, "%0*d", key_bytes, 0);
+    self->request.body = rw_bytes_of_text(rw_arena_format(&fake->arena, "%*s", body_bytes, "{}"));
+    rw_http_route(gateway, &self->request);
+    return self;
+}
+
+TEST(a_backend_s_command_has_a_key_of_128_bytes_and_arguments_of_256_kib) {
+    start_admin();
+    expect(send_command(129, 2), 400, "1 to 128");
+    expect(send_command(1, (256 << 10) + 1), 400, "256 KiB");
+    ck_assert_uint_eq(send_command(128, 256 << 10)->status, 0);
+    ck_assert_uint_eq(count_sent(RW_BUS__MESSAGE__BODY_REQUEST), 1);
+    stop();
+}
+
+TEST(a_page_has_1000_rooms_or_5000_entities_or_jobs) {
+    start_admin();
+    ck_assert_uint_eq(ask("GET", "rooms", "limit=1000")->status, 0);
+    expect(ask("GET", "rooms", "limit=1001"), 400, "from 1 to 1000");
+    for (int i = 0; i < 2; i++) {
+        const char *route = i ? "entities" : "jobs";
+        ck_assert_uint_eq(ask("GET", route, "room=a/b&limit=5000")->status, 0);
+        expect(ask("GET", route, "room=a/b&limit=5001"), 400, "from 1 to 5000");
+    }
+    stop();
+}
+
+TEST(a_step_of_the_test_clock_has_3650_days) {
+    start_admin();
+    settings.admin.test_clock = true;
+    ck_assert_uint_eq(ask("POST", "clock/advance", "by_ms=315360000000")->status, 0);
+    expect(ask("POST", "clock/advance", "by_ms=315360000001"), 400, "315360000000");
+    stop();
+}
+
+TEST(an_admin_token_has_16_to_256_bytes) {
+    uint8_t text[257];
+    memset(text, 'x', sizeof text);
+    for (size_t length = 0; length <= sizeof text; length++)
+        ck_assert(rw_admin_token_valid((rw_bytes){text, length}) ==
+                  (length >= 16 && length <= 256));
 }
 
 TEST(advancing_the_clock_tells_the_other_members) {

@@ -47,6 +47,22 @@ TEST(a_slow_client_keeps_reliable_parts_and_gets_a_snapshot_once_it_has_caught_u
     stop();
 }
 
+TEST(views_are_dropped_only_past_128_kib_or_40_frames) {
+    start();
+    for (size_t extra_frame = 0; extra_frame <= 1; extra_frame++) {
+        fake_socket *socket = player("r");
+        socket->socket.backlog_bytes = 128 << 10;
+        socket->socket.backlog_frames = 40;
+        flush_everything(socket, DELTA);
+        expect_parts(socket, true);
+        socket->socket.backlog_bytes += !extra_frame;
+        socket->socket.backlog_frames += extra_frame;
+        flush_everything(socket, DELTA);
+        expect_parts(socket, false);
+    }
+    stop();
+}
+
 TEST(a_client_that_stays_behind_is_closed_and_its_neighbour_is_not) {
     start();
     fake_socket *slow = player("r");
@@ -59,7 +75,7 @@ TEST(a_client_that_stays_behind_is_closed_and_its_neighbour_is_not) {
         expect_parts(quick, true);
         advance(RW_SECOND);
     }
-    advance(RW_SECOND);
+    advance(RW_SECOND / 4);
     expect_error(slow, CODE(TOO_SLOW), RW_CLOSE_POLICY);
     ck_assert_int_eq(quick->close_code, 0);
     stop();
@@ -68,7 +84,10 @@ TEST(a_client_that_stays_behind_is_closed_and_its_neighbour_is_not) {
 TEST(a_backlog_past_the_hard_limit_is_thrown_away_at_once) {
     start();
     fake_socket *socket = player("r");
-    set_backlog(socket, 5 << 20);
+    set_backlog(socket, 4 << 20);
+    flush_everything(socket, DELTA);
+    expect_parts(socket, false);
+    set_backlog(socket, (4 << 20) + 1);
     flush_everything(socket, DELTA);
     expect_error(socket, CODE(TOO_SLOW), RW_CLOSE_POLICY);
     ck_assert_uint_eq(socket->socket.backlog_bytes, 0);
@@ -114,15 +133,42 @@ TEST(deltas_overtake_the_terrain_of_a_busy_client) {
     stop();
 }
 
+/* A frame of this size, which is all one field that no client knows. */
+static void send_bulk(fake_socket *socket, size_t bytes, uint64_t mark) {
+    uint8_t *data = rw_arena_alloc(&fake->arena, bytes, 1);
+    size_t rest = bytes - 6;
+    memcpy(data,
+           (uint8_t[]){0xfa, 0x07, (uint8_t)rest | 0x80, (uint8_t)(rest >> 7) | 0x80,
+                       (uint8_t)(rest >> 14) | 0x80, (uint8_t)(rest >> 21)},
+           6);
+    flush(socket, ROOM_A, 1, true,
+          (RwBus__Recipient){.reliable = {bytes, data}, .bulk_mark = mark});
+}
+
+TEST(a_room_hears_how_much_terrain_the_socket_has_taken_and_not_how_much_is_held) {
+    start();
+    fake_socket *socket = player("r");
+    send_bulk(socket, 200000, 1);
+    set_backlog(socket, 20000);
+    send_bulk(socket, 200000, 2);
+    advance(FLUSH_MS * RW_MS);
+    ck_assert_uint_eq(count_sent(RW_BUS__MESSAGE__BODY_TRAFFIC), 0);
+    set_backlog(socket, 0);
+    flush_everything(socket, DELTA);
+    advance(FLUSH_MS * RW_MS);
+    const RwBus__Traffic *traffic = take_traffic(ROOM_A);
+    ck_assert(traffic->n_bulk_marks == 1 && traffic->bulk_marks[0] == 2);
+    ck_assert_uint_eq(traffic->bulk_sessions[0], socket->session);
+    stop();
+}
+
 TEST(a_client_that_cannot_keep_up_with_its_terrain_is_closed) {
-    static uint8_t megabyte[1 << 20];
     start();
     fake_socket *socket = player("r");
     set_backlog(socket, 20000);
-    for (int sent = 0; sent < 5; sent++) {
-        ck_assert_int_eq(socket->close_code, 0);
-        flush(socket, ROOM_A, 1, true, (RwBus__Recipient){.reliable = {sizeof megabyte, megabyte}});
-    }
+    send_bulk(socket, 8 << 20, 1);
+    ck_assert_int_eq(socket->close_code, 0);
+    send_bulk(socket, 6, 2);
     expect_error(socket, CODE(TOO_SLOW), RW_CLOSE_POLICY);
     stop();
 }

@@ -167,3 +167,16 @@ TEST(fields_of_any_type_or_size_still_give_a_report) {
         rw_buffer_free(&page);
     }
 }
+
+TEST(a_line_has_64_kib_and_the_tail_4_mib) {
+    static char line[RW_DIGEST_LINE_BYTES_MAX + 1];
+    digest = rw_digest_create();
+    memset(line, ' ', sizeof line);
+    memcpy(line, RECORD, sizeof RECORD - 2); /* less its closing brace */
+    line[sizeof line - 2] = '}';
+    rw_digest_line(digest, (rw_bytes){(uint8_t *)line, sizeof line});
+    for (int i = 0; i < 65; i++)
+        rw_digest_line(digest, (rw_bytes){(uint8_t *)line, sizeof line - 1});
+    expect("lines", "{'read':66,'skipped':1}");
+    ck_assert_uint_eq(found((rw_tail_query){0}), 64);
+}

@@ -138,6 +138,14 @@ void client_resync(client *c) {
     send_traffic(c, &traffic);
 }
 
+void client_confirm(client *c, uint64_t mark) {
+    RwBus__Traffic traffic = RW_BUS__TRAFFIC__INIT;
+    traffic.n_bulk_sessions = traffic.n_bulk_marks = 1;
+    traffic.bulk_sessions = &c->attach.session;
+    traffic.bulk_marks = &mark;
+    send_traffic(c, &traffic);
+}
+
 void client_leave(client *c) {
     RwBus__Traffic traffic = RW_BUS__TRAFFIC__INIT;
     traffic.n_leaves = 1;
@@ -182,6 +190,8 @@ static void take_output(const RwBus__RoomOutput *output, const RwBus__Recipient 
     rw_buffer_append(heard, to->reliable.data, to->reliable.len);
     if (to->joined)
         c->seat = to->seat;
+    if (output->bulk)
+        c->bulk_mark = to->bulk_mark;
     rw_bytes frame = {heard->data + start, heard->length - start};
     take_frame(c, rw_wire_decode(&rw_client__server_frame__descriptor, frame, &rig.fake->arena));
 }

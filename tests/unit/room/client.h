@@ -20,7 +20,7 @@ typedef struct {
     bool answered;
     RwClient__ErrorCode error;
     rw_peer redirect;
-    uint64_t epoch, seat, commands;
+    uint64_t epoch, seat, commands, bulk_mark;
     uint32_t inputs;
     RwClient__LeftReason left;
     RW_VEC(client_reply) replies;
@@ -52,6 +52,8 @@ void client_command(client *c, const char *name, uint64_t durable, const rw_valu
 #define SEND_LIST(c, name, ...) client_command(c, name, 0, (const rw_value[]){__VA_ARGS__})
 #define SEND_DURABLE(c, name, sequence) client_command(c, name, sequence, &(const rw_value){0})
 void client_resync(client *c);
+/* Says that its socket has taken the terrain up to this mark. */
+void client_confirm(client *c, uint64_t mark);
 void client_leave(client *c);
 void client_drop(client *c);
 

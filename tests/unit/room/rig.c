@@ -125,6 +125,9 @@ static rw_bytes make_chunk(rw_bytes payload, rw_arena *arena) {
     RwBus__ChunkAnswer answer = RW_BUS__CHUNK_ANSWER__INIT;
     answer.data = rw_wire_field(
         rw_bytes_of_text(rw_arena_format(arena, "%d,%d", (int)request->x, (int)request->z)));
+    if (rig.chunk_bytes)
+        answer.data =
+            (ProtobufCBinaryData){rig.chunk_bytes, rw_arena_alloc(arena, rig.chunk_bytes, 1)};
     return rw_wire_encode(&answer.base, arena);
 }
 

@@ -57,6 +57,7 @@ typedef struct {
     uint32_t game_quota;      /* 0 is no limit */
     uint32_t usual_peak;      /* what the spawn-pool gives a new pool */
     bool scarce;              /* other rooms are short of the game's quota */
+    size_t chunk_bytes;       /* 0 is a few */
     bool draining, drained;
 } rig_state;
 

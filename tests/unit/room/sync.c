@@ -232,3 +232,38 @@ TEST(without_a_worker_the_room_flushes_and_terrain_comes_when_one_does) {
     ck_assert_uint_eq(chunks_loaded(c), 9);
     rig_stop();
 }
+
+TEST(terrain_waits_for_a_slow_client_and_holds_few_chunks_meanwhile) {
+    const uint64_t ahead = 2 << 20;
+    rig_start("format: 1\nname: test\nterrain: {seed: 1, window_radius: 3, chunks_per_flush: 1}\n"
+              "prefabs: {p: {}}\nrooms: {r: {player: {prefab: p}}}\n",
+              NULL);
+    rig.chunk_bytes = 100000;
+    client *c = client_join("ann");
+    rig_flush(60);
+    ck_assert_uint_eq(chunks_loaded(c), 21);
+
+    client_confirm(c, c->bulk_mark + 1); /* which it was never sent */
+    client_confirm(c, c->bulk_mark - ahead);
+    rig_flush(5);
+    ck_assert_uint_eq(chunks_loaded(c), 21);
+    client_confirm(c, c->bulk_mark - ahead + 1);
+    rig_flush(5);
+    ck_assert_uint_eq(chunks_loaded(c), 22);
+    for (int i = 0; i < 40; i++) {
+        client_confirm(c, c->bulk_mark);
+        rig_flush(1);
+    }
+    ck_assert(chunks_loaded(c) == 49 && rig.host->env.counts.chunks_sent == 49);
+
+    /* A Joined forgives what was never confirmed. */
+    for (uint64_t i = 1; i <= 2; i++) {
+        client_rejoin(c);
+        rig_flush(60);
+        ck_assert_uint_eq(rig.host->env.counts.chunks_sent, 49 + 21 * i);
+    }
+    rig.silent[RW_SERVICE_TERRAIN_GEN] = true;
+    stand(c, 5000, 5000, 2);
+    ck_assert_uint_eq(chunks_pending(), 8);
+    rig_stop();
+}

@@ -101,9 +101,10 @@ TEST(a_large_turn_is_split_and_keeps_its_order) {
     open_both();
     for (int i = 0; i < 20; i++)
         ck_assert(send_to(B, RW_ENVELOPE_BYTES / 2));
-    ck_assert(!send_to(B, RW_MESSAGE_BYTES_MAX));
+    /* A key of one byte, three tags and two lengths of four bytes make 12 more. */
+    ck_assert(!send_to(B, RW_MESSAGE_BYTES_MAX - 11));
     ck_assert(!send_to(99, 1));
-    ck_assert(send_to(B, RW_MESSAGE_BYTES_MAX - 100));
+    ck_assert(send_to(B, RW_MESSAGE_BYTES_MAX - 12));
     TURN_UNTIL(b.messages == 21);
     ck_assert_uint_eq(rw_bus_take_stats(b.bus).envelopes_received, 11);
     ck_assert_int_eq(b.gaps, 0);
@@ -127,6 +128,34 @@ TEST(a_stranger_is_held_until_the_members_are_known) {
     ck_assert_int_eq(b.messages, 1);
     ck_assert_int_eq(b.gaps, 1); /* the first was discarded */
     close_both();
+}
+
+/* Each goes in an envelope of its own. Returns how many were held. */
+static int held_of(int count, size_t bytes) {
+    a = b = (node){0};
+    open_both();
+    rw_bus_remove_peer(b.bus, A);
+    uint64_t discarded = 0;
+    for (int sent = 1; sent <= count; sent++) {
+        ck_assert(send_to(B, bytes));
+        rw_bus_flush(a.bus);
+        if (sent % 64 == 0 || sent == count || bytes > 1)
+            TURN_UNTIL(b.strangers +
+                           (int)(discarded += rw_bus_take_stats(b.bus).envelopes_discarded) >=
+                       sent);
+    }
+    introduce(&b, A, &a);
+    rw_bus_release_held(b.bus, RW_NEVER);
+    close_both();
+    return b.messages;
+}
+
+TEST(strangers_have_4096_envelopes_held) {
+    ck_assert_int_eq(held_of(4097, 1), 4096);
+}
+
+TEST(strangers_have_8_mib_held) {
+    ck_assert_int_eq(held_of(9, 1 << 20), 8);
 }
 
 TEST(a_sender_that_saw_us_leave_and_return_is_still_heard) {
@@ -156,6 +185,7 @@ TEST(the_queue_to_a_dead_peer_fills_and_then_expires_with_one_gap) {
     int accepted = 0;
     while (send_to(B, 1 << 20))
         ck_assert_int_le(++accepted, (RW_LINK_BYTES_MAX >> 20) + 1);
+    ck_assert_int_ge(accepted, RW_LINK_BYTES_MAX >> 20);
     while (rw_bus_flush(a.bus) != RW_NEVER)
         poll(NULL, 0, 10);
     ck_assert_int_eq(a.gaps, 1);

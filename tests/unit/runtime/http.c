@@ -103,6 +103,17 @@ TEST(a_silent_receiver_times_out_and_fills_only_its_own_share) {
     ck_assert_int_eq(rig.outcomes, RW_HTTP_POSTS_A_URL_MAX - 1);
 }
 
+TEST(a_process_has_128_posts_in_flight) {
+    start(60000);
+    for (int i = 0; i <= RW_HTTP_POSTS_MAX; i++) {
+        const char *url = rw_arena_format(&rig.arena, "%s/%d", rig.url, i);
+        ck_assert(rw_http_has_room(rig.http, url) == (i < RW_HTTP_POSTS_MAX));
+        if (i < RW_HTTP_POSTS_MAX)
+            post(url);
+    }
+    stop();
+}
+
 TEST(no_other_scheme_is_spoken) {
     start(60000);
     post(rw_arena_format(&rig.arena, "ftp%s", rig.url + strlen("http")));

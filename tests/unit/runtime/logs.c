@@ -96,6 +96,20 @@ TEST(text_cannot_end_its_field_or_its_line) {
     stop();
 }
 
+TEST(a_text_has_1024_bytes) {
+    char text[1026] = {0};
+    start();
+    memset(text, 'x', 1024);
+    RW_LOG_INFO("news", RW_TEXT("text", text));
+    ck_assert_uint_eq(logged("x\"}"), 1);
+    text[1024] = 'x';
+    RW_LOG_INFO("news", RW_TEXT("text", text));
+    ck_assert_uint_eq(logged("x\"}"), 1);
+    ck_assert_uint_eq(logged(text), 0);
+    ck_assert_uint_eq(logged(text + 1), 2);
+    stop();
+}
+
 TEST(a_blocked_reader_loses_only_whole_lines_past_the_limit_and_gets_the_last_one) {
     int ends[2];
     ck_assert_int_eq(pipe(ends), 0);

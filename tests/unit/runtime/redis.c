@@ -90,6 +90,18 @@ TEST(every_request_is_answered_once_even_past_the_cap_and_at_the_end) {
     ck_assert_int_eq(failed, RW_REDIS_REQUESTS_MAX + 1);
 }
 
+TEST(requests_in_flight_have_256_mib) {
+    static uint8_t mebibyte[(1 << 20) - 1024]; /* and the command around it */
+    open_redis(60000);
+    RUN_UNTIL(rw_redis_ready(redis));
+    for (int i = 0; i < 257; i++)
+        rw_redis_run(redis, &rw_script_lease_release, &(rw_bytes){mebibyte, sizeof mebibyte}, 1,
+                     on_done, NULL);
+    ck_assert_uint_eq(rw_redis_in_flight(redis), 256);
+    close_redis();
+    ck_assert_int_eq(failed, 257);
+}
+
 TEST(an_address_is_a_host_and_a_port_or_a_path) {
     rw_redis_address address;
     ck_assert(rw_redis_address_parse("redis:7000", &address) && address.port == 7000);
