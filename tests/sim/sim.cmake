@@ -1,8 +1,5 @@
 # roomwire-sim. Its own definitions of libuv's and ZeroMQ's functions, and of three files of
 # common/runtime, take the place of the libraries'.
-if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/game/game.cmake)
-  return()
-endif()
 file(GLOB engine_sources CONFIGURE_DEPENDS sim/engine/*.c)
 file(GLOB_RECURSE game_sources CONFIGURE_DEPENDS sim/game/*.c)
 add_executable(roomwire-sim ${engine_sources} ${game_sources})
