@@ -64,7 +64,7 @@ def run(name: str, seconds: int | None = None) -> Outcome:
     corpus = work / "corpus" if seconds else fresh(work / "short")
     corpus.mkdir(exist_ok=True)
     command = [str(program), str(corpus), str(seeds), f"-artifact_prefix={work}/"]
-    command += ["-timeout=300", "-print_final_stats=1"]
+    command += ["-timeout=300", "-print_final_stats=1", "-max_len=32768"]
     if (findings := SOURCES / "findings" / name).exists():
         command.append(str(findings))
     if (words := SOURCES / f"{name}.dict").exists():
@@ -85,7 +85,7 @@ def run(name: str, seconds: int | None = None) -> Outcome:
     text = (work / "log").read_text(errors="replace")
     edges, executed = STATUS.findall(text), EXECUTED.search(text)
     if status != 0 or not edges or not executed:
-        tail = "\n".join(text.splitlines()[-100:])
+        tail = "\n".join(line[:200] for line in text.splitlines()[-100:] if not STATUS.match(line))
         return Outcome(
             False, f"{tail}\n{name}: FAILED. `{os.path.relpath(program)} FILE` runs one input"
         )

@@ -50,12 +50,7 @@ void fuzz_run(rw_bytes input) {
 }
 
 static void seed(uint8_t plain, rw_bytes header, rw_bytes body) {
-    rw_buffer input = {0};
-    rw_buffer_append(&input, &plain, 1);
-    rw_buffer_append(&input, header.data, header.length);
-    rw_buffer_append(&input, body.data, body.length);
-    fuzz_seed(rw_buffer_bytes(&input));
-    rw_buffer_free(&input);
+    fuzz_seed(FUZZ_JOIN({&plain, 1}, header, body));
 }
 
 void fuzz_make_seeds(void) {

@@ -6,6 +6,9 @@ target_include_directories(rw-fuzz PUBLIC fuzz unit)
 target_compile_definitions(rw-fuzz PUBLIC RW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(rw-fuzz PUBLIC rw-room rw-timer rw-spawn-pool rw-terrain-gen rw-event-router
   rw-gateway rw-replica)
+# For support/store.c.
+target_link_options(rw-fuzz PUBLIC
+  LINKER:--wrap=rw_pack_load,--wrap=rw_pack_load_to_serve,--wrap=rw_pack_destroy)
 if(RW_FUZZ)
   # Only the product's branches count as progress.
   target_compile_options(rw-fuzz PUBLIC -fno-sanitize=fuzzer-no-link)

@@ -6,6 +6,7 @@
 #include <sodium.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <time.h>
 
 enum {
@@ -53,6 +54,28 @@ rw_bytes fuzz_bundle(const char *folder, rw_arena *arena) {
     return copy;
 }
 
+rw_bytes fuzz_file(const char *path) {
+    static rw_arena kept;
+    FILE *file = fopen(rw_arena_format(&kept, RW_SOURCE_DIR "/%s", path), "rb");
+    struct stat status;
+    FUZZ_CHECK(file && fstat(fileno(file), &status) == 0, "cannot read %s", path);
+    uint8_t *data = rw_arena_alloc(&kept, (size_t)status.st_size + 1, 1);
+    size_t length = fread(data, 1, (size_t)status.st_size, file);
+    fclose(file);
+    return (rw_bytes){data, length};
+}
+
+rw_bytes fuzz_join(const rw_bytes *parts, size_t count) {
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++)
+        length += parts[i].length;
+    uint8_t *data = rw_arena_alloc(&fuzz_arena, length, 1), *at = data;
+    for (size_t i = 0; i < count; i++)
+        if (parts[i].length)
+            at = mempcpy(at, parts[i].data, parts[i].length);
+    return (rw_bytes){data, length};
+}
+
 rw_bytes fuzz_take(rw_bytes *input, size_t length_max) {
     rw_bytes taken = {input->data, RW_MIN(input->length, length_max)};
     if (taken.length)
@@ -82,12 +105,16 @@ static void take(rw_log_sink *sink, rw_log_level level, rw_bytes line) {
         fuzz_logged(line);
 }
 
+__attribute__((weak)) void fuzz_prepare(void) {
+}
+
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     static rw_log_sink sink = {admit, left_out, take, print};
     FUZZ_CHECK(sodium_init() >= 0, "libsodium does not start");
     prints_logs = getenv("FUZZ_LOG") != NULL;
     rw_log_open("room", 1, RW_INFO);
     rw_log_divert(&sink);
+    fuzz_prepare();
     seed_folder = getenv("FUZZ_WRITE_SEEDS");
     if (seed_folder) {
         fuzz_make_seeds();

@@ -11,6 +11,9 @@ void fuzz_run(rw_bytes input);
 /* Makes the inputs to start from, so that they follow the formats as those change. */
 void fuzz_make_seeds(void);
 
+/* Optional. Called once, before either. */
+void fuzz_prepare(void);
+
 void fuzz_seed(rw_bytes input);
 
 /* Emptied after each input. */
@@ -20,6 +23,14 @@ extern void (*fuzz_logged)(rw_bytes line);
 
 /* A folder of the source tree as a bundle, in the arena. */
 rw_bytes fuzz_bundle(const char *folder, rw_arena *arena);
+
+/* A file of the source tree, followed by a NUL. It is never freed. */
+rw_bytes fuzz_file(const char *path);
+
+/* In fuzz_arena. */
+rw_bytes fuzz_join(const rw_bytes *parts, size_t count);
+#define FUZZ_JOIN(...)                                                                             \
+    fuzz_join((rw_bytes[]){__VA_ARGS__}, sizeof((rw_bytes[]){__VA_ARGS__}) / sizeof(rw_bytes))
 
 /* These take from the front of the input, and give zeroes once it is spent. */
 uint8_t fuzz_take_byte(rw_bytes *input);
