@@ -52,7 +52,7 @@ static void report(void *user) {
     if (!end(post))
         return;
     post->http->def.wake(post->http->def.user);
-    post->def.done(post->def.user, post->status, post->status ? NULL : "no answer");
+    post->def.done(post->def.user, post->status, post->status ? "" : "no answer");
 }
 
 static void reach_sender(void *user) {
