@@ -36,7 +36,9 @@ ROOM: Layers = {
     "sync": ["players"],
     "rules": ["script"],
     "room": ["sync", "rules"],
-    "host": ["room"],
+    "record": ["room"],
+    "replay": ["record"],
+    "host": ["record"],
 }
 LAYERED = {Path("common"): COMMON, Path("services/room"): ROOM}
 

@@ -15,6 +15,8 @@ int rw_cmd_rooms(int argc, char **argv);
 int rw_cmd_room(int argc, char **argv);
 int rw_cmd_jobs(int argc, char **argv);
 int rw_cmd_pools(int argc, char **argv);
+int rw_cmd_recordings(int argc, char **argv);
+int rw_cmd_replay(int argc, char **argv);
 int rw_cmd_backup(int argc, char **argv);
 int rw_cmd_restore(int argc, char **argv);
 int rw_cmd_clock(int argc, char **argv);

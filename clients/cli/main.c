@@ -23,6 +23,8 @@ static const struct {
     {"room", rw_cmd_room, "Show one room, or give it an order"},
     {"jobs", rw_cmd_jobs, "List the jobs that are pending"},
     {"pools", rw_cmd_pools, "Show how the spawn pools are used"},
+    {"recordings", rw_cmd_recordings, "List the recordings of rooms, or fetch one"},
+    {"replay", rw_cmd_replay, "Run a recording again, with no stack"},
     {"backup", rw_cmd_backup, "Save every room, job, pool and pack to a file"},
     {"restore", rw_cmd_restore, "Put a backup into a running stack"},
     {"clock", rw_cmd_clock, "Show the clock, or advance the test clock"},

@@ -10,6 +10,8 @@ enum {
     USUAL_PERIOD_MS = 50,
     PERIOD_MS_MIN = 5,
     PERIOD_MS_MAX = 10000,
+    USUAL_RECORD_MIB = 16,
+    RECORD_MIB_MAX = 64,
 };
 
 /* The divisor of the flush period that is nearest to the usual tick, by ratio. */
@@ -53,6 +55,14 @@ static void load_persistence(rw_loader *loader, const rw_yaml *map, rw_room_kind
     if (kind->autostart && !kind->persistent)
         rw_problem_at(loader->problems, persistent,
                       "a room that autostarts has no players at first, so it must be persistent");
+}
+
+static void load_recording(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind) {
+    bool record = false;
+    uint32_t mib = USUAL_RECORD_MIB;
+    rw_yaml_bool(rw_yaml_get(map, "record"), &record, loader->problems);
+    rw_load_uint(loader, rw_yaml_get(map, "record_mib"), 1, RECORD_MIB_MAX, &mib);
+    kind->record_bytes = record ? (size_t)mib << 20 : 0;
 }
 
 static void load_seats(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind) {
@@ -142,12 +152,14 @@ static void load_kind(rw_loader *loader, const rw_yaml *map, rw_room_kind *kind)
     rw_yaml_keys(map,
                  RW_KEYS("seats", "spectators", "teams", "tick", "flush", "checkpoint",
                          "seat_grace", "persistent", "autostart", "interest", "precision", "player",
-                         "objects", "commands", "jobs", "start", "graph", "script"),
+                         "objects", "commands", "jobs", "start", "graph", "script", "record",
+                         "record_mib"),
                  loader->problems);
     kind->script = rw_load_script_name(loader, map);
     load_periods(loader, map, kind);
     load_persistence(loader, map, kind);
     load_seats(loader, map, kind);
+    load_recording(loader, map, kind);
     rw_yaml_float(rw_yaml_get(map, "interest"), 0, RW_WORLD_EDGE_M, &kind->interest_m,
                   loader->problems);
     kind->schema = rw_load_precision(loader, rw_yaml_get(map, "precision"));

@@ -127,6 +127,7 @@ typedef struct {
     RW_LIST(char *const) teams;
     int64_t tick_ms, flush_ms; /* a flush is a whole number of ticks */
     int64_t checkpoint_ms, seat_grace_ms;
+    size_t record_bytes; /* the most that is kept of a room's recording; 0 records nothing */
     bool persistent;
     /* One room, named as the kind, exists as soon as the game is published. It is persistent. */
     bool autostart;

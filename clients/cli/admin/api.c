@@ -117,29 +117,47 @@ static json_t *judge(rw_api *api, json_t *answer) {
     return NULL;
 }
 
-static json_t *request(rw_api *api, const char *method, const char *route, const char *const *query,
-                       const char *after) {
+static bool exchange(rw_api *api, const char *method, const char *route, const char *const *query,
+                     const char *after, rw_buffer *body) {
     api->error_code = "";
     if (!api->curl && !open_curl(api))
-        return NULL;
+        return false;
     rw_buffer url = {0};
-    rw_buffer body = {0};
     rw_buffer_format(&url, "%s/admin/v1/%s", api->url, route);
     for (; query && *query; query += 2)
         add_parameter(api, &url, query[0], query[1]);
     add_parameter(api, &url, "after", after);
     curl_easy_setopt(api->curl, CURLOPT_URL, (char *)url.data);
     curl_easy_setopt(api->curl, CURLOPT_CUSTOMREQUEST, method);
-    curl_easy_setopt(api->curl, CURLOPT_WRITEDATA, &body);
+    curl_easy_setopt(api->curl, CURLOPT_WRITEDATA, body);
     CURLcode result = curl_easy_perform(api->curl);
-    json_t *answer = NULL;
-    if (result == CURLE_OK)
-        answer = judge(api, json_loadb((char *)body.data, body.length, 0, NULL));
-    else
+    if (result != CURLE_OK)
         rw_complain("no answer from the gateway at %s: %s", api->url, curl_easy_strerror(result));
     rw_buffer_free(&url);
+    return result == CURLE_OK;
+}
+
+static json_t *request(rw_api *api, const char *method, const char *route, const char *const *query,
+                       const char *after) {
+    rw_buffer body = {0};
+    json_t *answer = NULL;
+    if (exchange(api, method, route, query, after, &body))
+        answer = judge(api, json_loadb((char *)body.data, body.length, 0, NULL));
     rw_buffer_free(&body);
     return answer;
+}
+
+bool rw_api_download(rw_api *api, const char *route, const char *const *query, rw_buffer *file) {
+    if (!api->curl && !open_curl(api))
+        return false;
+    curl_easy_setopt(api->curl, CURLOPT_TIMEOUT, (long)UPLOAD_SECONDS);
+    bool answered = exchange(api, "GET", route, query, NULL, file);
+    curl_easy_setopt(api->curl, CURLOPT_TIMEOUT, (long)REQUEST_SECONDS);
+    long status = 0;
+    curl_easy_getinfo(api->curl, CURLINFO_RESPONSE_CODE, &status);
+    if (answered && status != 200)
+        judge(api, json_loadb((char *)file->data, file->length, 0, NULL));
+    return answered && status == 200;
 }
 
 json_t *rw_api_request(rw_api *api, const char *method, const char *route,

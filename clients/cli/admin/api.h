@@ -36,6 +36,8 @@ int rw_api_close(rw_api *api, bool succeeded);
  * The answer is the api's. */
 json_t *rw_api_request(rw_api *api, const char *method, const char *route,
                        const char *const *query);
+/* A GET whose answer is a file, which it puts in an empty buffer. */
+bool rw_api_download(rw_api *api, const char *route, const char *const *query, rw_buffer *file);
 /* A POST with a body. */
 json_t *rw_api_upload(rw_api *api, const char *route, const char *const *query, rw_bytes body);
 /* A POST of JSON, which takes effect once for each idempotency key. */

@@ -1,8 +1,8 @@
 #include "admin/checkpoint.h"
 
-#include "admin/json.h"
 #include "admin/record.h"
 #include "base/assert.h"
+#include "pack/json.h"
 #include "store/checkpoint.h"
 #include "wire/wire.h"
 
@@ -163,32 +163,6 @@ uint64_t rw_checkpoint_jobs(const rw_checkpoint *checkpoint, uint64_t after, siz
     return 0;
 }
 
-static json_t *properties_json(const RwStore__Entity *entity, const RwStore__Layout *layout,
-                               const rw_pack *pack, rw_arena *arena) {
-    json_t *properties = json_object();
-    uint32_t prefab = pack ? RW_INDEX_OF(pack->prefabs, layout->prefab) : RW_NO_INDEX;
-    if (prefab != RW_NO_INDEX)
-        RW_EACH (property, pack->prefabs.items[prefab].properties)
-            json_object_set_new(properties, property->name, rw_json_value(property->initial));
-    for (size_t i = 0; i < entity->n_values; i++)
-        rw_json_put(properties, rw_bytes_of_text(layout->properties[entity->properties[i]]),
-                    rw_json_wire_value(entity->values[i], arena));
-    return properties;
-}
-
-static json_t *entity_json(const rw_checkpoint *checkpoint, const RwStore__Entity *entity,
-                           const rw_pack *pack) {
-    const RwStore__Layout *layout = checkpoint->saved->world->layouts[entity->layout];
-    return json_pack("{so so so so so so sb so so so so}", "id", rw_json_id(entity->id), "prefab",
-                     rw_json_text(layout->prefab), "name", rw_json_optional_text(entity->object),
-                     "owner", rw_json_optional_int(entity->owner), "team",
-                     rw_json_optional_text(entity->team), "parent", rw_json_id(entity->parent),
-                     "active", !entity->inactive, "position",
-                     rw_json_vec3((rw_vec3){entity->x, entity->y, entity->z}), "yaw",
-                     rw_json_number(entity->yaw), "pitch", rw_json_number(entity->pitch),
-                     "properties", properties_json(entity, layout, pack, checkpoint->arena));
-}
-
 uint64_t rw_checkpoint_entities(const rw_checkpoint *checkpoint, const rw_pack *pack,
                                 uint64_t after, size_t limit, json_t *array) {
     const RwStore__World *world = checkpoint->saved->world;
@@ -197,7 +171,9 @@ uint64_t rw_checkpoint_entities(const rw_checkpoint *checkpoint, const rw_pack *
             continue;
         if (json_array_size(array) == limit)
             return after;
-        json_array_append_new(array, entity_json(checkpoint, world->entities[i], pack));
+        const RwStore__Entity *entity = world->entities[i];
+        json_array_append_new(
+            array, rw_json_entity(entity, world->layouts[entity->layout], pack, checkpoint->arena));
         after = world->entities[i]->id;
     }
     return 0;

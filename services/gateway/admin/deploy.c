@@ -1,10 +1,10 @@
 /* The routes that publish a game's versions and list them. See docs/updating.md. */
 #include "admin/handlers.h"
 
-#include "admin/json.h"
 #include "admin/publish.h"
 #include "base/assert.h"
 #include "pack/compatibility.h"
+#include "pack/json.h"
 #include "store/scripts.h"
 
 enum {

@@ -2,9 +2,9 @@
  * and not from this gateway's last look, so that a save is seen at once through any gateway. */
 #include "admin/handlers.h"
 
-#include "admin/json.h"
 #include "admin/publish.h"
 #include "graph/catalogue.h"
+#include "pack/json.h"
 #include "pack/revisions.h"
 #include "store/scripts.h"
 #include "wiring/document.h"

@@ -8,6 +8,8 @@ rw_task_handler rw_admin_list_rooms, rw_admin_show_room, rw_admin_list_entities;
 rw_task_handler rw_admin_list_jobs;
 /* pools.c */
 rw_task_handler rw_admin_list_pools;
+/* recordings.c */
+rw_task_handler rw_admin_list_recordings, rw_admin_fetch_recording;
 /* orders.c */
 rw_task_handler rw_admin_lock, rw_admin_unlock, rw_admin_kick, rw_admin_finish;
 rw_task_handler rw_admin_command, rw_admin_release, rw_admin_delete;

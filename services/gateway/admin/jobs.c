@@ -3,8 +3,8 @@
 #include "admin/handlers.h"
 
 #include "admin/inspect.h"
-#include "admin/json.h"
 #include "admin/record.h"
+#include "pack/json.h"
 #include "store/scripts.h"
 
 #include <inttypes.h>

@@ -2,9 +2,9 @@
  * of quarantine. */
 #include "admin/handlers.h"
 
-#include "admin/json.h"
 #include "base/assert.h"
 #include "core/checks.h"
+#include "pack/json.h"
 #include "roomwire/bus/v1/session.pb-c.h"
 #include "store/scripts.h"
 #include "wire/wire.h"

@@ -1,7 +1,7 @@
 #include "admin/outbox.h"
 
-#include "admin/json.h"
 #include "base/assert.h"
+#include "pack/json.h"
 
 /* Never negative. A damaged checkpoint may hold any time, so no subtraction may overflow. */
 static json_int_t span_ms(int64_t from_ms, int64_t to_ms) {

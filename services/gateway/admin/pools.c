@@ -1,8 +1,8 @@
 /* The route that shows the pools. */
 #include "admin/handlers.h"
 
-#include "admin/json.h"
 #include "base/assert.h"
+#include "pack/json.h"
 #include "store/scripts.h"
 
 /* The items of a pool in the reply of admin_pools. */

@@ -1,7 +1,7 @@
 #include "admin/record.h"
 
-#include "admin/json.h"
 #include "base/assert.h"
+#include "pack/json.h"
 #include "roomwire/store/v1/room.pb-c.h"
 #include "wire/wire.h"
 

@@ -2,9 +2,9 @@
 #include "admin/handlers.h"
 
 #include "admin/inspect.h"
-#include "admin/json.h"
 #include "admin/outbox.h"
 #include "admin/record.h"
+#include "pack/json.h"
 #include "store/scripts.h"
 
 #include <inttypes.h>

@@ -28,6 +28,8 @@ static const route routes[] = {
      .optional = {"after", "limit"}},
     {"GET", V1 "jobs", rw_admin_list_jobs, .optional = {"room", "game", "after", "limit"}},
     {"GET", V1 "pools", rw_admin_list_pools, .optional = {"room", "game"}},
+    {"GET", V1 "recordings", rw_admin_list_recordings, .optional = {"room", "game", "limit"}},
+    {"GET", V1 "recording", rw_admin_fetch_recording, .required = {"room"}, .optional = {"id"}},
     {"POST", V1 "room/lock", rw_admin_lock, "lock", {"room"}},
     {"POST", V1 "room/unlock", rw_admin_unlock, "unlock", {"room"}},
     {"POST", V1 "room/kick", rw_admin_kick, "kick", {"room", "player"}},

@@ -1,9 +1,9 @@
 #include "admin/task.h"
 
-#include "admin/json.h"
 #include "base/assert.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "pack/json.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -136,6 +136,11 @@ static rw_http_request *end(rw_task *task, unsigned status) {
 
 void rw_task_reply(rw_task *task, json_t *body) {
     respond(end(task, 200), 200, body);
+}
+
+void rw_task_reply_bytes(rw_task *task, rw_bytes body) {
+    rw_http_request *request = end(task, 200);
+    request->respond(request, 200, "application/octet-stream", body);
 }
 
 void rw_task_fail(rw_task *task, unsigned status, const char *code, const char *format, ...) {

@@ -1,7 +1,7 @@
 #include "wiring/files.h"
 
-#include "admin/json.h"
 #include "graph/graph.h"
+#include "pack/json.h"
 #include "pack/public.h"
 #include "pack/revisions.h"
 #include "wire/wire.h"

@@ -1,6 +1,6 @@
 #include "wiring/overview.h"
 
-#include "admin/json.h"
+#include "pack/json.h"
 #include "pack/public.h"
 #include "pack/revisions.h"
 #include "wire/wire.h"

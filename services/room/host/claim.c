@@ -2,6 +2,7 @@
 #include "host/hosted.h"
 
 #include "base/assert.h"
+#include "host/recorder.h"
 #include "store/full.h"
 #include "store/scripts.h"
 #include "wire/wire.h"
@@ -69,6 +70,7 @@ static void start(rw_hosted *hosted, const rw_room_kind *kind) {
     RW_LOG_INFO("room_opened", RW_ROOM_FIELDS(&hosted->room->scene), RW_TEXT("kind", kind->name),
                 RW_BOOL("restored", checkpoint.length > 0),
                 RW_INT("tick", hosted->room->scene.tick));
+    rw_recorder_start(hosted, def.start_us);
     rw_buffer_free(&hosted->checkpoint);
     rw_arena_reset(&env->scratch);
     hosted->phase = RW_RUNNING;

@@ -3,6 +3,7 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "host/hosted.h"
+#include "host/recorder.h"
 #include "links/chunks.h"
 #include "wire/wire.h"
 
@@ -28,6 +29,7 @@ static void destroy(void *core) {
         rw_hosted_drop(hosted);
     RW_FREE(host->due);
     RW_FREE(host->held_up);
+    rw_recorders_free(host);
     rw_reload_free(host);
     rw_packs_destroy(&host->packs);
     rw_chunks_destroy(&host->env.chunks);
@@ -150,7 +152,8 @@ static int64_t step(void *core) {
     int64_t poll_us = rw_reload_poll(host);
     int64_t chunk_us = rw_chunks_step(host->env.chunks);
     int64_t call_us = RW_MIN(rw_calls_next(host->env.calls), chunk_us);
-    int64_t store_us = RW_MIN(poll_us, host->next_sweep_us);
+    int64_t record_us = rw_recorders_step(host);
+    int64_t store_us = RW_MIN(RW_MIN(poll_us, record_us), host->next_sweep_us);
     return RW_MIN(RW_MIN(retry_us, call_us), store_us);
 }
 
@@ -165,7 +168,7 @@ static bool drain(void *core) {
                 port->now_us + LAST_FLUSH_US)
             rw_keep_leave(hosted, RW_LEAVE_HAND_OVER, "the process is stopping");
     }
-    return rw_dict_count(&host->rooms) == 0;
+    return rw_dict_count(&host->rooms) == 0 && (!port->store_up || rw_recorders_done(host));
 }
 
 const rw_core_type rw_room_core = {create, destroy, take_message,   take_peer,

@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
+#include "host/recorder.h"
 
 /* Callers ask again sooner than this, so an older request is no longer awaited. */
 #define PARKED_US_MAX (3 * RW_SECOND)
@@ -41,6 +42,7 @@ void rw_hosted_drop(rw_hosted *hosted) {
         host->on_trial = NULL;
     host->running -= hosted->room != NULL;
     rw_call_cancel(host->env.calls, &hosted->flush_call);
+    rw_recorder_end(hosted);
     rw_room_destroy(&hosted->room);
     rw_reload_end(hosted);
     rw_packs_release(host->packs, &hosted->webhook_pack);

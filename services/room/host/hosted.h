@@ -41,6 +41,7 @@ typedef struct {
 } rw_parked;
 
 typedef struct rw_host rw_host;
+typedef struct rw_recorder rw_recorder;
 
 typedef struct {
     rw_host *host;
@@ -74,6 +75,7 @@ typedef struct {
     const rw_pack *webhook_pack;
 
     rw_room *room;
+    rw_recorder *recorder; /* or NULL */
     rw_call flush_call;
     int64_t flushed_us, due_us; /* on its grid: the last flush, and one that is queued or 0 */
 
@@ -97,6 +99,7 @@ struct rw_host {
     rw_hosted_list held_up; /* with a `retry_us` */
     rw_hosted *on_trial;    /* the one suspect that this process is adopting */
     rw_dict versions;       /* reload.c's, by game */
+    RW_VEC(rw_recorder *) recorders;
     size_t running, reloading;
     uint64_t invites_made;
     bool draining, sweeping, polling, stopping;
@@ -139,7 +142,9 @@ int64_t rw_reload_poll(rw_host *host);
 void rw_reload_free(rw_host *host);
 /* True if the room has begun to leave, because its game has a new version. */
 bool rw_reload_after_flush(rw_hosted *hosted);
-/* Drops a room that has left for that reason, and claims it again. */
+/* True if the room has begun to leave, only to open here again. */
+bool rw_reload_restart(rw_hosted *hosted, const char *reason);
+/* Drops a room that has left for either reason, and claims it again. */
 void rw_reload_reopen(rw_hosted *hosted);
 /* While LOADING: false until the pack to migrate to has been read. */
 bool rw_reload_ready(rw_hosted *hosted);

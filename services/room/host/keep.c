@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 #include "host/listing.h"
+#include "host/recorder.h"
 #include "store/scripts.h"
 
 #include <inttypes.h>
@@ -46,6 +47,7 @@ static void write_checkpoint(rw_hosted *hosted, const char *then, rw_store_done 
     rw_scene *scene = &hosted->room->scene;
     bool sleeping = hosted->phase == RW_LEAVING && hosted->how == RW_LEAVE_SLEEP;
     int64_t wake_ms = sleeping ? wake_ms_of(scene) : RW_NEVER;
+    rw_recorder_write(hosted);
     rw_bytes checkpoint = rw_room_save(hosted->room, sleeping);
     hosted->proving = env->port->now_us - hosted->opened_us >= PROOF_US;
     hosted->write_started_us = env->port->now_us;
@@ -230,6 +232,9 @@ void rw_keep_after_flush(rw_hosted *hosted) {
         return;
     }
     if (rw_reload_after_flush(hosted))
+        return;
+    if (rw_recorder_wants_new_part(hosted) &&
+        rw_reload_restart(hosted, "its recording needs a new part"))
         return;
     bool periodic = now_us >= hosted->next_checkpoint_us && rw_room_dirty(hosted->room);
     bool proof = !hosted->proven && now_us - hosted->opened_us >= PROOF_US;

@@ -6,6 +6,7 @@
 #include "host/hosted.h"
 
 #include "base/assert.h"
+#include "host/recorder.h"
 #include "roomwire/bus/v1/calls.pb-c.h"
 
 enum {
@@ -80,7 +81,7 @@ static void flush(rw_hosted *hosted, int64_t due_us) {
     int64_t (*stopwatch_us)(void) = env->port->stopwatch_us;
     env->counts.queue_max = RW_MAX(env->counts.queue_max, hosted->room->scene.queue.arrivals.count);
     int64_t started_us = stopwatch_us ? stopwatch_us() : 0;
-    rw_room_flush(hosted->room, due_us);
+    rw_recorder_flush(hosted, due_us);
     if (stopwatch_us)
         rw_histogram_add(&env->counts.flush_us, stopwatch_us() - started_us);
 }

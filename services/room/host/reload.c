@@ -91,8 +91,14 @@ bool rw_reload_after_flush(rw_hosted *hosted) {
     if (host->reloading >= RW_RELOADING_MAX || hosted->write_failing ||
         !fetch(hosted, current->pack))
         return false;
+    return rw_reload_restart(hosted, "its game has a new version");
+}
+
+bool rw_reload_restart(rw_hosted *hosted, const char *reason) {
+    if (hosted->host->reloading >= RW_RELOADING_MAX || hosted->write_failing)
+        return false;
     set_reloading(hosted, true);
-    rw_keep_leave(hosted, RW_LEAVE_HAND_OVER, "its game has a new version");
+    rw_keep_leave(hosted, RW_LEAVE_HAND_OVER, reason);
     return true;
 }
 

@@ -177,18 +177,21 @@ int64_t rw_outbox_age_ms(const rw_scene *scene) {
     return oldest ? RW_MAX(scene->utc_ms - oldest->stored.created_ms, 0) : 0;
 }
 
-RwStore__Outbox *rw_outbox_save(rw_scene *scene, rw_arena *arena) {
+RwStore__Outbox *rw_outbox_save(const rw_scene *scene, rw_arena *arena) {
     const rw_outbox *outbox = &scene->outbox;
     RwStore__Outbox *saved = rw_wire_new(&rw_store__outbox__descriptor, arena);
     saved->origin = outbox->origin;
     saved->last_sequence = outbox->last_sequence;
     saved->entries = RW_ARENA_NEW(arena, RwStore__OutboxEntry *, outbox->count);
-    for (rw_outbox_entry *entry = outbox->oldest; entry; entry = entry->next) {
-        if (!entry->checkpoint)
-            entry->checkpoint = scene->checkpoints_taken + 1;
+    for (rw_outbox_entry *entry = outbox->oldest; entry; entry = entry->next)
         saved->entries[saved->n_entries++] = &entry->stored;
-    }
     return saved;
+}
+
+void rw_outbox_note_checkpoint(rw_scene *scene) {
+    for (rw_outbox_entry *entry = scene->outbox.oldest; entry; entry = entry->next)
+        if (!entry->checkpoint)
+            entry->checkpoint = scene->checkpoints_taken;
 }
 
 /* The key goes into a header. */

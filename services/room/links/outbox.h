@@ -62,8 +62,10 @@ int64_t rw_outbox_wake_ms(const rw_scene *scene);
 /* Since the oldest entry was written, or 0. */
 int64_t rw_outbox_age_ms(const rw_scene *scene);
 
-/* For the checkpoint that is about to be counted in `checkpoints_taken`. The message borrows. */
-RwStore__Outbox *rw_outbox_save(rw_scene *scene, rw_arena *arena);
+/* The message borrows. */
+RwStore__Outbox *rw_outbox_save(const rw_scene *scene, rw_arena *arena);
+/* The checkpoint that has just been counted in `checkpoints_taken` holds every entry. */
+void rw_outbox_note_checkpoint(rw_scene *scene);
 /* Returns NULL, or else what is wrong with the message. The entries wait for one more checkpoint,
  * since this one may not have come from Redis. */
 const char *rw_outbox_load(rw_scene *scene, const RwStore__Outbox *saved);

@@ -73,24 +73,30 @@ static void drain(rw_room *room) {
 }
 
 /* A flush that comes late runs no more ticks than any other, so a stall never ends in a burst. */
-static void simulate(rw_room *room) {
+static void simulate(rw_room *room, rw_room_watcher *ticked, void *user) {
     rw_scene *scene = &room->scene;
     rw_rules_settle(&room->players);
     for (int64_t ms = 0; ms < scene->kind->flush_ms; ms += scene->kind->tick_ms) {
         scene->tick++;
         if (!room->players.finished)
             rw_rules_tick(&room->players);
+        if (ticked)
+            ticked(user, room);
     }
 }
 
 void rw_room_flush(rw_room *room, int64_t at_us) {
+    rw_room_flush_watched(room, at_us, NULL, NULL);
+}
+
+void rw_room_flush_watched(rw_room *room, int64_t at_us, rw_room_watcher *ticked, void *user) {
     rw_scene *scene = &room->scene;
     set_time(scene, at_us);
     rw_hooks_begin_flush(scene);
     drain(room);
     rw_jobs_run(scene, rw_hooks_admit_job, rw_rules_job, &room->players);
     rw_players_dismiss(&room->players);
-    simulate(room);
+    simulate(room, ticked, user);
     rw_pools_ask(scene);
     if (!room->players.finished)
         rw_wiring_send(scene);

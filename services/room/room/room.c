@@ -70,11 +70,9 @@ bool rw_room_dirty(const rw_room *room) {
     return room->scene.dirty || room->scene.urgent || room->scene.world.dirty;
 }
 
-rw_bytes rw_room_save(rw_room *room, bool hibernating) {
-    rw_scene *scene = &room->scene;
+RwStore__Checkpoint rw_room_describe(const rw_room *room) {
+    const rw_scene *scene = &room->scene;
     rw_arena *arena = &scene->env->scratch;
-    if (hibernating)
-        rw_pools_rest(scene);
     RwStore__Checkpoint checkpoint = RW_STORE__CHECKPOINT__INIT;
     checkpoint.format = RW_CHECKPOINT_FORMAT;
     checkpoint.pack = scene->pack->hash;
@@ -82,8 +80,6 @@ rw_bytes rw_room_save(rw_room *room, bool hibernating) {
     checkpoint.tick = scene->tick;
     checkpoint.time_ms = scene->time_ms;
     checkpoint.utc_ms = scene->utc_ms;
-    checkpoint.hibernating = hibernating;
-    checkpoint.world = rw_world_save(&scene->world, arena);
     checkpoint.players = rw_players_save(&room->players, arena);
     checkpoint.jobs = rw_jobs_save(scene, arena);
     checkpoint.wiring = rw_wiring_save(scene, arena);
@@ -91,8 +87,24 @@ rw_bytes rw_room_save(rw_room *room, bool hibernating) {
     checkpoint.ledger = rw_ledger_save(scene, arena);
     rw_hooks_save(scene, &checkpoint);
     rw_pools_save(scene, &checkpoint, arena);
-    scene->dirty = scene->urgent = false;
+    return checkpoint;
+}
+
+void rw_room_note_checkpoint(rw_room *room) {
+    rw_scene *scene = &room->scene;
+    scene->dirty = scene->urgent = scene->world.dirty = false;
     scene->checkpoints_taken++;
+    rw_outbox_note_checkpoint(scene);
+}
+
+rw_bytes rw_room_save(rw_room *room, bool hibernating) {
+    rw_arena *arena = &room->scene.env->scratch;
+    if (hibernating)
+        rw_pools_rest(&room->scene);
+    RwStore__Checkpoint checkpoint = rw_room_describe(room);
+    checkpoint.hibernating = hibernating;
+    checkpoint.world = rw_world_save(&room->scene.world, arena);
+    rw_room_note_checkpoint(room);
     return rw_wire_encode(&checkpoint.base, arena);
 }
 

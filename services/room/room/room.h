@@ -41,11 +41,18 @@ void rw_room_destroy(rw_room **room);
 /* Drains the queue, advances one flush period, and sends what has changed. `at_us` is the flush's
  * place on the room's grid, on the process's clock. */
 void rw_room_flush(rw_room *room, int64_t at_us);
+/* The same, and shows the room to `ticked` after each tick. */
+typedef void rw_room_watcher(void *user, const rw_room *room);
+void rw_room_flush_watched(rw_room *room, int64_t at_us, rw_room_watcher *ticked, void *user);
 
 /* Whether there is anything that the last checkpoint lacks. */
 bool rw_room_dirty(const rw_room *room);
 /* Takes the next checkpoint, into the scratch arena. */
 rw_bytes rw_room_save(rw_room *room, bool hibernating);
+/* The two halves of that: all that it would hold but the world, in the scratch arena; and what
+ * taking it does to the room. */
+RwStore__Checkpoint rw_room_describe(const rw_room *room);
+void rw_room_note_checkpoint(rw_room *room);
 
 /* Answers a RoomRequest. */
 void rw_room_answer(rw_port *port, rw_peer to, uint64_t key, uint64_t epoch, rw_refusal refusal);

@@ -1,4 +1,4 @@
-#include "admin/json.h"
+#include "pack/json.h"
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -118,4 +118,29 @@ void rw_json_put(json_t *object, rw_bytes key, json_t *value) {
     json_t *name = rw_json_bytes(key);
     json_object_set_new(object, json_string_value(name), value);
     json_decref(name);
+}
+
+static json_t *properties_json(const RwStore__Entity *entity, const RwStore__Layout *layout,
+                               const rw_pack *pack, rw_arena *arena) {
+    json_t *properties = json_object();
+    uint32_t prefab = pack ? RW_INDEX_OF(pack->prefabs, layout->prefab) : RW_NO_INDEX;
+    if (prefab != RW_NO_INDEX)
+        RW_EACH (property, pack->prefabs.items[prefab].properties)
+            json_object_set_new(properties, property->name, rw_json_value(property->initial));
+    for (size_t i = 0; i < entity->n_values; i++)
+        rw_json_put(properties, rw_bytes_of_text(layout->properties[entity->properties[i]]),
+                    rw_json_wire_value(entity->values[i], arena));
+    return properties;
+}
+
+json_t *rw_json_entity(const RwStore__Entity *entity, const RwStore__Layout *layout,
+                       const rw_pack *pack, rw_arena *arena) {
+    return json_pack("{so so so so so so sb so so so so}", "id", rw_json_id(entity->id), "prefab",
+                     rw_json_text(layout->prefab), "name", rw_json_optional_text(entity->object),
+                     "owner", rw_json_optional_int(entity->owner), "team",
+                     rw_json_optional_text(entity->team), "parent", rw_json_id(entity->parent),
+                     "active", !entity->inactive, "position",
+                     rw_json_vec3((rw_vec3){entity->x, entity->y, entity->z}), "yaw",
+                     rw_json_number(entity->yaw), "pitch", rw_json_number(entity->pitch),
+                     "properties", properties_json(entity, layout, pack, arena));
 }

@@ -1,4 +1,4 @@
-#include "evaluate.h"
+#include "pack/evaluate.h"
 
 #include "pack/batch.h"
 #include "pack/wiring.h"
