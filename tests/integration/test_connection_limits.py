@@ -98,6 +98,18 @@ def hung_up(links):
     return [index for index, link in enumerate(links) if link.fileno() in closed]
 
 
+def all_is_read(port):
+    """Whether no connection or byte waits in the kernel for the gateway on this port."""
+    for line in Path("/proc/net/tcp").read_text().splitlines()[1:]:
+        _, local, remote, _, queues, *_ = line.split()
+        unsent, unread = (int(each, 16) for each in queues.split(":"))
+        if (local.endswith(f":{port:04X}") and unread) or (
+            remote.endswith(f":{port:04X}") and unsent
+        ):
+            return False
+    return True
+
+
 def post(length, path="/healthz"):
     return f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n".encode()
 
@@ -174,10 +186,11 @@ async def test_stalled_handshakes_are_bounded_and_keep_nobody_out(tmp_path, dial
 
 async def test_stalled_requests_are_bounded_and_keep_nobody_out(tmp_path, dial):
     async with lone_gateway(tmp_path, 600000) as gateway:
-        links = [dial(gateway.port, post(MIB)) for _ in range(REQUESTS - 1)]
         # More than the gateway's memory, so it must not keep the bodies of strangers.
-        for link in links[-150:]:
-            link.sendall(bytes(MIB - 1))
+        links = [dial(gateway.port, post(MIB) + bytes(MIB - 1)) for _ in range(150)]
+        await eventually(lambda: all_is_read(gateway.port), "the gateway to read it all")
+        links += [dial(gateway.port, post(MIB)) for _ in range(REQUESTS - 1 - len(links))]
+        await eventually(lambda: all_is_read(gateway.port), "the gateway to read it all")
         assert await http_status(gateway.port, "/healthz") == 200
         assert hung_up(links) == []
         links += [dial(gateway.port, post(MIB)) for _ in range(2)]

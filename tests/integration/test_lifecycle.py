@@ -1,5 +1,7 @@
 """A stack of its own, scaled, harmed and started again."""
 
+from datetime import datetime
+
 import pytest
 
 from harness.local import parent_of
@@ -69,3 +71,22 @@ async def test_stopping_up_stops_every_child(own_stack):
     assert await own_stack.supervisor.stop() == 0
     assert [pid for pid in children if parent_of(pid)] == []
     assert {record["service"] for record in logs.find("stopped")} >= set(SERVICES)
+
+
+@pytest.mark.only("local")
+async def test_a_room_process_that_cannot_save_gives_up_draining(own_stack, connect):
+    stack = own_stack
+    await (await connect(stack)).join("parlour", "a")
+    await stack.redis("CONFIG", "SET", "maxmemory", 1)
+    await stack.terminate(*await stack.instances("room"))
+    (stopping,) = await stack.logs.wait("stopping", service="room")
+    (abandoned,) = await stack.logs.wait("drain_abandoned", reason="out of time")
+    began, ended = (datetime.fromisoformat(each["ts"]) for each in (stopping, abandoned))
+    assert (ended - began).total_seconds() > 7.9
+    await stack.redis("CONFIG", "SET", "maxmemory", 0)
+    await stack.settled()
+
+    await (await connect(stack)).join("parlour", "b")
+    await stack.stop_redis()
+    await stack.terminate(*await stack.instances("room"))
+    await stack.logs.wait("drain_abandoned", reason="Redis is away")

@@ -1,10 +1,12 @@
 #include "sync/output.h"
 
 #include "base/assert.h"
+#include "base/log.h"
 #include "wire/wire.h"
 
 enum {
-    BATCH_BYTES = 1 << 20 /* a batch that has grown past this is closed, and another begun */
+    BATCH_BYTES = 1 << 20,  /* a batch that has grown past this is closed, and another begun */
+    MESSAGE_HEAD_BYTES = 5, /* the tag and length that make a large RoomOutput a Message */
 };
 
 /* A list that lives in the scratch arena, so that a warm room's flush allocates nothing. */
@@ -78,6 +80,9 @@ static bool send_batch(const rw_output *output, const rw_batch *batch) {
         scene->env->counts.output_bytes += batch->bytes;
         return true;
     }
+    size_t bytes = protobuf_c_message_get_packed_size(&wire.base);
+    if (bytes > RW_MESSAGE_BYTES_MAX - MESSAGE_HEAD_BYTES)
+        RW_LOG_WARN("output_too_large", RW_TEXT("room", scene->id), RW_INT("bytes", bytes));
     scene->env->counts.outputs_lost++;
     rw_queue_push(&scene->queue, (rw_arrival){RW_ARRIVAL_GATEWAY_GAP, batch->gateway});
     return false;

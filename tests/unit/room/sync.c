@@ -1,6 +1,7 @@
 #include "games.h"
 #include "links/chunks.h"
 
+#include "base/log.h"
 #include "base/random.h"
 
 enum {
@@ -266,4 +267,74 @@ TEST(terrain_waits_for_a_slow_client_and_holds_few_chunks_meanwhile) {
     stand(c, 5000, 5000, 2);
     ck_assert_uint_eq(chunks_pending(), 8);
     rig_stop();
+}
+
+TEST(a_flush_sends_chunks_until_they_pass_1_mib) {
+    for (size_t less = 0; less <= 1; less++) {
+        start_game("");
+        rig.chunk_bytes = (1 << 20) - less;
+        rig.silent[RW_SERVICE_TERRAIN_GEN] = true;
+        client_join("ann");
+        rig.silent[RW_SERVICE_TERRAIN_GEN] = false;
+        rig_flush(1);
+        ck_assert_uint_eq(rig.host->env.counts.chunks_sent, 1 + less);
+        rig_stop();
+    }
+}
+
+/* A room whose snapshot has so many texts of 16 KiB. */
+static void start_wordy(int texts) {
+    static char text[(16 << 10) + 1];
+    memset(text, 'x', sizeof text - 1);
+    rw_buffer game = {0};
+    rw_buffer_format(&game,
+                     "format: 1\nname: test\nprefabs: {sign: {properties: {words: text}}}\n"
+                     "rooms: {r: {objects: [{prefab: sign, count: %d}]}}\n",
+                     texts);
+    rig_start((const char *)game.data, NULL);
+    rw_buffer_free(&game);
+    client *first = client_join("first");
+    client_drop(first);
+    rig_flush(1);
+    rig.held = &rw_script_room_checkpoint;
+    RW_EACH (entity, rig_scene()->world.slots)
+        if ((*entity)->id)
+            rw_world_set(&rig_scene()->world, *entity, 0, RW_TEXT_VALUE(text));
+    rig_flush(1);
+}
+
+TEST(a_flush_sends_snapshots_until_they_pass_2_mib) {
+    for (int texts = 127; texts <= 128; texts++) {
+        start_wordy(texts);
+        client *first = client_new("ann"), *second = client_new("bob");
+        client_attach(first);
+        client_attach(second);
+        rig_flush(1);
+        ck_assert(first->state->synced && second->state->synced == (texts == 127));
+        rig_flush(1);
+        ck_assert(second->state->synced);
+        rig_stop();
+    }
+}
+
+static int too_large_records;
+
+static bool count_too_large(rw_log_sink *sink, rw_log_level level, const char *event,
+                            const char *room) {
+    too_large_records += strcmp(event, "output_too_large") == 0;
+    return false;
+}
+
+TEST(a_snapshot_past_16_mib_is_named_in_the_log) {
+    for (int texts = 1020; texts <= 1024; texts += 4) {
+        start_wordy(texts);
+        rw_log_open("room", 1, RW_WARN);
+        rw_log_divert(&(rw_log_sink){.admit = count_too_large});
+        client *c = client_new("ann");
+        client_attach(c);
+        rig_flush(1);
+        rw_log_divert(NULL);
+        ck_assert(c->state->synced == (texts == 1020) && too_large_records == (texts == 1024));
+        rig_stop();
+    }
 }

@@ -1,5 +1,7 @@
 #include "runtime/log_repeats.h"
 #include "runtime/log_writer.h"
+#include "runtime/loop.h"
+#include "runtime/process.h"
 
 #include "base/assert.h"
 #include "support/test.h"
@@ -139,4 +141,24 @@ TEST(a_blocked_reader_loses_only_whole_lines_past_the_limit_and_gets_the_last_on
     rw_log_writer_destroy(&writer, 0);
     ck_assert_int_eq(fclose(reader), 0);
     close(ends[1]);
+}
+
+TEST(copies_for_the_gateways_have_512_kib) {
+    static const uint8_t line[1024];
+    static const rw_service_def def = {.service = RW_SERVICE_TIMER};
+    static rw_runtime runtime = {.def = &def,
+                                 .settings = {.log_level = RW_ERROR, .redis_text = ""}};
+    rw_journal *journal = &runtime.journal;
+    uv_loop_init(&runtime.loop);
+    rw_journal_open(&runtime);
+    journal->copies.length = 0;
+    for (int i = 0; i < 512; i++)
+        journal->sink.take(&journal->sink, RW_INFO, (rw_bytes){line, sizeof line});
+    ck_assert_uint_eq(rw_journal_take_stats(journal).copies_dropped, 0);
+    journal->sink.take(&journal->sink, RW_INFO, (rw_bytes){line, 1});
+    ck_assert_uint_eq(rw_journal_take_stats(journal).copies_dropped, 1);
+    rw_timer_destroy(&journal->timer);
+    rw_journal_close(journal);
+    uv_run(&runtime.loop, UV_RUN_DEFAULT);
+    uv_loop_close(&runtime.loop);
 }

@@ -6,7 +6,8 @@
 
 static bool record_send(rw_port *port, rw_peer to, rw_lane lane, const RwBus__Message *message) {
     fake_port *fake = (fake_port *)port;
-    if (fake->full || !rw_port_member(port, to))
+    if (fake->full || !rw_port_member(port, to) ||
+        protobuf_c_message_get_packed_size(&message->base) > RW_MESSAGE_BYTES_MAX)
         return false;
     rw_bytes bytes = rw_wire_encode(&message->base, &fake->arena);
     const RwBus__Message *copy = rw_wire_decode(message->base.descriptor, bytes, &fake->arena);
