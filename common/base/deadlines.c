@@ -293,7 +293,8 @@ void rw_deadlines_set(rw_deadlines *queue, uint32_t entry, int64_t due_us) {
         late_add(queue, entry);
         return;
     }
-    while (slot_of(due_us, queue->top) - slot_of(queue->cursor_us, queue->top) >= RING)
+    /* The cursor's group is emptied whole, so the ring must not come round to any part of it. */
+    while (slot_of(due_us, queue->top) >= reach_of(queue, queue->top) - 2 * GROUP + RING)
         queue->top++;
     place(queue, entry, queue->top);
 }

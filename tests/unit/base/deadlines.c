@@ -143,3 +143,22 @@ TEST(a_crowd_is_sorted_before_it_is_due_and_leaves_in_the_order_set) {
     ck_assert_uint_eq(left, 0);
     rw_deadlines_destroy(&queue);
 }
+
+/* Such a deadline shares its place in the ring with the buckets just behind the cursor. */
+TEST(a_deadline_almost_a_whole_ring_away_holds_up_no_other) {
+    for (int64_t bucket_us = 64; bucket_us < INT64_C(1) << 40; bucket_us *= 64) {
+        for (int64_t ahead = 1010; ahead < 1030; ahead++) {
+            rw_deadlines *queue = rw_deadlines_create();
+            int64_t now_us = 7 * bucket_us, due_us = 0;
+            uint32_t entry = 0;
+            ck_assert(!rw_deadlines_pop(queue, now_us, &entry, &due_us));
+            rw_deadlines_set(queue, 0, now_us + ahead * bucket_us);
+            rw_deadlines_set(queue, 1, now_us + 900 * bucket_us);
+            for (; !rw_deadlines_pop(queue, now_us, &entry, &due_us); now_us += bucket_us)
+                ck_assert_int_gt(rw_deadlines_next(queue), now_us);
+            ck_assert_uint_eq(entry, 1);
+            ck_assert_int_eq(now_us, due_us);
+            rw_deadlines_destroy(&queue);
+        }
+    }
+}
