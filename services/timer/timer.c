@@ -101,7 +101,7 @@ static int64_t step(void *core) {
         int64_t wanted_us = rw_caller_step(caller);
         next_us = RW_MIN(next_us, wanted_us);
     }
-    return self->drained_us ? RW_MIN(next_us, self->drained_us) : next_us;
+    return self->drained_us > self->port->now_us ? RW_MIN(next_us, self->drained_us) : next_us;
 }
 
 static bool drain(void *core) {

@@ -333,6 +333,14 @@ TEST(a_stopping_timer_serves_until_its_jobs_have_moved) {
     tear_down();
 }
 
+TEST(a_timer_that_has_drained_sleeps_while_its_last_messages_leave) {
+    set_up();
+    ck_assert(rw_timer_core.drain(core));
+    fake->port.now_us += 2 * RW_SECOND;
+    ck_assert_int_gt(rw_timer_core.step(core), fake->port.now_us);
+    tear_down();
+}
+
 TEST(a_sleeping_room_is_woken_when_due_with_few_reads) {
     set_up();
     RW_PUSH(sleepers, (sleeper){.due_ms = utc_ms() + 4321});
