@@ -219,6 +219,14 @@ int64_t rw_bus_flush(rw_bus *bus) {
     return deadline_us;
 }
 
+void rw_bus_probe(rw_bus *bus, int64_t now_us) {
+    size_t cursor = 0;
+    for (peer *each; (each = rw_map_next(&bus->peers, &cursor));) {
+        rw_link_probe(&each->links[RW_LANE_FLUSH], now_us);
+        rw_link_probe(&each->links[RW_LANE_BULK], now_us);
+    }
+}
+
 static bool hold(rw_bus *bus, rw_peer sender, rw_bytes bytes) {
     if (bus->held.count >= HELD_ENVELOPES_MAX || bus->held_bytes >= HELD_BYTES_MAX)
         return false;

@@ -35,6 +35,8 @@ void rw_bus_remove_peer(rw_bus *bus, rw_peer id);
 bool rw_bus_send(rw_bus *bus, rw_peer to, rw_lane lane, const RwBus__Message *message);
 /* Returns when to flush again at the latest, or RW_NEVER if nothing is left to send. */
 int64_t rw_bus_flush(rw_bus *bus);
+/* Call it about once a second, so that the loss of a lane's last envelope is noticed too. */
+void rw_bus_probe(rw_bus *bus, int64_t now_us);
 
 /* Delivers what has arrived, up to a budget. True if more may be waiting. Unless `thorough`, it
  * trusts the last poll of the loop about whether to look. Arrivals wake nobody before the first

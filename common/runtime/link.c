@@ -59,7 +59,8 @@ static void append_header(rw_link *link, int64_t now_us) {
     header.receiver = link->peer;
     header.lane = link->lane;
     header.sequence = ++link->sequence;
-    header.sent_us = now_us;
+    header.sent_us = link->sent_us = now_us;
+    link->quiet_us = RW_LINK_QUIET_US_MIN;
     rw_wire_append(&link->open, &header.base);
 }
 
@@ -147,6 +148,20 @@ bool rw_link_flush(rw_link *link, int64_t now_us) {
     else if (link->poll && !uv_is_active((uv_handle_t *)link->poll))
         uv_poll_start(link->poll, UV_READABLE, link->host->on_socket);
     return true;
+}
+
+/* It is never queued: a peer that is away has lost nothing by that. */
+void rw_link_probe(rw_link *link, int64_t now_us) {
+    if (!link->sequence || !rw_link_empty(link) || now_us < link->sent_us + link->quiet_us)
+        return;
+    rw_link_connect(link);
+    if (!link->socket || !writable(link->socket))
+        return;
+    int64_t quiet_us = link->quiet_us;
+    append_header(link, now_us);
+    if (transmit(link, &link->open))
+        link->quiet_us = RW_MIN(2 * quiet_us, RW_LINK_QUIET_US_MAX);
+    link->open.length = 0;
 }
 
 int64_t rw_link_deadline(const rw_link *link) {

@@ -16,6 +16,9 @@ enum {
 
 /* When an envelope has waited this long, the whole queue is dropped. */
 #define RW_LINK_PATIENCE_US (2 * RW_SECOND)
+/* The silence before a probe, which doubles with each. */
+#define RW_LINK_QUIET_US_MIN RW_SECOND
+#define RW_LINK_QUIET_US_MAX (16 * RW_SECOND)
 
 typedef struct {
     uint64_t messages_sent, envelopes_sent, bytes_sent;
@@ -51,7 +54,8 @@ typedef struct {
     void *socket;
     uv_poll_t *poll;
     uint64_t sequence;
-    rw_buffer open; /* this turn's messages */
+    int64_t sent_us, quiet_us; /* the last envelope, and how long after it a probe is due */
+    rw_buffer open;            /* this turn's messages */
     RW_VEC(rw_sealed_envelope) queue;
     size_t queued_bytes;
 } rw_link;
@@ -62,6 +66,9 @@ void rw_link_connect(rw_link *link);
 bool rw_link_append(rw_link *link, const RwBus__Message *message);
 /* Sends what the socket will take. False if the queue was dropped for having waited too long. */
 bool rw_link_flush(rw_link *link, int64_t now_us);
+/* A loss shows only in the next envelope's number, so a link that has gone quiet sends empty ones.
+ */
+void rw_link_probe(rw_link *link, int64_t now_us);
 /* When to flush again at the latest, or RW_NEVER. */
 int64_t rw_link_deadline(const rw_link *link);
 /* What the socket has already taken gets `linger_ms` to leave. */

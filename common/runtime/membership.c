@@ -116,6 +116,7 @@ void rw_membership_renewed(void *user, const rw_renewal *renewal) {
         touch_health(runtime);
     }
     rw_bus_release_held(runtime->bus, renewal->asked_us);
+    rw_bus_probe(runtime->bus, rw_clock_us()); /* here, since the process is awake anyway */
 }
 
 void rw_membership_store_changed(void *user, const char *reason) {

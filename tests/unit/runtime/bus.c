@@ -130,6 +130,24 @@ TEST(a_stranger_is_held_until_the_members_are_known) {
     close_both();
 }
 
+TEST(the_loss_of_the_last_envelope_is_noticed) {
+    open_both();
+    rw_bus_remove_peer(b.bus, A);
+    send_to(B, 1);
+    TURN_UNTIL(b.strangers == 1);
+    rw_bus_release_held(b.bus, RW_NEVER);
+    introduce(&b, A, &a);
+    rw_bus_take_stats(a.bus);
+
+    int64_t now_us = rw_clock_us();
+    for (int second = 1; second <= 64; second++)
+        rw_bus_probe(a.bus, now_us + second * RW_SECOND);
+    ck_assert_uint_eq(rw_bus_take_stats(a.bus).envelopes_sent, 7); /* at 1, 3, 7, 15, 31, 47, 63 */
+    TURN_UNTIL(b.gaps == 1);
+    ck_assert_int_eq(b.messages, 0);
+    close_both();
+}
+
 /* Each goes in an envelope of its own. Returns how many were held. */
 static int held_of(int count, size_t bytes) {
     a = b = (node){0};
