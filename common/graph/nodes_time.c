@@ -1,6 +1,8 @@
 /* Nodes that wait, or that follow room time. */
 #include "graph/nodes_rows.h"
 
+#include "base/maths.h"
+
 enum {
     DELAY_HIGH,   /* the last value that left was true */
     DELAY_ENDING, /* the last that came was a pulse's end */
@@ -69,7 +71,7 @@ static void run_interval(rw_node_io *io) {
 static void run_sine(rw_node_io *io) {
     int64_t period_ms = io->params[0].integer;
     double turns = (double)(io->now_ms % period_ms) / (double)period_ms + io->params[1].number;
-    io->out[0] = RW_UNIT_VALUE(0.5 + 0.5 * sin(2 * M_PI * turns));
+    io->out[0] = RW_UNIT_VALUE(0.5 + 0.5 * rw_sin(2 * M_PI * turns));
 }
 
 static void run_game_time(rw_node_io *io) {

@@ -1,6 +1,8 @@
 /* Nodes that make, take apart and measure vectors and colours. */
 #include "graph/nodes_rows.h"
 
+#include "base/maths.h"
+
 static void run_make_vec3(rw_node_io *io) {
     io->out[0] = RW_VEC3_VALUE(((rw_vec3){io->in[0].number, io->in[1].number, io->in[2].number}));
 }
@@ -19,7 +21,7 @@ static void run_scale(rw_node_io *io) {
 
 static void run_distance(rw_node_io *io) {
     rw_vec3 a = io->in[0].vec3, b = io->in[1].vec3;
-    io->out[0] = RW_FLOAT_VALUE(hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z));
+    io->out[0] = RW_FLOAT_VALUE(rw_hypot(rw_hypot(a.x - b.x, a.y - b.y), a.z - b.z));
 }
 
 static void run_make_color(rw_node_io *io) {

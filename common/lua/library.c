@@ -233,5 +233,6 @@ void rw_lua_open_library(lua_State *L) {
               NAMES("randomseed", "cosh", "sinh", "tanh", "pow", "frexp", "ldexp", "log10"));
     lua_pushcfunction(L, rw_lua_random);
     lua_setfield(L, -2, "random");
+    rw_lua_open_numbers(L);
     lua_settop(L, 0);
 }

@@ -42,6 +42,7 @@ _Noreturn void rw_lua_abort_at(lua_State *L, const rw_lua_module *module, int li
 void rw_lua_open_library(lua_State *L);
 void rw_lua_open_guards(lua_State *L);
 void rw_lua_open_modules(lua_State *L);
+void rw_lua_open_numbers(lua_State *L);
 void rw_lua_open_order(lua_State *L);
 void rw_lua_open_patterns(lua_State *L);
 void rw_lua_open_vectors(lua_State *L);

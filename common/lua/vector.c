@@ -3,6 +3,7 @@
 #include "lua/state.h"
 
 #include "base/assert.h"
+#include "base/maths.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -156,12 +157,12 @@ static int flat(lua_State *L) {
 
 static int yaw(lua_State *L) {
     rw_vec3 a = check(L, 1);
-    return give_number(L, atan2(a.z, a.x));
+    return give_number(L, rw_atan2(a.z, a.x));
 }
 
 static int rotated(lua_State *L) {
     rw_vec3 a = check(L, 1);
-    double angle = luaL_checknumber(L, 2), c = cos(angle), s = sin(angle);
+    double angle = luaL_checknumber(L, 2), c = rw_cos(angle), s = rw_sin(angle);
     return give(L, (rw_vec3){a.x * c - a.z * s, a.y, a.x * s + a.z * c});
 }
 

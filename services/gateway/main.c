@@ -1,11 +1,11 @@
 /* roomwire-gateway: where game clients connect. */
-#include "admin/json.h"
 #include "base/assert.h"
 #include "base/log.h"
 #include "core/gateway.h"
 #include "folders.h"
 #include "keys.h"
 #include "net/server.h"
+#include "pack/json.h"
 #include "web/console.h"
 
 #include <poll.h>

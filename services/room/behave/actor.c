@@ -1,6 +1,8 @@
 /* What several behaviours do alike. */
 #include "behave/behaviour.h"
 
+#include "base/maths.h"
+
 void rw_actor_schedule(const rw_actor *actor, int64_t delay_ms, int64_t period_ms) {
     rw_job_def job = {RW_STORE__JOB_KIND__JOB_KIND_BEHAVIOUR, actor->def->kind,
                       .due_ms = actor->scene->time_ms + delay_ms, .period_ms = period_ms,
@@ -28,10 +30,10 @@ bool rw_actor_due(const rw_actor *actor, rw_amount period, uint32_t last_ms) {
 }
 
 void rw_face(rw_world *world, const rw_entity *entity, rw_vec3 direction) {
-    double level = hypot(direction.x, direction.z);
+    double level = rw_hypot(direction.x, direction.z);
     if (level > 0 || direction.y != 0)
-        rw_world_turn(world, entity, level > 0 ? atan2(direction.z, direction.x) : entity->yaw,
-                      atan2(direction.y, level));
+        rw_world_turn(world, entity, level > 0 ? rw_atan2(direction.z, direction.x) : entity->yaw,
+                      rw_atan2(direction.y, level));
 }
 
 static rw_value carried(rw_type type, const rw_entity *self, uint64_t other, double amount) {

@@ -1,6 +1,6 @@
 #include "behave/behaviour.h"
 
-#include <math.h>
+#include "base/maths.h"
 
 static void set_left(const rw_actor *actor, int64_t left_ms) {
     const rw_flee_def *flee = &actor->def->flee;
@@ -27,7 +27,7 @@ static void tick(const rw_actor *actor) {
     rw_vec3 from = self->values[flee->from].vec3;
     rw_face(actor->world, self, (rw_vec3){self->position.x - from.x, 0, self->position.z - from.z});
     double reach = rw_actor_reach(actor, flee->speed);
-    rw_actor_step(actor, reach * cos(self->yaw), reach * sin(self->yaw));
+    rw_actor_step(actor, reach * rw_cos(self->yaw), reach * rw_sin(self->yaw));
     set_left(actor, left_ms - actor->scene->kind->tick_ms);
 }
 

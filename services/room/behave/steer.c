@@ -1,6 +1,6 @@
 #include "behave/behaviour.h"
 
-#include <math.h>
+#include "base/maths.h"
 
 static void tick(const rw_actor *actor) {
     const rw_steer_def *steer = &actor->def->steer;
@@ -8,7 +8,7 @@ static void tick(const rw_actor *actor) {
     double turned = rw_entity_number(self, steer->turn) * actor->tick_s;
     rw_world_turn(actor->world, self, self->yaw + turned, self->pitch);
     double reach = rw_actor_reach(actor, steer->speed);
-    rw_actor_step(actor, reach * cos(self->yaw), reach * sin(self->yaw));
+    rw_actor_step(actor, reach * rw_cos(self->yaw), reach * rw_sin(self->yaw));
 }
 
 const rw_behaviour rw_steer = {.tick = tick};

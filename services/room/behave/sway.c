@@ -1,5 +1,7 @@
 #include "behave/behaviour.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 static void input(const rw_actor *actor, uint32_t port, rw_value value, const rw_cause *cause) {
@@ -18,7 +20,7 @@ static void tick(const rw_actor *actor) {
         return;
     double age_ms = rw_entity_number(self, sway->age_ms) + (double)actor->scene->kind->tick_ms;
     double left = 1 - age_ms / (double)sway->fade_ms;
-    double swing = left * amplitude * sin(2 * M_PI * age_ms / (double)sway->period_ms);
+    double swing = left * amplitude * rw_sin(2 * M_PI * age_ms / (double)sway->period_ms);
     rw_world_set(actor->world, self, sway->property, RW_FLOAT_VALUE(left > 0 ? swing : 0));
     rw_world_set(actor->world, self, sway->age_ms, RW_FLOAT_VALUE(age_ms));
     if (left <= 0)

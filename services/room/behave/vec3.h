@@ -1,5 +1,6 @@
 /* Arithmetic on points and directions. */
 #pragma once
+#include "base/maths.h"
 #include "value/value.h"
 
 #include <math.h>
@@ -26,13 +27,13 @@ static inline rw_vec3 rw_vec3_flat(rw_vec3 way) {
 }
 
 static inline rw_vec3 rw_vec3_heading(double yaw, double pitch) {
-    double level = cos(pitch);
-    return (rw_vec3){level * cos(yaw), sin(pitch), level * sin(yaw)};
+    double level = rw_cos(pitch);
+    return (rw_vec3){level * rw_cos(yaw), rw_sin(pitch), level * rw_sin(yaw)};
 }
 
 /* An offset whose +X is ahead, as seen in the world. */
 static inline rw_vec3 rw_vec3_turned(rw_vec3 offset, double yaw) {
-    double c = cos(yaw), s = sin(yaw);
+    double c = rw_cos(yaw), s = rw_sin(yaw);
     return (rw_vec3){offset.x * c - offset.z * s, offset.y, offset.x * s + offset.z * c};
 }
 

@@ -1,5 +1,7 @@
 #include "behave/behaviour.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 static void tick(const rw_actor *actor) {
@@ -8,7 +10,7 @@ static void tick(const rw_actor *actor) {
     double z = rw_entity_number(actor->self, walk->z);
     if (x == 0 && z == 0)
         return;
-    double scale = rw_actor_reach(actor, walk->speed) / fmax(hypot(x, z), 1);
+    double scale = rw_actor_reach(actor, walk->speed) / fmax(rw_hypot(x, z), 1);
     rw_actor_step(actor, x * scale, z * scale);
     rw_face(actor->world, actor->self, (rw_vec3){x, 0, z});
 }

@@ -3,9 +3,8 @@
 #include "world/world.h"
 
 #include "base/assert.h"
+#include "base/maths.h"
 #include "world/slots.h"
-
-#include <math.h>
 
 /* Lists hold slot + 1, and end with 0. */
 static rw_entity *listed(const rw_world *world, uint32_t link) {
@@ -51,8 +50,8 @@ bool rw_world_link(rw_world *world, const rw_entity *child, const rw_entity *par
 
 /* Puts the child, and all that it carries, in place. */
 static void carry(rw_world *world, const rw_entity *parent, const rw_entity *child) {
-    double ahead_x = cos(parent->yaw);
-    double ahead_z = sin(parent->yaw);
+    double ahead_x = rw_cos(parent->yaw);
+    double ahead_z = rw_sin(parent->yaw);
     rw_vec3 at = parent->position;
     at.x += child->offset.x * ahead_x - child->offset.z * ahead_z;
     at.y += child->offset.y;

@@ -2,7 +2,7 @@
 
 #include "base/assert.h"
 #include "client.h"
-#include "evaluate.h"
+#include "pack/evaluate.h"
 #include "pack/fixture.h"
 #include "wire/wire.h"
 
