@@ -88,11 +88,14 @@ TEST(a_mistyped_example_either_loads_or_says_where_it_is_wrong) {
         for (uint64_t round = 0; round < 1000; round++) {
             uint64_t seed = round;
             stored->files[0]->content = rw_wire_field(rw_bytes_of_text(mutate(game, &seed)));
-            const char *report = NULL;
-            const rw_pack *pack = try_load(rw_wire_encode(&stored->base, &arena), &report);
+            rw_problems problems = {0};
+            rw_pack *pack = rw_pack_load(rw_wire_encode(&stored->base, &arena), "dir", &problems);
+            ck_assert(!pack == (problems.count > 0));
+            const char *report = report_of(&problems);
             ck_assert_msg(pack ? pack->game != NULL
                                : strncmp(report, "dir/", 4) == 0 && !strstr(report, ":0:"),
                           "seed %d: %s", (int)round, report);
+            rw_pack_destroy(&pack);
         }
     }
 }
