@@ -178,7 +178,7 @@ static const char *match_items(rw_matcher *m, const char *s, const char *p) {
 }
 
 static const char *match_rest(rw_matcher *m, const char *s, const char *p) {
-    if (++m->depth > DEPTH_MAX)
+    if (m->depth++ > DEPTH_MAX)
         rw_lua_fail(m->L, "the pattern has more than %d repeats and captures", DEPTH_MAX);
     spend(m, 1);
     const char *found = match_items(m, s, p);

@@ -14,7 +14,7 @@
 enum {
     COUNT_PERIOD = 100, /* instructions between two looks at the budget */
     FRAMES_SEARCHED = 16,
-    STRING_HEADER_BYTES = 64,
+    STRING_HEADER_BYTES = 25, /* what Lua 5.4 adds to each, with the NUL */
     /* Smaller allocations are part of the instruction that makes them. */
     CHARGED_BYTES_MIN = 256,
     BYTES_PER_INSTRUCTION = 16,

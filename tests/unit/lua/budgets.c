@@ -149,7 +149,7 @@ TEST(garbage_does_not_count_against_a_string_that_is_being_built) {
 TEST(a_string_holds_one_mebibyte) {
     sandbox.instructions = 100000000;
     ck_assert_str_eq(run("return #('a'):rep(1 << 20)"), "1048576");
-    EXPECT_ALL("", "a string would be longer than 1 MiB", "return ('a'):rep((1 << 20) + 100)",
+    EXPECT_ALL("", "a string would be longer than 1 MiB", "return ('a'):rep((1 << 20) + 1)",
                "local s = 'a' while true do pcall(function() s = s .. s end) end");
 }
 

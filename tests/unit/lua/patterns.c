@@ -117,5 +117,6 @@ TEST(patterns_agree_with_the_lua_library) {
 TEST(a_pattern_has_limits_of_its_own) {
     ck_assert_str_eq(run("return select('#', string.match('', ('()'):rep(32)))"), "32");
     assert_holds(run("string.match('', ('()'):rep(33))"), "more than 32 captures");
-    assert_holds(run("string.match(('a'):rep(300), ('a?'):rep(300))"), "more than 200 repeats");
+    ck_assert_str_eq(run("return #string.match(('a'):rep(200), ('a?'):rep(200))"), "200");
+    assert_holds(run("string.match(('a'):rep(201), ('a?'):rep(201))"), "more than 200 repeats");
 }
