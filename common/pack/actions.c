@@ -5,7 +5,7 @@
 #include "pack/loader.h"
 
 enum {
-    JOBS_AT_ONCE_MAX = 1000000,
+    JOBS_AT_ONCE_MAX = 1 << 18, /* all that a room may have pending */
 };
 
 typedef struct {

@@ -7,11 +7,12 @@
 #include "pack/pack.h"
 #include "roomwire/store/v1/pack.pb-c.h"
 
-/* A pack beyond one of these is refused. docs/packs.md lists them. */
+/* A pack beyond one of these is refused. docs/limits.md lists them. */
 enum {
     RW_PACK_FORMAT = 1,
     RW_BUNDLE_BYTES_MAX = 64 << 20,
     RW_BUNDLE_FILES_MAX = 10000,
+    RW_LOADED_BYTES_MAX = 256 << 20, /* of its parsed files and compiled graphs */
     RW_PREFABS_MAX = 4096,
     RW_KINDS_MAX = 64,
     RW_NAMES_MAX = 1024, /* events; a kind's commands, jobs or teams; a prefab's ports or tags */
@@ -40,6 +41,7 @@ typedef struct {
     const RwStore__Pack *bundle;
     RW_VEC(rw_graph_file) graphs;
     bool prefabs_sound; /* they loaded with no problem, so graphs can be wired to them */
+    bool too_large;     /* it has passed RW_LOADED_BYTES_MAX, which has been reported */
     const char *look;   /* as JSON */
 } rw_loader;
 
@@ -59,6 +61,8 @@ typedef struct {
 
 /* pack.c: checks a file's `format`. False if the rest of it cannot be understood. */
 bool rw_load_format(rw_loader *loader, const rw_yaml *root);
+/* False once what has been loaded takes too much memory. The first time, it blames the node. */
+bool rw_load_fits(rw_loader *loader, const rw_yaml *node);
 
 /* bundle.c */
 const char *rw_pack_path(const char *folder, const char *path, rw_arena *arena);

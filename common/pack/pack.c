@@ -19,9 +19,24 @@ static void write_hash(rw_bytes bundle, char hash[RW_PACK_HASH_BYTES]) {
     sodium_bin2hex(hash, RW_PACK_HASH_BYTES, digest, sizeof digest);
 }
 
+bool rw_load_fits(rw_loader *loader, const rw_yaml *node) {
+    if (!loader->too_large && loader->arena->used_bytes > RW_LOADED_BYTES_MAX) {
+        loader->too_large = true;
+        rw_problem_at(loader->problems, node,
+                      "with this, the pack's YAML and graphs take more than %d MiB of memory",
+                      RW_LOADED_BYTES_MAX >> 20);
+    }
+    return !loader->too_large;
+}
+
 static const rw_yaml *parse(rw_loader *loader, const RwStore__PackFile *file) {
-    return rw_yaml_parse(rw_pack_path(loader->folder, file->path, loader->arena),
-                         rw_wire_bytes(file->content), loader->arena, loader->problems);
+    if (loader->too_large)
+        return NULL;
+    rw_yaml start = {
+        .file = rw_pack_path(loader->folder, file->path, loader->arena), .line = 1, .column = 1};
+    const rw_yaml *root =
+        rw_yaml_parse(start.file, rw_wire_bytes(file->content), loader->arena, loader->problems);
+    return rw_load_fits(loader, &start) ? root : NULL;
 }
 
 /* Every graph file is parsed, whether or not a kind names it. */

@@ -3,6 +3,7 @@
 
 #include "base/dict.h"
 #include "base/memory.h"
+#include "pack/weight.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -70,12 +71,23 @@ static void load_placement(rw_loader *loader, const rw_yaml *node, const char *c
 /* The slots that a full room has taken before anything is fired. */
 typedef struct {
     uint64_t *by_prefab;
-    uint64_t total;
+    uint64_t total, bytes;
 } census;
 
+static uint64_t placement_bytes(const rw_placement *placement) {
+    const rw_prefab *prefab = placement->prefab;
+    uint64_t bytes = rw_prefab_bytes(prefab);
+    RW_EACH (setting, placement->settings)
+        if (setting->property != RW_NO_INDEX)
+            bytes += rw_value_bytes(setting->value) -
+                     rw_value_bytes(prefab->properties.items[setting->property].initial);
+    return bytes;
+}
+
 /* Each limit is reported once, at the entry that passes it. */
-static void take_slots(rw_loader *loader, const rw_yaml *node, const rw_prefab *prefab,
+static void take_slots(rw_loader *loader, const rw_yaml *node, const rw_placement *placement,
                        uint32_t count, census *taken) {
+    const rw_prefab *prefab = placement->prefab;
     if (!prefab)
         return;
     uint64_t before = taken->by_prefab[prefab->index], after = before + count;
@@ -92,6 +104,13 @@ static void take_slots(rw_loader *loader, const rw_yaml *node, const rw_prefab *
                       "this makes %" PRIu64 " entities in a room, and the limit is %d",
                       taken->total + count, RW_ENTITIES_MAX);
     taken->total += count;
+    uint64_t bytes = taken->bytes + count * placement_bytes(placement);
+    if (taken->bytes <= RW_WORLD_BYTES_MAX && bytes > RW_WORLD_BYTES_MAX)
+        rw_problem_at(loader->problems, node,
+                      "with this, a room's entities start with %" PRIu64
+                      " bytes of values, and the limit is %d MiB",
+                      bytes, RW_WORLD_BYTES_MAX >> 20);
+    taken->bytes = bytes;
 }
 
 static void load_player(rw_loader *loader, const rw_yaml *node, rw_room_kind *kind, census *taken) {
@@ -99,7 +118,7 @@ static void load_player(rw_loader *loader, const rw_yaml *node, rw_room_kind *ki
         return;
     rw_placement *player = RW_ARENA_NEW(loader->arena, rw_placement, 1);
     load_placement(loader, node, RW_KEYS("prefab", "at", "spread", "yaw", "set"), player);
-    take_slots(loader, node, player->prefab, kind->seats, taken);
+    take_slots(loader, node, player, kind->seats, taken);
     if (player->prefab)
         rw_check_player_behaviours(loader, node, player->prefab);
     kind->player = player;
@@ -140,7 +159,7 @@ static void load_objects(rw_loader *loader, const rw_yaml *list, rw_room_kind *k
         load_object(loader, node, &names, object);
         const rw_yaml *team = rw_yaml_get(node, "team");
         object->team = team ? RW_LOAD_INDEX(loader, team, "team", kind->teams) + 1 : 0;
-        take_slots(loader, node, object->prefab, object->count, taken);
+        take_slots(loader, node, object, object->count, taken);
     }
     rw_dict_free(&names);
     kind->objects.items = objects;

@@ -168,6 +168,8 @@ static const rw_yaml *subgraph(const void *user, const rw_yaml *at, rw_problems 
 }
 
 static const rw_graph *compile(const setting *where, const rw_yaml *root, rw_arena *arena) {
+    if (!rw_load_fits(where->loader, root))
+        return NULL;
     rw_graph_def def = {root, {find_ports, where, has, subgraph}};
     if (!where->kind) {
         def.prefab_name = where->self ? where->self->name : "?";

@@ -1,13 +1,19 @@
 #include "behave/behaviour.h"
 
+#include "links/crowds.h"
+
 enum {
     NEAR_CELLS = 3 /* a search that reaches further falls back on the tag's roster */
 };
 
+static bool allied(const rw_entity *entity, rw_allegiance other) {
+    if (entity->team && other.team)
+        return entity->team == other.team;
+    return entity->owner && entity->owner == other.owner;
+}
+
 bool rw_behave_friendly(const rw_entity *a, const rw_entity *b) {
-    if (a->team && b->team)
-        return a->team == b->team;
-    return a == b || (a->owner && a->owner == b->owner);
+    return a == b || allied(a, (rw_allegiance){b->team, b->owner});
 }
 
 bool rw_on_side(const rw_entity *self, const rw_entity *other, rw_side side) {
@@ -18,45 +24,45 @@ static bool eligible(const rw_entity *self, const rw_entity *other, rw_side side
     return other && other != self && rw_on_side(self, other, side) && rw_alive(other);
 }
 
-typedef struct {
-    const rw_entity *self, *best;
-    rw_side side;
-    double squared; /* the best one's distance, or else the range */
-} search;
-
-static void consider(search *s, const rw_entity *entity) {
-    double squared = rw_ground_distance_squared(entity->position, s->self->position);
-    if (squared > s->squared || (squared == s->squared && s->best && s->best->slot < entity->slot))
-        return;
-    if (eligible(s->self, entity, s->side)) {
-        s->best = entity;
-        s->squared = squared;
-    }
+static bool wants(const rw_nearest *search, const rw_entity *entity) {
+    return eligible(search->self, entity, search->side);
 }
 
-static void search_index(search *s, rw_world *world, uint32_t tag, double radius_m) {
-    const rw_slots *near = rw_world_near(world, s->self->position, radius_m);
-    RW_EACH (slot, *near)
-        if (rw_prefab_has_tag(world->slots.items[*slot]->prefab, tag))
-            consider(s, world->slots.items[*slot]);
+static bool may_want(const rw_nearest *search, rw_allegiance other) {
+    return search->side == RW_SIDE_ANY ||
+           allied(search->self, other) == (search->side == RW_SIDE_FRIENDS);
+}
+
+/* This and the next return how many entities they looked at. */
+static size_t search_roster(rw_nearest *search, const rw_roster *roster) {
+    RW_EACH (member, roster->members)
+        if (rw_roster_member(member))
+            rw_nearest_consider(search, member->entity);
+    return roster->members.count;
 }
 
 /* Whatever the index finds nearby is the nearest of all, so a wide search starts there too. */
+static size_t search_index(rw_nearest *search, rw_world *world, uint32_t tag,
+                           const rw_roster *roster, double range_m) {
+    double cell_m = 1 / world->grid.cells_per_m;
+    bool wide = range_m > NEAR_CELLS * cell_m;
+    const rw_slots *near = rw_world_near(world, search->self->position, wide ? cell_m : range_m);
+    RW_EACH (slot, *near)
+        if (rw_prefab_has_tag(world->slots.items[*slot]->prefab, tag))
+            rw_nearest_consider(search, world->slots.items[*slot]);
+    return near->count + (wide && !search->best ? search_roster(search, roster) : 0);
+}
+
 const rw_entity *rw_target_nearest(const rw_actor *actor, uint32_t tag, rw_side side,
                                    double range_m) {
-    search s = {actor->self, .side = side, .squared = range_m * range_m};
+    rw_nearest search = {actor->self, NULL, range_m * range_m, wants, may_want, side};
     const rw_roster *roster = rw_roster_tagged(actor->scene, tag);
-    if (roster->members.count > RW_ROSTER_SHORT) {
-        double cell_m = 1 / actor->world->grid.cells_per_m;
-        bool wide = range_m > NEAR_CELLS * cell_m;
-        search_index(&s, actor->world, tag, wide ? cell_m : range_m);
-        if (s.best || !wide)
-            return s.best;
-    }
-    RW_EACH (member, roster->members)
-        if (rw_roster_member(member))
-            consider(&s, member->entity);
-    return s.best;
+    if (roster->members.count <= RW_ROSTER_SHORT)
+        search_roster(&search, roster);
+    else if (!rw_crowds_search(actor->scene, tag, roster->members.count, &search))
+        rw_crowds_charge(actor->scene, tag,
+                         search_index(&search, actor->world, tag, roster, range_m));
+    return search.best;
 }
 
 /* The entity in one of the behaviour's state properties, if it will still do. */

@@ -2,6 +2,8 @@
  * checkpoint need no care of their own. */
 #include "behave/behaviour.h"
 
+#include "base/assert.h"
+
 typedef struct {
     const rw_value *items;
     size_t count;
@@ -26,9 +28,9 @@ static bool holds(const rw_actor *actor, const rw_entity *entity) {
            (fabs(at.x) <= half.x && fabs(at.y) <= half.y && fabs(at.z) <= half.z);
 }
 
-/* Of more than a list can hold, those who were in already stay in. */
-static size_t cut_to_fit(rw_value *found, size_t count, visitors before) {
-    size_t vacancies = RW_LIST_ITEMS_MAX, kept = 0;
+/* Of more than there are places for, those who were in already stay in. */
+static size_t cut_to_fit(rw_value *found, size_t count, visitors before, size_t places) {
+    size_t vacancies = places, kept = 0;
     for (size_t i = 0; i < count; i++)
         vacancies -= lists(before, &found[i]);
     for (size_t i = 0; i < count; i++) {
@@ -60,7 +62,11 @@ static visitors look(const rw_actor *actor, visitors before) {
     for (size_t i = 0; i < count; i++)
         found[i] = RW_ENTITY_VALUE(actor->world->slots.items[near->items[i]]->id);
     qsort(found, count, sizeof *found, by_id);
-    return (visitors){found, count > RW_LIST_ITEMS_MAX ? cut_to_fit(found, count, before) : count};
+    size_t places = RW_MIN(count, (size_t)RW_LIST_ITEMS_MAX);
+    if (places > before.count &&
+        !rw_world_has_room(actor->world, (places - before.count) * sizeof *found))
+        places = before.count;
+    return (visitors){found, count > places ? cut_to_fit(found, count, before, places) : count};
 }
 
 static void tell_missing(const rw_actor *actor, visitors of, visitors from, rw_news_kind kind,

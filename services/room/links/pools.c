@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "links/pools_shared.h"
 #include "links/scene.h"
+#include "pack/weight.h"
 
 void rw_pools_init(rw_scene *scene) {
     scene->pools.by_prefab = rw_alloc(scene->pack->prefabs.count, sizeof(rw_pool));
@@ -29,6 +30,8 @@ static uint32_t refuse(rw_pool *pool) {
 
 static uint32_t take_slot(rw_scene *scene, const rw_prefab *prefab) {
     rw_pool *pool = &scene->pools.by_prefab[prefab->index];
+    if (!rw_world_has_room(&scene->world, rw_prefab_bytes(prefab)))
+        return RW_NO_INDEX;
     if (prefab->pool && rw_pool_demand(pool) >= rw_pool_limit(prefab))
         return refuse(pool);
     pool->surge = RW_MAX(pool->surge, rw_pool_demand(pool) + 1);

@@ -28,6 +28,7 @@ typedef struct {
     rw_roster *all;  /* one for each tag, and then for large and for solid colliders */
     size_t enrolled; /* of the pools' list of activated entities */
     rw_motion motion;
+    struct rw_crowds *crowds; /* NULL until a long roster is searched */
 } rw_rosters;
 
 /* NULL if it has been released, which a roster notices only once a tick. */

@@ -5,6 +5,12 @@
 #include "players/records.h"
 #include "wire/wire.h"
 
+enum {
+    /* Waiting for everyone, or for one player. Both together fit what a gateway holds for a client.
+     */
+    EVENT_BYTES_MAX = 3 << 19
+};
+
 rw_player *rw_players_add(rw_players *players, uint32_t number, const char *account) {
     rw_player *player = RW_NEW(rw_player);
     player->number = number;
@@ -34,17 +40,10 @@ static void free_mail(rw_mail *mail) {
     RW_FREE(mail->answered);
 }
 
-static void free_result(rw_result *result) {
-    free((void *)result->message);
-    rw_value_free(&result->value);
-}
-
 static void forget(rw_players *players, rw_player *player) {
     rw_dict_remove(&players->by_account, player->account);
     rw_map_remove(&players->by_number, player->number);
-    RW_EACH (result, player->results)
-        free_result(result);
-    RW_FREE(player->results);
+    rw_players_drop_results(players, player);
     RW_FREE(player->seat.held);
     free_mail(&player->seat.mail);
     free(player->account);
@@ -53,19 +52,11 @@ static void forget(rw_players *players, rw_player *player) {
     free(player);
 }
 
-void rw_player_keep_result(rw_player *player, rw_result result) {
-    if (player->results.count == RW_DURABLE_WINDOW) {
-        free_result(&player->results.items[0]);
-        RW_ERASE(player->results, 0, 1);
-    }
-    result.message = result.message && *result.message ? rw_strdup(result.message) : NULL;
-    result.value = rw_value_copy(result.value);
-    RW_PUSH(player->results, result);
-}
-
-static void forget_unneeded(rw_players *players, const rw_slots *numbers) {
+static void review_absent(rw_players *players, const rw_slots *numbers) {
     RW_EACH (number, *numbers) {
         rw_player *player = rw_map_get(&players->by_number, *number);
+        if (player)
+            rw_players_weigh_results(players, player);
         if (player && !player->seat.id && !player->last_durable &&
             !rw_world_owns_any(&players->scene->world, *number))
             forget(players, player);
@@ -81,11 +72,16 @@ void rw_players_end_flush(rw_players *players) {
             free_mail(mail);
     }
     players->farewells.count = kept;
-    forget_unneeded(players, &players->departed);
-    forget_unneeded(players, &players->scene->world.bereft);
+    review_absent(players, &players->departed);
+    review_absent(players, &players->scene->world.bereft);
+    rw_players_trim_results(players);
     players->departed.count = 0;
     players->roster.length = players->events.length = 0;
     players->status_changed = false;
+    if (players->events_dropped)
+        RW_LOG_WARN("events_dropped", RW_ROOM_FIELDS(players->scene),
+                    RW_INT("count", players->events_dropped));
+    players->events_dropped = 0;
 }
 
 void rw_players_free(rw_players *players) {
@@ -133,6 +129,11 @@ void rw_players_event(rw_players *players, rw_player *to, uint32_t event, rw_val
                       uint64_t entity) {
     if (to && to->seat.away)
         return;
+    rw_buffer *waiting = to ? &to->seat.mail.reliable : &players->events;
+    if (waiting->length >= EVENT_BYTES_MAX) {
+        players->events_dropped++;
+        return;
+    }
     RwClient__Event wire = RW_CLIENT__EVENT__INIT;
     wire.type = event;
     wire.value = rw_value_to_wire(value, &players->scene->env->scratch);
@@ -141,7 +142,7 @@ void rw_players_event(rw_players *players, rw_player *to, uint32_t event, rw_val
     RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
     frame.events = (RwClient__Event *[]){&wire};
     frame.n_events = 1;
-    rw_wire_append(to ? &to->seat.mail.reliable : &players->events, &frame.base);
+    rw_wire_append(waiting, &frame.base);
 }
 
 void rw_players_lock(rw_players *players, bool locked) {

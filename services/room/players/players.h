@@ -59,6 +59,7 @@ typedef struct {
     rw_seat seat;
     uint64_t last_durable;
     RW_VEC(rw_result) results; /* owned; of the durable commands up to `last_durable` */
+    size_t absent_bytes;       /* of those, while the player has no seat */
 } rw_player;
 
 typedef struct rw_players rw_players;
@@ -82,12 +83,14 @@ struct rw_players {
     RW_VEC(rw_player *) seated; /* in the order that they sat down */
     uint32_t last_number;
     uint64_t seats_given;
+    size_t absent_bytes; /* of all players */
     bool locked, finished;
     rw_value result;
     uint64_t finish_checkpoint;
 
     /* For the end of this flush. The buffers are parts of a ServerFrame. */
     rw_buffer roster, events;
+    uint64_t events_dropped;
     bool status_changed;
     RW_VEC(rw_mail) farewells;
     rw_slots departed; /* numbers of players who may now be forgotten */

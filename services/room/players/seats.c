@@ -60,14 +60,25 @@ static uint32_t team_size(const rw_players *players, uint32_t team) {
     return size;
 }
 
+/* The first of those with the fewest players, or 0 if the room has no teams. */
+static uint32_t smallest_team(const rw_players *players) {
+    size_t count = players->scene->kind->teams.count;
+    uint32_t *sizes = RW_ARENA_NEW(&players->scene->env->scratch, uint32_t, count + 1);
+    RW_EACH (player, players->seated)
+        sizes[(*player)->seat.team]++;
+    uint32_t smallest = 0;
+    for (uint32_t team = 1; team <= count; team++)
+        if (!smallest || sizes[team] < sizes[smallest])
+            smallest = team;
+    return smallest;
+}
+
 /* Teams share the seats evenly. */
 static rw_refusal choose_team(const rw_players *players, const char *wanted, uint32_t *team) {
     const rw_room_kind *kind = players->scene->kind;
     uint32_t count = (uint32_t)kind->teams.count;
     if (!*wanted) {
-        for (uint32_t other = 1; other <= count; other++)
-            if (!*team || team_size(players, other) < team_size(players, *team))
-                *team = other;
+        *team = smallest_team(players);
         return (rw_refusal){0};
     }
     uint32_t index = RW_INDEX_OF(kind->teams, wanted);
@@ -117,6 +128,7 @@ static rw_refusal take_seat(rw_players *players, const RwBus__Attach *attach, rw
         player = *seated = rw_players_add(players, ++players->last_number, attach->account);
     seat.id = rw_mix(scene->epoch << 32 ^ ++players->seats_given);
     player->seat = seat;
+    rw_players_weigh_results(players, player);
     RW_PUSH(players->seated, player);
     players->status_changed = true;
     return refusal;

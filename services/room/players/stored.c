@@ -88,7 +88,7 @@ static const char *load_player(rw_players *players, const RwStore__Player *saved
     player->last_durable = saved->last_durable;
     if (saved->seat && saved->seat->id)
         load_seat(players, player, saved->seat);
-    else if (!player->last_durable)
+    else
         RW_PUSH(players->departed, player->number);
     for (size_t i = 0; i < saved->n_results; i++) {
         rw_result result = {saved->results[i]->outcome, saved->results[i]->message};

@@ -188,12 +188,21 @@ static void (*const effects[])(run *r, const rw_action *action) = {
 };
 _Static_assert(RW_COUNT_OF(effects) == RW_ACTION_COUNT, "one row for each action");
 
+static size_t growth(const run *r, const rw_action *action) {
+    const rw_entity *entity = entity_of(r, action->write.target.object);
+    rw_value value = value_of(r, action->write.value);
+    return entity ? rw_entity_growth(entity, action->write.target.property, value) : 0;
+}
+
 static const char *check(const run *r, rw_actions actions) {
     size_t jobs = 0;
     size_t bytes = 0;
+    size_t grown = 0;
     RW_EACH (action, actions) {
         if (action->kind == RW_ACTION_REQUIRE && !passes(r, action))
             return action->require.message;
+        if (action->kind == RW_ACTION_SET)
+            grown += growth(r, action);
         if (action->kind != RW_ACTION_SCHEDULE)
             continue;
         rw_value arguments[RW_ARGUMENTS_MAX];
@@ -201,6 +210,8 @@ static const char *check(const run *r, rw_actions actions) {
         jobs += jobs_to_schedule(r, action);
         bytes += jobs_to_schedule(r, action) * rw_job_bytes(&job);
     }
+    if (!rw_world_has_room(&r->scene->world, grown))
+        return RW_WORLD_FULL;
     return rw_jobs_refusal(r->scene, jobs, bytes);
 }
 

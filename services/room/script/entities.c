@@ -193,6 +193,9 @@ static int write_handle(lua_State *L) {
     if (!entity)
         return 0;
     change c = read_change(L, entity->prefab, 2, FIELD_ID);
+    if (c.property != RW_NO_INDEX &&
+        !rw_world_has_room(&rw_scene_of(L)->world, rw_entity_growth(entity, c.property, c.value)))
+        rw_lua_fail(L, RW_WORLD_FULL);
     rw_scene *scene = rw_scene_to_change(L, RW_COST_LOOK);
     if (c.field != FIELD_TARGET)
         apply(&scene->world, entity, &c);

@@ -3,11 +3,20 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "pack/weight.h"
 #include "world/slots.h"
 
 #include <math.h>
 
 #define CELL_M_MIN 16.0
+
+enum {
+    NOTES_PER_SLOT_MAX = 4
+};
+
+static int by_name(const void *a, const void *b) {
+    return strcmp((*(const rw_placement *const *)a)->name, (*(const rw_placement *const *)b)->name);
+}
 
 void rw_world_init(rw_world *world, const rw_pack *pack, const rw_room_kind *kind, uint64_t epoch,
                    uint64_t seed) {
@@ -19,16 +28,22 @@ void rw_world_init(rw_world *world, const rw_pack *pack, const rw_room_kind *kin
         .last_id = epoch << 32,
         .random = seed,
     };
+    RW_EACH (object, kind->objects)
+        if (object->name)
+            RW_PUSH(world->named, object);
+    RW_SORT(world->named, by_name);
 }
 
-static void free_values(rw_entity *entity) {
-    for (size_t i = 0; entity->prefab && i < entity->prefab->properties.count; i++)
+static void free_values(rw_world *world, rw_entity *entity) {
+    for (size_t i = 0; entity->id && i < entity->prefab->properties.count; i++) {
+        world->bytes -= rw_value_bytes(entity->values[i]);
         rw_value_free(&entity->values[i]);
+    }
 }
 
 void rw_world_free(rw_world *world) {
     RW_EACH (slot, world->slots) {
-        free_values(*slot);
+        free_values(world, *slot);
         free((*slot)->values);
         free(*slot);
     }
@@ -36,6 +51,8 @@ void rw_world_free(rw_world *world) {
     RW_FREE(world->unreserved);
     RW_FREE(world->changed);
     RW_FREE(world->near);
+    RW_FREE(world->stirred);
+    RW_FREE(world->named);
     RW_FREE(world->bereft);
     rw_map_free(&world->by_id);
     rw_map_free(&world->owned);
@@ -81,11 +98,18 @@ void rw_world_unreserve(rw_world *world, uint32_t slot) {
     world->dirty = true;
 }
 
+static void note_stir(rw_world *world, uint32_t slot) {
+    RW_PUSH(world->stirred, slot);
+    world->noting = world->stirred.count < NOTES_PER_SLOT_MAX * world->slots.count;
+}
+
 static rw_entity *edit(rw_world *world, const rw_entity *entity, uint8_t marks) {
     rw_entity *editable = world->slots.items[entity->slot];
     RW_ASSERT(editable->id != 0);
     if (!editable->marks && marks)
         RW_PUSH(world->changed, entity->slot);
+    if (world->noting && marks & ~RW_MARK_WRITTEN)
+        note_stir(world, entity->slot);
     editable->marks |= marks;
     world->dirty = true;
     return editable;
@@ -134,6 +158,7 @@ const rw_entity *rw_world_occupy(rw_world *world, uint32_t slot, uint64_t id, ui
     entity->yaw = entity->pitch = 0;
     for (size_t i = 0; i < entity->prefab->properties.count; i++)
         entity->values[i] = rw_value_copy(entity->prefab->properties.items[i].initial);
+    world->bytes += rw_prefab_bytes(entity->prefab);
     rw_map_put(&world->by_id, id, entity);
     count_owned(world, entity, 1);
     if (object)
@@ -161,7 +186,7 @@ void rw_world_release(rw_world *world, const rw_entity *entity) {
     rw_world_unlink(world, entity);
     rw_grid_remove(&world->grid, entity->slot);
     rw_map_remove(&world->by_id, entity->id);
-    free_values(released);
+    free_values(world, released);
     released->id = 0;
     released->active = false;
 }
@@ -229,6 +254,21 @@ static rw_value fit(const rw_property_def *def, rw_value value) {
     return rw_value_of_number(def->type, number < def->min ? def->min : def->max);
 }
 
+static bool has_length(rw_value value) {
+    return value.type == RW_TYPE_TEXT || value.type == RW_TYPE_LIST;
+}
+
+bool rw_world_has_room(const rw_world *world, size_t bytes) {
+    return !bytes || world->bytes + bytes <= RW_WORLD_BYTES_MAX;
+}
+
+size_t rw_entity_growth(const rw_entity *entity, uint32_t property, rw_value value) {
+    if (!has_length(value))
+        return 0;
+    size_t before = rw_value_bytes(entity->values[property]), after = rw_value_bytes(value);
+    return after > before ? after - before : 0;
+}
+
 void rw_world_set(rw_world *world, const rw_entity *entity, uint32_t property, rw_value value) {
     const rw_property_def *def = &entity->prefab->properties.items[property];
     value = fit(def, value);
@@ -237,6 +277,8 @@ void rw_world_set(rw_world *world, const rw_entity *entity, uint32_t property, r
     bool seen = def->visibility != RW_VISIBLE_SERVER;
     rw_entity *written = edit(world, entity, seen ? RW_MARK_WRITTEN : 0);
     value = rw_value_copy(value); /* first, since it may borrow from the old one */
+    if (has_length(value))
+        world->bytes += rw_value_bytes(value) - rw_value_bytes(written->values[property]);
     rw_value_free(&written->values[property]);
     written->values[property] = value;
     written->written[property] = seen;
@@ -255,6 +297,7 @@ void rw_world_clear_changes(rw_world *world) {
         entity->marks = 0;
     }
     world->changed.count = world->bereft.count = 0;
+    world->noting = false;
 }
 
 const rw_entity *rw_world_find(const rw_world *world, uint64_t id) {
@@ -266,11 +309,12 @@ const rw_entity *rw_world_object(const rw_world *world, uint32_t object) {
 }
 
 uint32_t rw_world_object_named(const rw_world *world, const char *name) {
-    const rw_placement *objects = world->kind->objects.items;
-    for (uint32_t i = 0; *name && i < world->kind->objects.count && objects[i].name; i++)
-        if (strcmp(objects[i].name, name) == 0)
-            return i + 1;
-    return 0;
+    if (!*name || !world->named.count)
+        return 0;
+    const rw_placement *wanted = &(rw_placement){.name = name};
+    const rw_placement *const *found =
+        bsearch(&wanted, world->named.items, world->named.count, sizeof(rw_placement *), by_name);
+    return found ? (uint32_t)(*found - world->kind->objects.items) + 1 : 0;
 }
 
 rw_slots *rw_world_near(rw_world *world, rw_vec3 centre, double radius_m) {

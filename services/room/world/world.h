@@ -14,6 +14,8 @@ enum {
     RW_ATTACH_DEPTH_MAX = 16 /* ancestors of one entity; attaching deeper is refused */
 };
 
+#define RW_WORLD_FULL "the room's entities would hold more than 128 MiB of values"
+
 /* What has happened to an entity since the change log was last cleared. */
 enum {
     RW_MARK_ACTIVATED = 1,
@@ -53,7 +55,13 @@ typedef struct {
     rw_grid grid;      /* of active entities */
     rw_slots changed;  /* the change log: each slot that has marks, once */
     rw_slots near;
-    uint32_t attached; /* entities that have a parent */
+    /* While `noting`, a slot is added whenever its entity is activated, moved or assigned. The
+     * world stops noting at the end of a flush, and when the list has grown long. */
+    rw_slots stirred;
+    bool noting;
+    size_t bytes;                       /* of the live entities' values */
+    RW_VEC(const rw_placement *) named; /* the kind's objects that have names, sorted by those */
+    uint32_t attached;                  /* entities that have a parent */
     uint64_t last_id, random;
     bool dirty; /* since it was last saved */
 } rw_world;
@@ -83,6 +91,11 @@ void rw_world_move(rw_world *world, const rw_entity *entity, rw_vec3 position);
 void rw_world_turn(rw_world *world, const rw_entity *entity, double yaw, double pitch);
 /* Converts the value to the property's type, clamps it to its range, and copies it. */
 void rw_world_set(rw_world *world, const rw_entity *entity, uint32_t property, rw_value value);
+/* Whether the values may grow by this much. The world itself takes any size, so that it loads
+ * whatever it saved: the rules ask before they spawn, or lengthen a text or a list. */
+bool rw_world_has_room(const rw_world *world, size_t bytes);
+/* What setting the value would add, or 0. */
+size_t rw_entity_growth(const rw_entity *entity, uint32_t property, rw_value value);
 double rw_world_random(rw_world *world, double low, double high);
 void rw_world_clear_changes(rw_world *world);
 
