@@ -91,3 +91,52 @@ TEST(pipes_loops_and_huge_files_are_refused_without_reading_them) {
     expect_unbundled(".", "limit of 64 MiB");
     remove_folder();
 }
+
+TEST(a_pack_holds_64_mebibytes) {
+    enter_folder();
+    write_file("game.yaml", "x");
+    write_file("assets/large", "");
+    ck_assert_int_eq(truncate("assets/large", (64 << 20) - 1), 0);
+    bundle_folder();
+    write_file("game.yaml", "xx");
+    expect_unbundled(".", "limit of 64 MiB");
+    remove_folder();
+}
+
+TEST(a_pack_holds_10000_files) {
+    enter_folder();
+    write_file("game.yaml", "");
+    for (int i = 1; i < 10000; i++)
+        ck_assert_int_eq(link("game.yaml", rw_arena_format(&arena, "assets/%d", i)), 0);
+    bundle_folder();
+    write_file("assets/more", "");
+    expect_unbundled(".", "limit of 10000 files");
+    remove_folder();
+}
+
+TEST(a_pack_holds_40000_entries_however_links_multiply_them) {
+    enter_folder();
+    write_file("game.yaml", "");
+    ck_assert_int_eq(mkdir("shared", 0700), 0);
+    for (int i = 0; i < 200; i++) {
+        ck_assert(!i || mkdir(rw_arena_format(&arena, "shared/%d", i), 0700) == 0);
+        ck_assert_int_eq(symlink("../shared", rw_arena_format(&arena, "assets/%d", i)), 0);
+    }
+    bundle_folder();
+    write_file("assets/more", "");
+    expect_unbundled(".", "limit of 40000 files and folders");
+    remove_folder();
+}
+
+TEST(a_packs_folders_nest_16_deep) {
+    enter_folder();
+    write_file("game.yaml", "");
+    const char *path = "assets";
+    for (int depth = 2; depth <= 17; depth++) {
+        bundle_folder();
+        path = rw_arena_format(&arena, "%s/in", path);
+        ck_assert_int_eq(mkdir(path, 0700), 0);
+    }
+    expect_unbundled(".", "limit of 16 nested folders");
+    remove_folder();
+}

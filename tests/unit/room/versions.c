@@ -4,6 +4,7 @@
 #include "support/redis.h"
 #include "support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -165,5 +166,55 @@ TEST(a_claim_lists_the_losses_accepted_since_the_version_of_its_room) {
     save("g/x", "c", "");
     publish("d", "deploy");
     ck_assert_str_eq(CLAIM("g/x"), "[claimed 3 spec g/x c state 0 d 4 0]");
+    test_redis_stop();
+}
+
+static long remembered(const char *command, const char *key) {
+    return strtol(REDIS("%s rw:%s:g", command, key), NULL, 10);
+}
+
+TEST(a_history_holds_10_versions_of_which_5_are_the_editors) {
+    start();
+    for (int i = 2; i <= 11; i++) {
+        PUBLISH("g v%d bytes 1 deploy  ", i);
+        ck_assert_str_eq(REDIS("EXISTS rw:pack:a"), i <= 10 ? "1" : "0");
+    }
+    for (int i = 1; i <= 6; i++) {
+        char pack[8];
+        snprintf(pack, sizeof pack, "e%d", i);
+        test_redis_run_with(
+            &rw_script_pack_publish,
+            (const char *[]){"g", pack, "bytes", "1", "editor\nold g\nnew g", "", "", NULL});
+        ck_assert_str_eq(REDIS("EXISTS rw:pack:e1"), i <= 5 ? "1" : "0");
+        ck_assert_int_eq(remembered("LLEN", "versions"), 10);
+    }
+    test_redis_stop();
+}
+
+TEST(a_history_holds_256_mebibytes) {
+    test_redis_start();
+    for (int i = 1; i <= 4; i++) {
+        REDIS("SETRANGE rw:pack:v%d %d x", i, (64 << 20) - 1);
+        PUBLISH("g v%d  1 deploy  ", i);
+    }
+    ck_assert_int_eq(remembered("LLEN", "versions"), 4);
+    PUBLISH("g tiny x 1 deploy  ");
+    ck_assert_int_eq(remembered("LLEN", "versions"), 4);
+    ck_assert_str_eq(REDIS("EXISTS rw:pack:v1"), "0");
+    test_redis_stop();
+}
+
+TEST(a_game_remembers_256_folders_and_1024_losses) {
+    test_redis_start();
+    for (int i = 1; i <= 257; i++) {
+        test_redis_set_time(1800000000000 + i);
+        PUBLISH("g f%d bytes 1 folder force\nw%d\nx%d\ny%d\nz%d ", i, i, i, i, i);
+        if (i < 256)
+            continue;
+        ck_assert_int_eq(remembered("ZCARD", "folders"), 256);
+        ck_assert_int_eq(remembered("ZCARD", "losses"), 1024);
+        ck_assert_str_eq(REDIS("ZRANK rw:folders:g f1"), i == 256 ? "0" : "nil");
+        ck_assert_str_eq(REDIS("ZRANK rw:losses:g w1"), i == 256 ? "0" : "nil");
+    }
     test_redis_stop();
 }

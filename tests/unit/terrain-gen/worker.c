@@ -138,3 +138,13 @@ TEST(a_request_that_can_never_succeed_is_answered_with_the_reason) {
     ck_assert_ptr_nonnull(strstr(answer_at(3, ROOM, 4)->error, "missing"));
     stop();
 }
+
+TEST(a_workers_queue_holds_8_mebibytes) {
+    static const uint8_t junk[1 << 20];
+    start(2);
+    for (uint64_t key = 1; key <= 9; key++)
+        send_payload(ROOM, key, (rw_bytes){junk, key <= 8 ? sizeof junk : 1});
+    finish();
+    ck_assert_uint_eq(fake->sent.count, 8);
+    stop();
+}

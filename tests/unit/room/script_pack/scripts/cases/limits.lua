@@ -1,4 +1,4 @@
-local KEPT, BLOCK = {}, ("x"):rep(15000)
+local check, KEPT, BLOCK = require("check"), {}, ("x"):rep(15000)
 local cases = {}
 
 function cases.fail(_, board)
@@ -58,6 +58,31 @@ end
 
 function cases.crowd()
   for _ = 1, 5 do room.spawn("slow") end
+end
+
+function cases.fill(_, board)
+  board.motto = "12345"
+  check.fails("more than 128 MiB", check.set, board, "motto", "123456")
+  check.equal(room.spawn("rock"), nil)
+end
+
+function cases.edges(_, board)
+  local deep, items = {}, {}
+  for _ = 2, 32 do deep = { deep } end
+  room.webhook("results", deep)
+  check.fails("nest only 32", room.webhook, "results", { deep })
+  room.webhook("results", { ("x"):rep(262144 - 4) })
+  check.fails("more than 262144 bytes", room.webhook, "results", { ("x"):rep(262144 - 3) })
+  room.send(("r"):rep(128), "gift", { gold = 5, tint = "#010203", at = { 1, 2, 3 } })
+  check.fails("128 bytes", room.send, ("r"):rep(129), "gift", { gold = 5 })
+  room.remember(("a"):rep(256))
+  check.fails("256 bytes", room.remember, ("a"):rep(257))
+  board.motto = ("x"):rep(16384)
+  check.fails("16", check.set, board, "motto", ("x"):rep(16385))
+  for i = 1, 4096 do items[i] = i end
+  board.items = items
+  items[4097] = 0
+  check.fails("4096", check.set, board, "items", items)
 end
 
 return cases
