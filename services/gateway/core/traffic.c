@@ -175,6 +175,7 @@ static bool send_batch(rw_gateway *gateway, rw_room *room) {
         rw_session *session = senders[i];
         session->input_due = session->resync_due = session->leave_due = session->bulk_due = false;
         session->commands.sent = session->commands.waiting.count;
+        session->attach.commands_sent = session->commands.last_number;
     }
     return whole;
 }

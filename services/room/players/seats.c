@@ -143,7 +143,8 @@ static void bind_session(rw_players *players, rw_player *player, rw_peer gateway
         rw_players_farewell(players, &seat->mail, RW_CLIENT__LEFT_REASON__LEFT_REASON_REPLACED);
         seat->mail.session = attach->session;
         seat->stamp_us = attach->stamp_us;
-        seat->last_command = seat->last_input = 0;
+        seat->last_command = attach->commands_sent;
+        seat->last_input = 0;
         seat->held.count = 0;
         players->scene->urgent = true;
     }

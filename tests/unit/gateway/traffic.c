@@ -82,6 +82,18 @@ TEST(unanswered_commands_and_the_last_input_go_again_after_a_joined) {
     stop();
 }
 
+TEST(an_attach_says_which_commands_may_have_run) {
+    start();
+    fake_socket *socket = player("r");
+    SAY(socket, COMMAND, command, .id = 11);
+    advance(FLUSH_US);
+    take_traffic(ROOM_A);
+    SAY(socket, COMMAND, command, .id = 12);
+    room_gone("arena/r", ROOM_A, 1);
+    ck_assert_uint_eq(take_attach(socket)->attach->commands_sent, 1);
+    stop();
+}
+
 TEST(a_command_past_the_limit_is_busy_and_one_outside_a_room_is_rejected) {
     start();
     fake_socket *socket = player("r");
