@@ -11,6 +11,8 @@ enum {
     PERIOD_MS_MAX = 3600000,
     LEASE_MS = 3000,
     DISCONNECT_REASONS_MAX = 64,
+    LATE_MS_MAX = 30000, /* of a live record, behind those of other processes */
+    SWEEP_MS = 1000,
 };
 
 const char *const rw_ops_service_names[RW_OPS_WRITERS] = {
@@ -21,6 +23,12 @@ rw_digest *rw_digest_create(void) {
     digest->until_ms = INT64_MAX;
     digest->disconnects = json_object();
     digest->figures = rw_figures_create();
+    return digest;
+}
+
+rw_digest *rw_digest_create_live(void) {
+    rw_digest *digest = rw_digest_create();
+    digest->live = true;
     return digest;
 }
 
@@ -376,6 +384,25 @@ static void take_event(rw_digest *digest, rw_ops_process *process, const rw_reco
     }
 }
 
+static void forget_stale(rw_digest *digest, rw_dict *loads) {
+    rw_row *row;
+    for (rw_dict cursor = *loads; (row = rw_dict_next(&cursor));)
+        if (digest->now_ms - row->ms > rw_ops_fresh_ms(digest) && !rw_ops_current(digest, row))
+            rw_rows_forget(loads, row);
+}
+
+/* The row of a room that has ended stays a while, so that no late record revives it. */
+static void sweep(rw_digest *digest) {
+    digest->swept_ms = digest->now_ms;
+    rw_row *room;
+    for (rw_dict cursor = digest->rooms; (room = rw_dict_next(&cursor));)
+        if (digest->now_ms - room->ms > LATE_MS_MAX && !rw_ops_room_state(digest, room))
+            rw_rows_forget(&digest->rooms, room);
+    forget_stale(digest, &digest->room_loads);
+    forget_stale(digest, &digest->pools);
+    forget_stale(digest, &digest->workers);
+}
+
 static void take(rw_digest *digest, const rw_record *record, rw_ops_service service) {
     rw_ops_process *process = open_process(digest, record->instance);
     if (!process->first_ms) {
@@ -391,6 +418,8 @@ static void take(rw_digest *digest, const rw_record *record, rw_ops_service serv
         rw_tail_add(&digest->tail, record, rw_ops_service_names[service]);
         take_event(digest, process, record);
     }
+    if (digest->live && llabs(digest->now_ms - digest->swept_ms) >= SWEEP_MS)
+        sweep(digest);
     rw_arena_reset(&digest->scratch);
 }
 

@@ -20,6 +20,9 @@ enum {
 typedef struct rw_digest rw_digest;
 
 rw_digest *rw_digest_create(void);
+/* For records that come as they are written. It soon forgets a room that has ended, which one of a
+ * saved log cannot: there, a former owner's records may be any way further on. */
+rw_digest *rw_digest_create_live(void);
 void rw_digest_destroy(rw_digest **digest);
 /* Leaves out the records after this time. False unless it is RFC 3339. */
 bool rw_digest_stop_at(rw_digest *digest, const char *time);

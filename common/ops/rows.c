@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static void forget(rw_dict *rows, rw_row *row) {
+void rw_rows_forget(rw_dict *rows, rw_row *row) {
     rw_dict_remove(rows, row->key);
     json_decref(row->fields);
     free(row->key);
@@ -17,7 +17,7 @@ static void forget_oldest(rw_dict *rows) {
     rw_row *oldest = rw_dict_next(&cursor), *row = oldest;
     while (row && row->pinned)
         row = rw_dict_next(&cursor);
-    forget(rows, row ? row : oldest);
+    rw_rows_forget(rows, row ? row : oldest);
 }
 
 rw_row *rw_rows_put(rw_dict *rows, const char *key, const rw_record *record, int64_t pause_ms) {
@@ -43,5 +43,5 @@ rw_row *rw_rows_put(rw_dict *rows, const char *key, const rw_record *record, int
 void rw_rows_free(rw_dict *rows) {
     rw_row *row;
     for (rw_dict cursor = *rows; (row = rw_dict_next(&cursor));)
-        forget(rows, row);
+        rw_rows_forget(rows, row);
 }

@@ -13,4 +13,5 @@ typedef struct {
 /* Keeps the record unless the row has a later one, and then returns NULL. A pause of more than
  * `pause_ms` starts a new run. */
 rw_row *rw_rows_put(rw_dict *rows, const char *key, const rw_record *record, int64_t pause_ms);
+void rw_rows_forget(rw_dict *rows, rw_row *row);
 void rw_rows_free(rw_dict *rows);

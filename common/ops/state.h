@@ -46,6 +46,8 @@ struct rw_digest {
     const rw_ops_process *newest; /* whose last record sets the time */
     int64_t period_ms;            /* between summaries; 0 until one is seen */
     int64_t redis_up_ms;          /* when a summary last said so */
+    bool live;
+    int64_t swept_ms; /* when a live one last forgot what is over */
     uint64_t lines, skipped, records;
     uint64_t seen[RW_OPS_WRITERS];
     rw_dict processes; /* by instance */

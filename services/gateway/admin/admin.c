@@ -20,7 +20,7 @@ bool rw_admin_token_valid(rw_bytes token) {
 
 void rw_admin_open(rw_gateway *gateway) {
     const rw_admin_settings *settings = &gateway->settings->admin;
-    gateway->admin.digest = rw_digest_create();
+    gateway->admin.digest = rw_digest_create_live();
     snprintf(gateway->admin.token, sizeof gateway->admin.token, "%s", settings->token);
     RW_LOG_INFO("admin_api", RW_TEXT("path", RW_ADMIN_PREFIX "v1/"),
                 RW_TEXT("hint", "the API and the pages /console/ops/ and /console/wiring/ ask for "

@@ -3,6 +3,7 @@
 #include "base/assert.h"
 #include "base/random.h"
 #include "ops/record.h"
+#include "ops/state.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -104,6 +105,27 @@ TEST(a_room_follows_its_owner) {
     expect("rooms/0/state", "'lost'");
     say("room", "room_closed", ",'room':'g/a'");
     expect("rooms", "[]");
+}
+
+TEST(a_live_digest_keeps_nothing_of_a_room_that_ended_long_ago) {
+    digest = rw_digest_create_live();
+    launch("room");
+    say("room", "room_hibernated", ",'room':'g/asleep'");
+    say("room", "room_load", ",'room':'g/a'");
+    say("room", "pool_load", ",'game':'g','prefab':'p'");
+    say("room", "worker_load", ",'peer':'w'");
+    say("room", "room_closed", ",'room':'g/a'");
+    pass(20);
+    now_ms -= 21000;
+    say("room2", "room_opened", ",'room':'g/a'");
+    now_ms += 21000;
+    expect("rooms/0/room", "'g/asleep'");
+    pass(15);
+    expect("rooms/0/room", "'g/asleep'");
+    ck_assert_uint_eq(rw_dict_count(&digest->rooms), 1);
+    ck_assert_uint_eq(rw_dict_count(&digest->room_loads), 0);
+    ck_assert_uint_eq(rw_dict_count(&digest->pools), 0);
+    ck_assert_uint_eq(rw_dict_count(&digest->workers), 0);
 }
 
 static size_t found(rw_tail_query query) {
