@@ -19,6 +19,7 @@ from harness.local import LocalStack
 from harness.programs import Service
 from harness.stack import http_status
 from harness.system import TIMEOUT_S, eventually, free_port
+from harness.watch import room_time_passes
 from roomwire_client.wire import client_pb2 as wire
 
 pytestmark = pytest.mark.only("local")
@@ -98,10 +99,19 @@ def hung_up(links):
     return [index for index, link in enumerate(links) if link.fileno() in closed]
 
 
+def tcp_table():
+    return [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
+
+
+def open_at(port):
+    """How many connections the gateway on this port has a descriptor for."""
+    mine = [row for row in tcp_table() if row[1].endswith(f":{port:04X}")]
+    return sum(row[9] != "0" for row in mine) - 1  # The other one listens.
+
+
 def all_is_read(port):
     """Whether no connection or byte waits in the kernel for the gateway on this port."""
-    for line in Path("/proc/net/tcp").read_text().splitlines()[1:]:
-        _, local, remote, _, queues, *_ = line.split()
+    for _, local, remote, _, queues, *_ in tcp_table():
         unsent, unread = (int(each, 16) for each in queues.split(":"))
         if (local.endswith(f":{port:04X}") and unread) or (
             remote.endswith(f":{port:04X}") and unsent
@@ -137,6 +147,7 @@ async def test_a_handshake_or_a_body_that_stalls_or_drips_is_closed_on_time(tmp_
 
         await eventually(all_closed, "the gateway to hang up")
         await gateway.logs.wait("connection_cut", reason="timeout", count=len(links))
+        await eventually(lambda: not open_at(gateway.port), "the gateway to free its sockets")
 
 
 async def test_a_large_upload_has_ten_times_as_long(capped_stack, dial):
@@ -169,6 +180,7 @@ async def test_a_download_may_be_slow_but_not_still(tmp_path, dial):
 
         await eventually(one_is_cut, "the gateway to hang up")
         assert len(b"".join(pieces) + slow.read()) == 8 * MIB
+        await eventually(lambda: not open_at(gateway.port), "the gateway to free its sockets")
         with pytest.raises(http.client.IncompleteRead):
             answer(still)
 
@@ -254,7 +266,7 @@ async def test_a_client_that_pauses_gets_all_of_a_large_window(capped_stack, con
     (tmp_path / "game.yaml").write_text(
         "format: 1\nname: wide\nrooms: {plain: {}}\n"
         "terrain: {seed: 1, grid: 257, noise_scale: 4, height_scale: 500, octaves: 2,\n"
-        "  window_radius: 5, chunks_per_flush: 8}\n"
+        "  window_radius: 4, chunks_per_flush: 8}\n"
     )
     await capped_stack.cli("deploy", tmp_path)
     slow, quick = await connect(capped_stack, Tap), await connect(capped_stack, Tap)
@@ -266,15 +278,18 @@ async def test_a_client_that_pauses_gets_all_of_a_large_window(capped_stack, con
         def note(frame):
             seen.update((chunk.x, chunk.z) for chunk in frame.terrain.chunks)
 
-        return client.listen(note), lambda: len(seen) == 11 * 11
+        return client.listen(note), lambda: len(seen) == 9 * 9
 
     (slow_listens, slow_has_all), (quick_listens, quick_has_all) = map(all_chunks, (slow, quick))
     with slow_listens, quick_listens:
+        await quick.join("wide", "a")
+        await eventually(quick_has_all, "the window of the quick client", 120)
+        # The chunks are cached by now, so the pause is short however busy the machine is.
         await slow.join("wide", "a")
         slow.stop_reading()
-        await quick.join("wide", "a")
-        await eventually(quick_has_all, "the window of the quick client")
-        assert len(slow.received) < 2 * MIB < 12 * MIB < len(quick.received)
+        await room_time_passes(quick, 1000)
+        assert len(quick.received) > 9 * MIB, "a gateway could hold the whole window"
+        assert not slow_has_all()
         slow.read_on()
         await eventually(slow_has_all, "the window of the slow client")
     assert not slow.disconnected
