@@ -56,6 +56,12 @@ IO_HEADER = re.compile(r"(uv|zmq|libwebsockets|sys/socket)\.h$|(uv|hiredis|libwe
 CLOCK_CALL = re.compile(
     r"(?<![\w.])(?<!->)(clock|clock_gettime|gettimeofday|time|timespec_get|uv_hrtime|uv_now)\s*\("
 )
+# What a room's state depends on may not take these from the C library, whose last bits vary.
+EXACT = re.compile(r"services/room/|common/(graph|lua|pack|terrain|value|yaml)/")
+INEXACT_CALL = re.compile(
+    r"(?<![\w.])(?<!->)(?<!double )"
+    r"((?:a?(?:sin|cos|tan)h?|atan2|sincos|hypot|cbrt|pow|exp(?:2|10|m1)?|log(?:2|10|1p)?)[fl]?)\("
+)
 COMMENT_OR_LITERAL = re.compile(r"/\*.*?\*/|//[^\n]*|\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])*'", re.S)
 
 
@@ -117,8 +123,13 @@ def file_breaches(root: Path, source: Path) -> Iterator[tuple[int, str]]:
         if (include := INCLUDE.match(line)) and (why := include_breach(root, source, include[1])):
             yield number, why
 
+    code = COMMENT_OR_LITERAL.sub(lambda found: "\n" * found[0].count("\n"), text)
+    if EXACT.match(str(source)):
+        for call in INEXACT_CALL.finditer(code):
+            why = f"{call[1]}() differs between machines: use base/maths.h"
+            yield code.count("\n", 0, call.start()) + 1, why
+
     if not EDGE.match(str(source)) and source != READS_CLOCK:
-        code = COMMENT_OR_LITERAL.sub(lambda found: "\n" * found[0].count("\n"), text)
         for call in CLOCK_CALL.finditer(code):
             yield code.count("\n", 0, call.start()) + 1, f"a core may not call {call[1]}()"
 

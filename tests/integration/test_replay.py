@@ -1,4 +1,4 @@
-"""A Fortress match is recorded through a kill and a deploy, fetched once it is over, and replayed."""
+"""A Fortress match is recorded through a kill and a deploy, and replayed once it is over."""
 
 import json
 import shutil

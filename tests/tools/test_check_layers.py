@@ -73,6 +73,11 @@ def test_a_core_may_not_read_a_clock(tmp_path):
     assert found == ["services/timer/a.c:3: a core may not call clock_gettime()"]
 
 
+def test_a_room_may_not_take_a_sine_from_the_c_library(tmp_path):
+    found = check(tmp_path, "common/graph/a.c", "rw_cos(x) + sqrt(x) + def->log(x) +\nsin(x)")
+    assert found == ["common/graph/a.c:2: sin() differs between machines: use base/maths.h"]
+
+
 def test_a_new_folder_must_be_given_a_layer(tmp_path):
     [breach] = check(tmp_path, "common/new/a.c", "")
     assert "common/new has no layer" in breach

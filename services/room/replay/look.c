@@ -26,7 +26,7 @@ static int by_id(const void *left, const void *right) {
 
 json_t *rw_look_entities(const rw_room *room, const char *wanted) {
     rw_arena arena = {0};
-    RwStore__World *world = rw_world_save((rw_world *)&room->scene.world, &arena);
+    RwStore__World *world = rw_world_save(&room->scene.world, &arena);
     rw_vec_sort(world->entities, world->n_entities, sizeof(void *), by_id);
     json_t *entities = json_array();
     for (size_t i = 0; i < world->n_entities; i++) {

@@ -45,7 +45,7 @@ static void save_entity(const rw_world *world, const rw_entity *entity, RwStore_
     }
 }
 
-RwStore__World *rw_world_save(rw_world *world, rw_arena *arena) {
+RwStore__World *rw_world_save(const rw_world *world, rw_arena *arena) {
     RwStore__World *saved = rw_wire_new(&rw_store__world__descriptor, arena);
     saved->random = world->random;
     saved->slots = (uint32_t)world->slots.count;
@@ -59,7 +59,6 @@ RwStore__World *rw_world_save(rw_world *world, rw_arena *arena) {
     RW_EACH (slot, world->slots)
         if ((*slot)->id)
             save_entity(world, *slot, saved->entities[saved->n_entities++], arena);
-    world->dirty = false;
     return saved;
 }
 

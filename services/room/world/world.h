@@ -122,7 +122,7 @@ uint32_t rw_world_object_named(const rw_world *world, const char *name);
 rw_slots *rw_world_near(rw_world *world, rw_vec3 centre, double radius_m);
 
 /* The message borrows from the world. */
-RwStore__World *rw_world_save(rw_world *world, rw_arena *arena);
+RwStore__World *rw_world_save(const rw_world *world, rw_arena *arena);
 /* Into a world that is still empty. Returns NULL, or else what is wrong with the message. */
 const char *rw_world_load(rw_world *world, const RwStore__World *saved, rw_arena *arena);
 /* While loading: reserves a slot that the message left to a pool. False if it did not. */

@@ -287,6 +287,29 @@ TEST(a_room_runs_on_when_redis_has_dropped_its_recording) {
     ck_assert_uint_eq(parts[1].length, bytes);
     ck_assert_uint_eq(rig_scene()->epoch, 1);
     ck_assert_int_eq(client_last_reply(ann).outcome, OUTCOME(DONE));
+    redis_mood = REDIS_WRITES;
+    rig_stall(590 * 1000);
+    pass(300);
+    ck_assert_uint_gt(parts[2].length, 0);
+    stop();
+}
+
+TEST(an_epoch_whose_checkpoint_is_over_a_quarter_of_record_mib_is_not_recorded) {
+    client *ann = start(bundle_of(
+        HEAD "prefabs: {p: {}}\nrooms: {r: {record: true, record_mib: 1, seat_grace: 1h,\n"
+             "jobs: {j: {args: {words: text}}}, commands: {say: {args: {words: text}, do: "
+             "[schedule: {job: j, after: 1h, with: {words: $words}}]}}}}\n",
+        NULL));
+    for (size_t epoch = 2; epoch <= 3; epoch++) {
+        chatter(ann, epoch == 2 ? 248 : 8);
+        pass(1100);
+        rig_restart(100);
+        allow_recording();
+        pass(200);
+        client_rejoin(ann);
+        ck_assert_int_eq(rig.redis.checkpoint.length > 256 << 10, epoch == 3);
+        ck_assert_int_eq(parts[epoch].length == 0, epoch == 3);
+    }
     stop();
 }
 
