@@ -99,8 +99,6 @@ async def test_a_match_that_is_over_replays_exactly(stack, connect, room_name, t
     assert "migrated" in [part["began"] for part in parts]
     assert report["ticks"] == sum(part["last_tick"] - part["first_tick"] for part in parts)
     assert parts[1]["first_tick"] <= parts[0]["last_tick"]
-    if CLANG_ROOM.exists():
-        assert await report_of(file, program=CLANG_ROOM) == report
 
     shown = (await report_of(file, "--tick", tick, "--entity", "arrow"))["entities"]
     assert {each["id"] for each in shown if each["active"]} == arrows
@@ -116,6 +114,10 @@ async def test_a_match_that_is_over_replays_exactly(stack, connect, room_name, t
     cut = shutil.copy(file, tmp_path / "cut")
     cut.write_bytes(file.read_bytes()[:-100])
     assert "cut short: 100 bytes are missing" in (await replay(cut, status=1)).stderr
+
+    if not CLANG_ROOM.exists():
+        pytest.skip("all but the replay by clang's build, which `make build-fuzz` makes")
+    assert await report_of(file, program=CLANG_ROOM) == report
 
 
 async def test_mistakes_are_named(stack, connect, room_name, tmp_path):

@@ -3,6 +3,7 @@
 #include "behave/behaviour.h"
 
 #include "base/assert.h"
+#include "base/maths.h"
 
 typedef struct {
     const rw_value *items;
@@ -45,7 +46,8 @@ static size_t cut_to_fit(rw_value *found, size_t count, visitors before, size_t 
 
 static visitors look(const rw_actor *actor, visitors before) {
     const rw_shape *shape = &actor->def->zone.shape;
-    double reach_m = shape->box ? hypot(shape->half.x, shape->half.z) + RW_SLACK_M : shape->radius;
+    double reach_m =
+        shape->box ? rw_hypot(shape->half.x, shape->half.z) + RW_SLACK_M : shape->radius;
     rw_slots *near = rw_world_near(actor->world, actor->self->position, reach_m);
     size_t count = 0;
     bool same = true;
