@@ -14,7 +14,7 @@ PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
 
 .PHONY: build run test lint format bench streams install package clean python configure-tests build-tests build-asan
-.PHONY: fuzz build-fuzz
+.PHONY: chaos soak-stack fuzz build-fuzz
 # The targets share apt and one build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -44,6 +44,14 @@ bench: build-tests python
 fuzz: build-fuzz
 	@$(APT) python
 	@$(PYTHON) tools/fuzz.py --seconds $(or $(CPU_SECONDS),300) $(ONLY)
+
+chaos:
+	@PYTEST_ARGS="-s --faults $(or $(FAULTS),100) --seed $(or $(SEED),1)" \
+		$(MAKE) --no-print-directory test ONLY=chaos
+
+soak-stack: build python
+	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python:tests:tests/integration \
+		$(VENV)/bin/python -u -m chaos.soak --minutes $(or $(MINUTES),20)
 
 streams: build python
 	@PYTHONPATH=build/python:clients/python:tests/integration $(VENV)/bin/python tests/streams/record.py $(ONLY)

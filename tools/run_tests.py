@@ -268,6 +268,17 @@ def part_compose(tally: Tally) -> None:
         )
 
 
+def part_chaos(tally: Tally) -> None:
+    if (compose := build_images(tally)) and step(tally, "make", "build", "python"):
+        run_pytest(
+            tally,
+            "chaos",
+            ["tests/chaos", *shlex.split(os.environ.get("PYTEST_ARGS", ""))],
+            ROOMWIRE_BIN=str(BUILD / "bin"),
+            ROOMWIRE_COMPOSE=shlex.join(compose),
+        )
+
+
 def build_images_ahead(tally: Tally) -> threading.Thread:
     """Fills Docker's cache while the other parts run, since that is mostly one core's work.
 
@@ -290,6 +301,7 @@ PARTS: dict[str, Callable[[Tally], None]] = {
     "web": part_web,
     "browser": part_browser,
     "compose": part_compose,
+    "chaos": part_chaos,
 }
 
 
