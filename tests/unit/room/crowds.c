@@ -3,6 +3,13 @@
 
 #include "behave/behaviour.h"
 
+/* An army is a square. Under a sanitizer no test has a cap to prove anything against. */
+#ifdef __SANITIZE_ADDRESS__
+#define SIDE 40
+#else
+#define SIDE 200
+#endif
+
 #define SOLDIER "  soldier: {behaviours: {target: {tag: soldier, every: 50ms}}}\n"
 
 static const rw_entity *nearest_of_all(const rw_entity *self, rw_side side, double range_m) {
@@ -95,9 +102,6 @@ TEST(a_crowd_that_moves_and_changes_sides_gives_what_a_full_search_would) {
 
 /* Reading every soldier for each of them would take many times a test's allowance of CPU. */
 static void deploy(double spacing_m) {
-    enum {
-        SIDE = 200
-    };
     field_start(SOLDIER, NULL);
     const rw_entity *first = NULL, *last = NULL;
     for (int row = 0; row < SIDE; row++) {

@@ -55,6 +55,7 @@ TEST(a_room_holds_262144_entities_through_a_takeover) {
 
 /* Each name is looked up as its object is restored, so a linear search would pass the test's cap.
  */
+#ifndef __SANITIZE_ADDRESS__ /* which has no cap */
 TEST(a_room_with_90000_named_objects_is_taken_over) {
     rw_buffer room = {0};
     rw_buffer_format(&room, "player: {prefab: rock, at: [9, 0, 0]}, interest: 1, objects: [");
@@ -69,6 +70,7 @@ TEST(a_room_with_90000_named_objects_is_taken_over) {
     ck_assert_uint_eq(rw_world_object_named(&rig_scene()->world, "o90000"), 0);
     rig_stop();
 }
+#endif
 
 TEST(a_rooms_entities_hold_128_mebibytes_of_values) {
     rw_buffer prefabs = {0};
