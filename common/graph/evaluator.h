@@ -66,6 +66,10 @@ typedef struct {
 rw_evaluator *rw_evaluator_create(void);
 void rw_evaluator_destroy(rw_evaluator **evaluator);
 
+/* Returns NULL, or else a refusal if a later version wrote the state. Such a state must be kept as
+ * it is, and an evaluation would replace it. This reads only the first bytes. */
+const char *rw_graph_state_too_new(rw_bytes state, rw_arena *arena);
+
 /* Returns NULL, or else why the state cannot be read, in which case it starts from none. */
 const char *rw_evaluator_begin(rw_evaluator *evaluator, const rw_evaluation_def *def);
 

@@ -4,6 +4,10 @@
 
 #include "base/map.h"
 
+enum {
+    GRAPH_FORMAT = 1
+};
+
 /* What all the files of one graph share. */
 typedef struct {
     RW_VEC(const rw_node_kind *) kinds;
@@ -188,15 +192,26 @@ static bool fits(reader *self, const rw_graph_reading *file, const rw_yaml *at, 
     return false;
 }
 
+/* Nothing else in a later format's file is a mistake that this version can name. */
+static bool is_too_new(const rw_yaml *root, rw_problems *problems) {
+    const rw_yaml *node = rw_yaml_get(root, "format");
+    int64_t format = GRAPH_FORMAT;
+    rw_yaml_int(node, 1, INT32_MAX, &format, problems);
+    if (format > GRAPH_FORMAT)
+        rw_problem_at(problems, node,
+                      "format %s needs a newer Roomwire; version " RW_VERSION " reads format %d",
+                      node->text, GRAPH_FORMAT);
+    return format > GRAPH_FORMAT;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): RW_GRAPH_DEPTH_MAX bounds it
 static void read_contents(reader *self, rw_graph_reading *file) {
     static const char *const keys[] = {"format", "nodes", "wires", "comments", NULL};
     rw_draft *draft = file->draft;
     rw_problems *problems = draft->problems;
-    if (!rw_yaml_keys(file->root, keys, problems))
+    if (is_too_new(file->root, problems) || !rw_yaml_keys(file->root, keys, problems))
         return;
-    int64_t format;
-    rw_yaml_int(rw_yaml_require(file->root, "format", problems), 1, 1, &format, problems);
+    rw_yaml_require(file->root, "format", problems);
     if (!rw_map_get(&self->commented, (uintptr_t)file->root))
         rw_draft_read_comments(draft, rw_yaml_get(file->root, "comments"));
     rw_map_put(&self->commented, (uintptr_t)file->root, self);

@@ -149,6 +149,19 @@ static rw_instance *instance_for(rw_evaluator *self, const RwStore__InstanceStat
     return NULL;
 }
 
+const char *rw_graph_state_too_new(rw_bytes state, rw_arena *arena) {
+    /* Field 1 is written first, and a version below 128 takes one byte. */
+    enum {
+        VERSION_TAG = 1 << 3 | PROTOBUF_C_WIRE_TYPE_VARINT
+    };
+    if (state.length < 2 || state.data[0] != VERSION_TAG || state.data[1] <= VERSION)
+        return NULL;
+    return rw_arena_format(arena,
+                           "the graphs' state is in format %d, which needs a newer Roomwire: this "
+                           "version reads up to %d",
+                           state.data[1], VERSION);
+}
+
 const char *rw_state_load(rw_evaluator *self) {
     if (!self->def.state.length)
         return NULL;

@@ -118,6 +118,11 @@ static void take_request(router *self, rw_peer from, const RwBus__Request *call)
         drop(self, from, 1, "", "the payload is not an EvaluateRequest with a pack's hash");
         return;
     }
+    const char *too_new = rw_graph_state_too_new(rw_wire_bytes(request->state), &self->scratch);
+    if (too_new) {
+        drop(self, from, 1, request->pack, too_new);
+        return;
+    }
     load *waiting = rw_dict_get(&self->loads, request->pack);
     const rw_pack *pack;
     if (!waiting && rw_packs_acquire(self->packs, request->pack, &pack) == RW_PACK_READY) {

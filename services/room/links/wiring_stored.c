@@ -2,6 +2,7 @@
 #include "links/wiring.h"
 
 #include "base/memory.h"
+#include "graph/evaluator.h"
 #include "links/scene.h"
 #include "pack/wiring.h"
 #include "wire/wire.h"
@@ -133,6 +134,9 @@ const char *rw_wiring_load(rw_scene *scene, const RwStore__Wiring *saved, rw_are
     rw_wiring *wiring = &scene->wiring;
     if (!rw_pack_wired(scene->pack, scene->kind))
         return NULL;
+    const char *problem = rw_graph_state_too_new(rw_wire_bytes(saved->state), arena);
+    if (problem)
+        return problem;
     rw_buffer_append(&wiring->state, saved->state.data, saved->state.len);
     const rw_job *job = rw_map_get(&scene->jobs.by_id, saved->wake_job);
     if (job && job->def.kind == RW_STORE__JOB_KIND__JOB_KIND_WIRING)
@@ -146,7 +150,6 @@ const char *rw_wiring_load(rw_scene *scene, const RwStore__Wiring *saved, rw_are
         rw_pulses_add(&wiring->pulses, pulse->key, pulse->begun_ms, pulse->recipients,
                       pulse->n_recipients);
     }
-    const char *problem = NULL;
     for (size_t i = 0; i < saved->n_signals && !problem; i++)
         problem = load_signal(scene, saved->signals[i], arena);
     restart_instances(scene);

@@ -205,6 +205,18 @@ TEST(a_malformed_request_reaches_neither_redis_nor_the_graph) {
     stop();
 }
 
+TEST(a_state_from_a_newer_version_gets_no_answer_to_replace_it) {
+    start();
+    ask(ROOM, 1, shots(1));
+    supply_pack();
+    size_t sent = fake->sent.count;
+    RwBus__EvaluateRequest *request = shots(1);
+    request->state = rw_wire_field(rw_bytes_of_text("\x08\x63"));
+    ask(ROOM, 2, request);
+    ck_assert_uint_eq(fake->sent.count, sent);
+    stop();
+}
+
 TEST(invalid_signals_are_skipped_and_the_rest_evaluated) {
     start();
     rw_signal *signals = gun_signals(9);

@@ -151,7 +151,7 @@ TEST(subgraphs_that_multiply_or_nest_too_deep_are_refused) {
 }
 
 TEST(a_problem_is_traced_to_its_node_or_wire) {
-    static const char text[] = "format: 2\n"
+    static const char text[] = "format: 0\n"
                                "nodes:\n"
                                "  a: {kind: hub}\n"
                                "  b:\n"
