@@ -14,7 +14,7 @@ PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
 
 .PHONY: build run test lint format bench streams install package clean python configure-tests build-tests build-asan
-.PHONY: chaos soak-stack fuzz build-fuzz
+.PHONY: chaos soak-stack fixtures fuzz build-fuzz
 # The targets share apt and one build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -55,6 +55,10 @@ soak-stack: build python
 
 streams: build python
 	@PYTHONPATH=build/python:clients/python:tests/integration $(VENV)/bin/python tests/streams/record.py $(ONLY)
+
+fixtures: build python
+	@$(APT) node
+	@PYTHONPATH=build/python:clients/python:tests:tests/integration $(VENV)/bin/python -m compat.write $(ONLY)
 
 install: build
 	@cmake --install build --prefix "$(PREFIX)"

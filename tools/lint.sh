@@ -72,7 +72,11 @@ check-buf() {
     if $fix; then
         "${buf[@]}" format --write proto
     else
-        "${buf[@]}" lint && "${buf[@]}" format --diff --exit-code proto
+        "${buf[@]}" lint && "${buf[@]}" format --diff --exit-code proto || return
+        local baseline
+        for baseline in tests/compat/releases/*/proto.binpb; do
+            "${buf[@]}" breaking --against "$baseline" || return
+        done
     fi
 }
 

@@ -225,6 +225,12 @@ def part_local(tally: Tally) -> None:
         run_integration(tally, "local", "local", ROOMWIRE_BIN=str(BUILD / "bin"))
 
 
+def part_compat(tally: Tally) -> None:
+    if step(tally, "make", "build", "python"):
+        suite = ["tests/compat", "--numprocesses", "2"]
+        run_pytest(tally, "compat", suite, ROOMWIRE_BIN=str(BUILD / "bin"))
+
+
 def part_local_asan(tally: Tally) -> None:
     if not step(tally, "make", "build-asan", "python"):
         return
@@ -298,6 +304,7 @@ PARTS: dict[str, Callable[[Tally], None]] = {
     "tools": part_tools,
     "local": part_local,
     "local-asan": part_local_asan,
+    "compat": part_compat,
     "web": part_web,
     "browser": part_browser,
     "compose": part_compose,

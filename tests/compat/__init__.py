@@ -1,0 +1,1 @@
+"""What each release wrote, against today's programs. See docs/compatibility.md."""
