@@ -58,6 +58,7 @@ streams: build python
 
 fixtures: build python
 	@$(APT) node
+	@cmake --build build --target compat-player
 	@PYTHONPATH=build/python:clients/python:tests:tests/integration $(VENV)/bin/python -m compat.write $(ONLY)
 
 install: build

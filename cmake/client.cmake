@@ -64,3 +64,10 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/tests/integration/c_client.c)
   target_link_libraries(test-c-client client-shared)
   add_dependencies(roomwire test-c-client)
 endif()
+
+# For `make fixtures`.
+if(EXISTS ${PROJECT_SOURCE_DIR}/tests/compat/players/player.c)
+  add_executable(compat-player EXCLUDE_FROM_ALL tests/compat/players/player.c)
+  target_include_directories(compat-player PRIVATE ${client}/include)
+  target_link_libraries(compat-player client-shared)
+endif()

@@ -9,7 +9,7 @@ import contextlib
 
 from google.protobuf import descriptor_pb2, json_format, message_factory
 
-from harness.system import BIN, ROOT, TIMEOUT_S, environment, run
+from harness.system import BIN, TIMEOUT_S, environment, run
 from roomwire_client import Client, CommandError, ServerError
 from roomwire_client.wire import client_pb2
 
@@ -161,17 +161,14 @@ async def play_in_python(url, known):
         await bob.leave()
 
 
-async def write(release, stack, folder):
+async def write(release, stack):
     """`stack` has just opened the release's data."""
     known = read_json(release / "data.json")
-    program = folder / "player"
-    library = ("-I", ROOT / "clients/c/include", "-L", BIN.parent, f"-Wl,-rpath,{BIN.parent}")
-    await run("cc", HERE / "players/player.c", *library, "-lroomwire", "-o", program)
     node = environment(NODE_PATH="/usr/share/nodejs")
     players = {
         "python": lambda url: play_in_python(url, known),
         "js": lambda url: run("node", HERE / "players/player.mjs", url, signed("dee"), env=node),
-        "c": lambda url: run(program, url),
+        "c": lambda url: run(BIN / "compat-player", url),
     }
     (release / "sessions").mkdir()
     for name, player in players.items():

@@ -48,7 +48,7 @@ async def write_packs(release, folder):
 
 async def write_sessions(release, folder):
     async with stored.upgraded(release, folder) as stack:
-        await sessions.write(release, stack, folder)
+        await sessions.write(release, stack)
 
 
 async def write_recording(release, folder):
