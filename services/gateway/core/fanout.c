@@ -77,17 +77,32 @@ static void deliver_bulk(rw_session *session, uint64_t epoch, rw_bytes frame, ui
     }
 }
 
-/* The Joined is encoded again rather than followed by a second one, because not every decoder
- * merges two copies of a message correctly. protobuf-c does not. */
-static rw_bytes with_resume_token(const rw_session *session, rw_bytes reliable, uint64_t seat) {
-    rw_gateway *gateway = session->gateway;
+/* NULL unless it holds a Joined. */
+static RwClient__ServerFrame *decode_joined(rw_gateway *gateway, rw_bytes reliable) {
     RwClient__ServerFrame *frame =
         rw_wire_decode(&rw_client__server_frame__descriptor, reliable, &gateway->scratch);
-    if (!frame || !frame->joined)
-        return reliable;
-    frame->joined->resume_token =
-        rw_wire_field(rw_resume_token(&gateway->catalog.key, &session->client->account,
-                                      (rw_resume){session->room->id, seat}, &gateway->scratch));
+    return frame && frame->joined ? frame : NULL;
+}
+
+/* The room makes this check too, but an attach that went to two owners may be answered by the
+ * former one first. See Attach.joined_session. */
+static bool numbers_are_reused(const rw_session *session, const RwBus__Recipient *recipient,
+                               const RwClient__Joined *joined) {
+    const RwBus__Attach *last = &session->attach;
+    return last->again && recipient->durable_session &&
+           joined->last_durable > last->joined_durable && recipient->durable_session != session->id;
+}
+
+/* The Joined is encoded again rather than followed by a second one, because not every decoder
+ * merges two copies of a message correctly. protobuf-c does not. */
+static rw_bytes with_resume_token(rw_session *session, RwClient__ServerFrame *frame,
+                                  uint64_t seat) {
+    rw_gateway *gateway = session->gateway;
+    rw_resume resume = {session->room->id, seat, session->id, frame->joined->last_durable};
+    session->attach.joined_session = resume.session;
+    session->attach.joined_durable = resume.last_durable;
+    frame->joined->resume_token = rw_wire_field(rw_resume_token(
+        &gateway->catalog.key, &session->client->account, resume, &gateway->scratch));
     return rw_wire_encode(&frame->base, &gateway->scratch);
 }
 
@@ -130,12 +145,21 @@ static void deliver(rw_session *session, const RwBus__RoomOutput *output,
     if (!current && !recipient->ended)
         return;
 
+    RwClient__ServerFrame *frame =
+        recipient->joined ? decode_joined(gateway, parts[PART_RELIABLE]) : NULL;
+    if (frame && numbers_are_reused(session, recipient, frame->joined)) {
+        rw_session_expel(session, RW_CLIENT__LEFT_REASON__LEFT_REASON_LOST,
+                         "another connection has sent durable commands since; join again");
+        return;
+    }
+
     session->output_us = gateway->port->now_us;
     if (recipient->n_answered)
         rw_commands_answered(&session->commands, recipient->answered, recipient->n_answered);
     if (recipient->joined) {
         on_joined(session, output->epoch, parts[PART_RELIABLE]);
-        parts[PART_RELIABLE] = with_resume_token(session, parts[PART_RELIABLE], recipient->seat);
+        if (frame)
+            parts[PART_RELIABLE] = with_resume_token(session, frame, recipient->seat);
     } else if (current) {
         parts[PART_BROADCAST] = rw_wire_bytes(output->broadcast);
     }
@@ -178,7 +202,7 @@ void rw_fanout(rw_gateway *gateway, const rw_sender *from, const RwBus__RoomOutp
                          recipient->bulk_mark);
         } else {
             deliver(session, output, recipient);
-            if (recipient->ended) /* the room is freed with its last session */
+            if (recipient->ended || recipient->joined) /* the room is freed with its last session */
                 room = rw_dict_get(&gateway->rooms, output->room);
         }
     }

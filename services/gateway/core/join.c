@@ -152,6 +152,8 @@ static bool join_by_token(rw_client *client, const RwClient__Join *join) {
     }
     rw_session *session = open_session(client, join);
     session->attach.seat = resume.seat;
+    session->attach.joined_session = resume.session;
+    session->attach.joined_durable = resume.last_durable;
     enter(session, resume.room);
     return true;
 }

@@ -11,7 +11,7 @@ enum {
     PREFIX_BYTES = sizeof RW_GUEST_PREFIX - 1,
     GUEST_DIGITS = 24,
     GUEST_BYTES = PREFIX_BYTES + GUEST_DIGITS,
-    SEAT_BYTES = sizeof(uint64_t),
+    NUMBERS_BYTES = 3 * sizeof(uint64_t), /* at the start of a resume token */
 };
 
 typedef enum {
@@ -65,25 +65,28 @@ bool rw_guest_token_read(const rw_token_key *key, rw_bytes token, rw_account *ac
 
 rw_bytes rw_resume_token(const rw_token_key *key, const rw_account *account, rw_resume resume,
                          rw_arena *arena) {
-    size_t body_bytes = SEAT_BYTES + strlen(resume.room);
+    size_t body_bytes = NUMBERS_BYTES + strlen(resume.room);
     uint8_t *token = rw_arena_alloc(arena, body_bytes + SIGNATURE_BYTES, 1);
-    uint64_t seat = htole64(resume.seat);
-    memcpy(token, &seat, SEAT_BYTES);
-    memcpy(token + SEAT_BYTES, resume.room, body_bytes - SEAT_BYTES);
+    const uint64_t numbers[] = {htole64(resume.seat), htole64(resume.session),
+                                htole64(resume.last_durable)};
+    memcpy(token, numbers, NUMBERS_BYTES);
+    memcpy(token + NUMBERS_BYTES, resume.room, body_bytes - NUMBERS_BYTES);
     sign(key, PURPOSE_RESUME, account, (rw_bytes){token, body_bytes}, token + body_bytes);
     return (rw_bytes){token, body_bytes + SIGNATURE_BYTES};
 }
 
 bool rw_resume_token_read(const rw_token_key *key, const rw_account *account, rw_bytes token,
                           rw_resume *resume, rw_arena *arena) {
-    if (token.length <= SEAT_BYTES + SIGNATURE_BYTES)
+    if (token.length <= NUMBERS_BYTES + SIGNATURE_BYTES)
         return false;
     rw_bytes body = {token.data, token.length - SIGNATURE_BYTES};
     if (!is_signed(key, PURPOSE_RESUME, account, body))
         return false;
-    uint64_t seat;
-    memcpy(&seat, body.data, SEAT_BYTES);
-    resume->seat = le64toh(seat);
-    resume->room = rw_arena_copy(arena, body.data + SEAT_BYTES, body.length - SEAT_BYTES);
+    uint64_t numbers[NUMBERS_BYTES / sizeof(uint64_t)];
+    memcpy(numbers, body.data, NUMBERS_BYTES);
+    resume->seat = le64toh(numbers[0]);
+    resume->session = le64toh(numbers[1]);
+    resume->last_durable = le64toh(numbers[2]);
+    resume->room = rw_arena_copy(arena, body.data + NUMBERS_BYTES, body.length - NUMBERS_BYTES);
     return true;
 }

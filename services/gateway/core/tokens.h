@@ -27,6 +27,7 @@ bool rw_guest_token_read(const rw_token_key *key, rw_bytes token, rw_account *ac
 typedef struct {
     const char *room;
     uint64_t seat;
+    uint64_t session, last_durable; /* of the Joined that it came in */
 } rw_resume;
 
 rw_bytes rw_resume_token(const rw_token_key *key, const rw_account *account, rw_resume resume,

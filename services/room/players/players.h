@@ -57,7 +57,7 @@ typedef struct {
     char *account, *name;
     char *claims; /* of the seat's JWT, as JSON; NULL for a guest, and with no seat */
     rw_seat seat;
-    uint64_t last_durable;
+    uint64_t last_durable, durable_session; /* and the session that sent it */
     RW_VEC(rw_result) results; /* owned; of the durable commands up to `last_durable` */
     size_t absent_bytes;       /* of those, while the player has no seat */
 } rw_player;

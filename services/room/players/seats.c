@@ -169,6 +169,10 @@ rw_refusal rw_players_attach(rw_players *players, rw_peer gateway, const RwBus__
         return REFUSE(NO_SEAT, "that seat is not kept any more");
     if (seat && seat->mail.session != attach->session && attach->stamp_us < seat->stamp_us)
         return REFUSE(FORBIDDEN, "a newer connection has taken your seat");
+    /* A command of its own would pass for a repeat of another's, and be acknowledged unrun. */
+    if (player && attach->joined_session && player->last_durable > attach->joined_durable &&
+        player->durable_session != attach->joined_session)
+        return REFUSE(NO_SEAT, "another connection has sent durable commands since; join again");
     bool news = !seat || seat->away || seat->mail.session != attach->session;
     rw_refusal refusal = check_room(players, attach);
     if (!refusal.code && !seat)

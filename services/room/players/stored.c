@@ -33,6 +33,7 @@ static void save_player(const rw_scene *scene, const rw_player *player, RwStore_
     saved->claims = player->claims ? player->claims : "";
     saved->seat = player->seat.id ? save_seat(scene, &player->seat, arena) : NULL;
     saved->last_durable = player->last_durable;
+    saved->durable_session = player->durable_session;
     saved->results = rw_wire_array(&rw_client__reply__descriptor, player->results.count, arena);
     RW_EACH (result, player->results) {
         RwClient__Reply *reply = saved->results[saved->n_results++];
@@ -86,6 +87,7 @@ static const char *load_player(rw_players *players, const RwStore__Player *saved
     player->name = rw_strdup(saved->name);
     player->claims = *saved->claims ? rw_strdup(saved->claims) : NULL;
     player->last_durable = saved->last_durable;
+    player->durable_session = saved->durable_session;
     if (saved->seat && saved->seat->id)
         load_seat(players, player, saved->seat);
     else

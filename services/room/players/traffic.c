@@ -107,6 +107,7 @@ static void apply_durable(rw_players *players, rw_player *player, const RwBus__S
     }
     if (command->durable_sequence == player->last_durable + 1) {
         player->last_durable++;
+        player->durable_session = sent->session;
         rw_player_keep_result(player, run(players, player, command, execute));
     }
     /* Every effect is saved, and replies that waited would put off the room's end for ever. */

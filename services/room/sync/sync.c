@@ -191,6 +191,7 @@ static void send_state(pass *p, rw_player *player, viewer *v) {
     recipient->snapshot = snapshot;
     recipient->joined = seat->wants_joined;
     recipient->seat = seat->wants_joined ? seat->id : 0;
+    recipient->durable_session = seat->wants_joined ? player->durable_session : 0;
     if (snapshot) {
         p->snapshot_bytes -= (int64_t)(view.length + seat->mail.reliable.length);
         scene->env->counts.snapshots++;

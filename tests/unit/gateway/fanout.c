@@ -1,4 +1,5 @@
 /* From rooms to clients, slow ones included. */
+#include "core/client.h"
 #include "fixture.h"
 
 static void flush_everything(fake_socket *socket, uint32_t view) {
@@ -189,8 +190,11 @@ TEST(the_resume_token_goes_into_a_joined_of_any_length_and_spares_its_neighbours
         ck_assert(frame->pong->echo == 1 && frame->joined->last_durable == 2 &&
                   frame->status->host == 3);
         ck_assert_str_eq(frame->joined->room, name);
-        ck_assert(rw_bytes_equal(rw_wire_bytes(frame->joined->resume_token),
-                                 rw_wire_bytes(socket->joined->resume_token)));
+        rw_resume resume;
+        ck_assert(rw_resume_token_read(&gateway->catalog.key, &socket->socket.client->account,
+                                       rw_wire_bytes(frame->joined->resume_token), &resume,
+                                       &gateway->scratch));
+        ck_assert(resume.seat == SEAT && resume.last_durable == 2);
     }
     stop();
 }

@@ -104,6 +104,37 @@ TEST(a_resume_token_works_for_its_account_alone) {
     stop();
 }
 
+static void rejoin(fake_socket *socket, uint64_t epoch, uint64_t last_durable, uint64_t sender) {
+    RwClient__Joined joined = {BASE(rw_client__joined), .last_durable = last_durable};
+    FLUSH(socket, ROOM_A, epoch, .joined = true, .seat = SEAT, .durable_session = sender,
+          .reliable = part((RwClient__ServerFrame){.joined = &joined}));
+}
+
+TEST(a_later_attach_says_which_durable_number_the_client_last_heard) {
+    start();
+    fake_socket *first = player("r");
+    rejoin(first, 1, 7, first->session);
+    ProtobufCBinaryData token = take(first)->joined->resume_token;
+    room_gone("arena/r", ROOM_A, 1);
+    const RwBus__Attach *attach = take_attach(first)->attach;
+    ck_assert(attach->joined_session == first->session && attach->joined_durable == 7);
+
+    fake_socket *again = open_socket();
+    SAY(again, HELLO, hello, .version = 1, .token = first->welcome->token);
+    SAY(again, JOIN, join, .mode = MODE(RESUME), .key = token);
+    attach = take_attach(again)->attach;
+    ck_assert(attach->joined_session == first->session && attach->joined_durable == 7);
+    stop();
+}
+
+TEST(a_joined_that_shows_the_durable_numbers_used_by_another_session_ends_this_one) {
+    start();
+    fake_socket *socket = player("r");
+    rejoin(socket, 2, 3, socket->session + 1);
+    ck_assert_int_eq(take(socket)->left->reason, LEFT(LOST));
+    stop();
+}
+
 TEST(a_quick_join_that_finds_its_room_full_tries_another) {
     start();
     fake_socket *socket = guest();

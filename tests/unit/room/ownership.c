@@ -213,6 +213,25 @@ TEST(a_durable_spawn_happens_once_and_counts_against_the_limit_after_a_takeover)
     rig_stop();
 }
 
+static RwClient__ErrorCode resume(const client *from, uint64_t last_durable) {
+    client *resumed = client_new(from->attach.account);
+    resumed->attach.seat = from->seat;
+    resumed->attach.joined_session = from->attach.session;
+    resumed->attach.joined_durable = last_durable;
+    return client_enter(resumed);
+}
+
+TEST(nobody_resumes_with_durable_numbers_that_another_session_has_used) {
+    client *phone = start();
+    client *laptop = client_join(phone->attach.account);
+    ck_assert_int_eq(ask_spawn(laptop, "mine", 0, 1), OUTCOME(DONE));
+    rig_restart(0);
+    ck_assert_int_eq(resume(phone, 0), ERROR_CODE(NO_SEAT));
+    ck_assert_int_eq(resume(laptop, 0), 0);
+    ck_assert_int_eq(resume(phone, 1), 0);
+    rig_stop();
+}
+
 TEST(a_command_is_named_by_its_signature_and_one_for_the_server_has_no_name) {
     client *ann = start();
     ck_assert_uint_eq(ann->state->joined->schema->n_commands, 1);
