@@ -6,11 +6,13 @@ static void set_time(connection *c) {
     c->client->now_us = RW_SECOND + sim_now_us();
 }
 
+/* Another gateway may not know the latest epoch yet, so the order is that of one socket. */
 static void check_copy(connection *c) {
     const rw_replica_state *view = c->client->view;
     if (!view->joined)
         c->epoch = 0;
-    if (!view->joined || !view->synced || (view->epoch == c->epoch && view->tick == c->tick))
+    if (!view->joined || c->client->link != RW_LINK_UP || !view->synced ||
+        (view->epoch == c->epoch && view->tick == c->tick))
         return;
     if (view->epoch < c->epoch)
         sim_fail("one-writer", "a gateway took %s back to an earlier owner of %s", c->name,
@@ -86,11 +88,6 @@ void connection_poll(connection *c) {
     const char *problem = roomwire_problem(c->client);
     if (c->client->failed && strncmp(problem, "cannot connect", strlen("cannot connect")) != 0)
         sim_fail("copies", "%s has failed: %s", c->name, problem);
-}
-
-void connection_break(connection *c) {
-    if (c->socket)
-        rw_session_lost(c->client, "the network broke");
 }
 
 void connection_free(connection *c) {

@@ -19,6 +19,4 @@ void connection_start(connection *c);
 /* As if the game had crashed. Harmless if it is off. */
 void connection_stop(connection *c);
 void connection_poll(connection *c);
-/* Loses the socket, so that the client resumes. */
-void connection_break(connection *c);
 void connection_free(connection *c);

@@ -28,11 +28,12 @@ typedef struct {
     connection link;
     char room[ROOM_NAME_BYTES];
     RW_VEC(request) requests;
-    int64_t idle_until_us, deaf_until_us;
+    int64_t idle_until_us, deaf_until_us, offline_until_us;
     bool flooded;
+    bool twin; /* under faults, it is the first player's account on another device */
 
     /* Since it joined. */
-    int64_t last_plant;
+    int64_t last_plant, last_deposit;
     uint64_t mine, released_mine;
     bool acknowledged, settled;
 } player;
@@ -76,7 +77,7 @@ static void take_reply(player *p, const roomwire_event *event) {
     } else if (event->code == ROOMWIRE_OUTCOME_DONE) {
         deeds_acknowledged(asked.deed, event->value.as.integer);
         p->acknowledged = true;
-        p->settled = mode != PLAYERS_PLAY;
+        p->settled = asked.deed == p->last_deposit;
     } else if (event->code == ROOMWIRE_OUTCOME_REJECTED) {
         deeds_rejected(asked.deed);
     }
@@ -208,13 +209,25 @@ static void crash(player *p) {
     p->idle_until_us = sim_now_us() + sim_between(0, 4 * RW_SECOND);
 }
 
+/* Its last command may be lost with the socket, and it may take a while to resume. */
+static void go_offline(player *p) {
+    if (!p->link.socket)
+        return;
+    sim_socket_close(&p->link.socket);
+    if (sim_chance(0.5))
+        ask(p, DEED_DEPOSIT, -1, true);
+    rw_session_lost(p->link.client, "the network broke");
+    if (sim_chance(0.5))
+        p->offline_until_us = sim_now_us() + sim_between(0, 3 * RW_SECOND);
+}
+
 static void make_trouble(player *p) {
     int64_t choice = sim_between(0, 9);
     sim_trace("%s makes trouble %" PRId64, p->link.name, choice);
     if (choice < 3) {
         roomwire_leave(p->link.client);
     } else if (choice < 6) {
-        connection_break(&p->link);
+        go_offline(p);
     } else if (choice < 8) {
         crash(p);
     } else if (choice == 8 && p->link.socket) {
@@ -238,7 +251,9 @@ static void play(player *p) {
 static void join(player *p) {
     char name[ROOM_NAME_BYTES];
     int64_t choice = sim_between(1, FARMS + 1);
-    if (*p->room && sim_chance(0.5))
+    if (p->twin && *players->room)
+        snprintf(name, sizeof name, "%s", players->room);
+    else if (*p->room && sim_chance(0.5))
         snprintf(name, sizeof name, "%s", p->room);
     else if (choice < FARMS)
         snprintf(name, sizeof name, "farm-%" PRId64, choice);
@@ -262,8 +277,17 @@ static void act(player *p) {
         roomwire_leave(client);
     } else if (!p->settled && !p->requests.count) {
         steer(p, 0);
-        ask(p, DEED_DEPOSIT, -1, true);
+        p->last_deposit = ask(p, DEED_DEPOSIT, -1, true);
     }
+}
+
+static void start(player *p) {
+    const roomwire_client *first = players->link.client;
+    if (p->twin && first && first->token.length) {
+        p->link.token.length = 0;
+        rw_buffer_append(&p->link.token, first->token.data, first->token.length);
+    }
+    connection_start(&p->link);
 }
 
 static void think(void *user) {
@@ -276,8 +300,8 @@ static void think(void *user) {
     }
     bool idle = mode == PLAYERS_PLAY && p->idle_until_us > sim_now_us();
     if (!p->link.client && !idle)
-        connection_start(&p->link);
-    if (!p->link.client)
+        start(p);
+    if (!p->link.client || p->offline_until_us > sim_now_us())
         return;
     connection_poll(&p->link);
     if (roomwire_client_state(p->link.client) == ROOMWIRE_STATE_CLOSED)
@@ -294,12 +318,21 @@ void players_start(void) {
         player *p = &players[i];
         p->link = (connection){.callback = take_event, .user = p};
         snprintf(p->link.name, sizeof p->link.name, "player-%c", (char)('a' + i));
+        p->twin = i == 1 && sim_chance(0.4);
         sim_after(sim_between(0, RW_SECOND), think, p);
     }
 }
 
 void players_set_mode(players_mode next) {
     mode = next;
+    /* Two devices would take the seat from each other for ever. */
+    for (player *p = players; p < players + player_count; p++) {
+        if (!p->twin)
+            continue;
+        crash(p);
+        p->link.token.length = 0;
+        p->twin = false;
+    }
 }
 
 static const char *lacking(const player *p) {
