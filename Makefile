@@ -14,7 +14,7 @@ PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
 
 .PHONY: build run test lint format bench streams install package clean python configure-tests build-tests build-asan
-.PHONY: chaos soak-stack fixtures fuzz build-fuzz
+.PHONY: soak chaos soak-stack fixtures fuzz build-fuzz
 # The targets share apt and one build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -52,6 +52,10 @@ chaos:
 soak-stack: build python
 	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python:tests:tests/integration \
 		$(VENV)/bin/python -u -m chaos.soak --minutes $(or $(MINUTES),20)
+
+soak: configure-tests
+	@cmake --build build --target roomwire-sim
+	@build/bin/roomwire-sim --seeds $(or $(SEEDS),1-2000) --jobs $$(nproc) --require-counts
 
 streams: build python
 	@PYTHONPATH=build/python:clients/python:tests/integration $(VENV)/bin/python tests/streams/record.py $(ONLY)

@@ -193,6 +193,11 @@ def part_unit_asan(tally: Tally) -> None:
         run_unit_programs(tally, BUILD / "asan/bin")
 
 
+def part_sim(tally: Tally) -> None:
+    if step(tally, "make", "build-tests", "build-asan", "python"):
+        run_pytest(tally, "sim", ["tests/sim"])
+
+
 def part_fuzz(tally: Tally) -> None:
     if not step(tally, "make", "build-fuzz"):
         return
@@ -300,6 +305,7 @@ def build_images_ahead(tally: Tally) -> threading.Thread:
 PARTS: dict[str, Callable[[Tally], None]] = {
     "unit": part_unit,
     "unit-asan": part_unit_asan,
+    "sim": part_sim,
     "fuzz": part_fuzz,
     "tools": part_tools,
     "local": part_local,

@@ -80,7 +80,7 @@ static void start_redis(slot *own, int64_t number) {
         own->redis = child;
         return;
     }
-    setsid(); /* so that Ctrl-C lets the seeds under way finish */
+    setpgid(0, 0); /* so that Ctrl-C lets the seeds under way finish */
     execlp("redis-server", "redis-server", "--port", "0", "--unixsocket", own->socket_path, "--dir",
            runner.folder, "--save", "", "--logfile", "/dev/null", NULL);
     perror("roomwire-sim: redis-server");

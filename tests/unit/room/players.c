@@ -151,6 +151,27 @@ TEST(a_resume_wins_the_seat_and_the_old_sockets_close_changes_nothing) {
     rig_stop();
 }
 
+TEST(a_plain_command_does_not_run_again_in_a_new_seat) {
+    rig_start("{format: 1, name: test, prefabs: {tally: {properties: {n: int}}}, rooms: {r: {"
+              "seat_grace: 200ms, objects: [{name: tally, prefab: tally}],"
+              "commands: {add: {do: [add: {tally.n: 1}]}}}}}",
+              NULL);
+    client_join("bob");
+    client *c = client_join("ann");
+    client_command(c, "add", 0, &(rw_value){0});
+    client_drop(c);
+    rig_run(500);
+    c->attach.commands_sent = c->commands--;
+    client_rejoin(c);
+    client_command(c, "add", 0, &(rw_value){0});
+    rig_flush(1);
+    ck_assert_int_eq(client_last_reply(c).outcome, OUTCOME(UNKNOWN));
+    client_command(c, "add", 0, &(rw_value){0});
+    rig_flush(1);
+    ck_assert_int_eq(rig_value(rig_object("tally"), "n").integer, 2);
+    rig_stop();
+}
+
 TEST(a_wrong_resume_neither_takes_the_seat_nor_prolongs_it) {
     start_game("seat_grace: 500ms");
     client *real = client_join("ann");
