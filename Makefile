@@ -57,6 +57,10 @@ soak: configure-tests
 	@cmake --build build --target roomwire-sim
 	@build/bin/roomwire-sim --seeds $(or $(SEEDS),1-2000) --jobs $$(nproc) --require-counts
 
+mutants: configure-tests
+	@$(APT) python
+	@$(PYTHON) tools/mutants.py $(ONLY)
+
 streams: build python
 	@PYTHONPATH=build/python:clients/python:tests/integration $(VENV)/bin/python tests/streams/record.py $(ONLY)
 
