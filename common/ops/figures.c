@@ -108,6 +108,9 @@ static double combine(size_t kind, double a, double b) {
 rw_figures *rw_figures_create(void) {
     rw_figures *figures = RW_NEW(rw_figures);
     figures->first_ms = INT64_MAX;
+    /* Pages left untouched would come in one by one, and look like a leak for 15 minutes. */
+    for (size_t i = 0; i < STEPS; i++)
+        figures->steps[i] = (step){INT64_MIN};
     return figures;
 }
 
