@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.compose import SERVICE_LABEL
-from harness.system import SERVICES, run
+from harness.stack import Instance
+from harness.system import SERVICES, eventually, run
 
 CUTTER = "roomwire-chaos-cutter"
 #: How often a service is picked. Rooms hold the state, so they get most.
@@ -77,33 +78,46 @@ async def build_cutter():
 class Injector:
     def __init__(self, stack):
         self._stack = stack
+        #: Those between two that had nothing to say to each other.
+        self.idle_cuts = 0
         #: The faults that were carried out, by kind.
         self.done = Counter()
         self.packets_stopped = 0
         # Instances' ids: those that may have ended with no last word, and those asked to stop.
         self._killed, self._stopped = set(), set()
-        # As they were at the start of the round.
+        # As of the last `look`.
         self._redis, self._everyone, self._free, self._addresses = None, [], {}, {}
 
-    async def round(self, faults):
-        """Carries out the faults, and waits for a whole stack. Returns when they were mended."""
-        self._free = {service: await self._stack.instances(service) for service in SERVICES}
-        containers = await self._stack.containers()
+    async def look(self):
+        """Notes what runs now. It asks the engine once, since that is slow on a busy machine."""
+        containers = [each for each in await self._stack.containers() if each["State"]["Running"]]
         self._addresses = {each["Id"]: _address(each) for each in containers}
         (self._redis,) = [
             each["Id"] for each in containers if each["Config"]["Labels"][SERVICE_LABEL] == "redis"
         ]
-        self._everyone = [each for instances in self._free.values() for each in instances]
+        newest = {record.source: record for record in self._stack.logs.find("started")}
+        self._everyone = [
+            Instance(record["service"], record["instance"], record["pid"], container)
+            for container, record in newest.items()
+            if container in self._addresses
+        ]
+        self._free = {
+            name: [each for each in self._everyone if each.service == name] for name in SERVICES
+        }
+
+    async def round(self, faults):
+        """Carries out the faults, and waits for a whole stack. Returns when they were mended."""
         async with asyncio.TaskGroup() as group:
             for fault in faults:
                 group.create_task(self._inject(fault))
         mended_s = time.monotonic()
         await self._stack.settled()
+        await self.look()
         return mended_s
 
-    async def crashes(self):
+    def crashes(self):
         """The processes that ended with no fault to explain it, or that were not let stop."""
-        living = {each.id for name in SERVICES for each in await self._stack.instances(name)}
+        living = {each.id for each in self._everyone}
         clean = {record["instance"] for record in self._stack.logs.find("stopped")}
         explained = living | self._killed | (self._stopped & clean)
         started = self._stack.logs.find("started")
@@ -180,6 +194,7 @@ class Injector:
         )
         packets = int(cut.stdout)
         self.packets_stopped += packets
+        self.idle_cuts += not packets
         return (
             f"{_name(victim)} from {whom} for {fault.seconds} s ({fault.manner}, {packets} packets)"
         )
@@ -201,7 +216,11 @@ class Injector:
 
 
 async def _pause(container, seconds):
-    await run("docker", "pause", container)
+    async def frozen():
+        # On a busy machine the engine may give up with "unable to freeze", and leave it running.
+        return (await run("docker", "pause", container, check=False)).returncode == 0
+
+    await eventually(frozen, f"the engine to pause {container}")
     try:
         await asyncio.sleep(seconds)
     finally:

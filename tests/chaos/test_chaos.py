@@ -13,13 +13,15 @@ from harness.system import ROOT
 from . import audit, faults
 from .crowd import GAME, Crowd
 
-LOG_FILE = ROOT / "build/reports/chaos.log"
+REPORTS = ROOT / "build/reports"
 # What the faults made the services do.
 REACTIONS = ("room_fenced", "room_handed_over", "lease_lapsed", "peer_gap", "degraded")
 
 
 @pytest.fixture
-async def stack():
+async def stack(pytestconfig):
+    log = REPORTS / f"chaos-{pytestconfig.getoption('seed')}.log"
+    print(f"\nThe services' log goes to {log}")
     await faults.build_cutter()
     with audit.workspace() as folders:
         stack = ComposeStack(*folders, {"room": 2, "gateway": 2}, several_gateways=True)
@@ -28,19 +30,20 @@ async def stack():
             yield stack
         finally:
             await stack.destroy()
-            LOG_FILE.parent.mkdir(parents=True, exist_ok=True)
-            LOG_FILE.write_text("".join(f"{line}\n" for line in sorted(stack.logs.lines)))
+            REPORTS.mkdir(parents=True, exist_ok=True)
+            log.write_text("".join(f"{line}\n" for line in sorted(stack.logs.lines)))
 
 
 async def endure(stack, crowd, injector, rounds):
     """Returns how long the players waited after each round's faults were mended."""
     waits = []
+    await injector.look()
     for number, overlapping in enumerate(rounds, start=1):
         print(f"{time.strftime('%T', time.gmtime())} round {number} of {len(rounds)}")
         mended_s = await injector.round(overlapping)
         await crowd.served(only="busy")
         waits.append(time.monotonic() - mended_s)
-        assert await audit.pool_problems(stack) + await injector.crashes() + crowd.problems == []
+        assert await audit.pool_problems(stack) + injector.crashes() + crowd.problems == []
     return waits
 
 
@@ -48,7 +51,7 @@ async def endure(stack, crowd, injector, rounds):
 @pytest.mark.timeout(0)
 async def test_nothing_acknowledged_is_lost_or_doubled(stack, pytestconfig):
     seed, count = pytestconfig.getoption("seed"), pytestconfig.getoption("faults")
-    print(f"\nmake chaos FAULTS={count} SEED={seed}; the services' log goes to {LOG_FILE}")
+    print(f"make chaos FAULTS={count} SEED={seed}")
     injector = faults.Injector(stack)
     async with Receiver(stack) as receiver:
         await audit.publish(stack, receiver)
@@ -62,13 +65,15 @@ async def test_nothing_acknowledged_is_lost_or_doubled(stack, pytestconfig):
             report = await bots.finish()
             assert bots.process.returncode == 0, bots.errors.digest()
             problems = await audit.final_problems(stack, crowd, receiver)
-    assert problems + await injector.crashes() == []
+    await injector.look()
+    assert problems + injector.crashes() == []
     assert (report["durable_lost"], report["durable_doubled"], report["mismatches"]) == (0, 0, 0)
     assert injector.done.total() == count
     assert min(report["durable_acked"], report["hash_checks"], crowd.counts["hashes compared"]) > 0
 
     events = Counter(record["event"] for record in stack.logs.records)
-    print(f"faults: {dict(injector.done)}; {injector.packets_stopped} packets stopped")
+    print(f"faults: {dict(injector.done)}")
+    print(f"cuts: {injector.packets_stopped} packets stopped; {injector.idle_cuts} stopped none")
     print(f"services: { {event: events[event] for event in REACTIONS} }")
     print(f"players: {dict(crowd.counts)}; {len(receiver.deliveries)} webhooks")
     print(f"roomwire bots: {report}")
