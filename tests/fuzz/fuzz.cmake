@@ -15,6 +15,8 @@ if(RW_FUZZ)
 endif()
 
 add_custom_target(fuzzers)
+# tests/integration/test_replay.py replays with it what gcc's build recorded.
+add_dependencies(fuzzers roomwire-room)
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
 foreach(source ${fuzz_targets})
   get_filename_component(name ${source} NAME_WE)

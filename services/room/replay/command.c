@@ -39,6 +39,9 @@ static void print_log(uint64_t tick, rw_bytes line) {
             (const char *)line.data);
 }
 
+static void drop_log(uint64_t tick, rw_bytes line) {
+}
+
 /* Returns 0 or an errno. It stops just past the most that a recording may be. */
 static int read_file(const char *path, rw_buffer *file) {
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
@@ -189,7 +192,7 @@ int rw_replay_main(int argc, char **argv) {
         def.game = rw_buffer_bytes(&bundle);
         def.epoch = (uint64_t)epoch;
         def.show = def.entity || def.tick != RW_REPLAY_LAST_TICK;
-        def.log = log ? print_log : NULL;
+        def.log = log ? print_log : drop_log;
         rw_log_open("room", 0, RW_DEBUG);
         status = replay(files.items[0], &def, json);
     }

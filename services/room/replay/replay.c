@@ -44,7 +44,7 @@ static rw_stage *subject(run *r) {
 
 static bool admit_log(rw_log_sink *sink, rw_log_level level, const char *event, const char *room) {
     const run *r = (run *)sink;
-    return r->logging && r->def->log && !r->done;
+    return r->logging && !r->done;
 }
 
 static void skip_log(rw_log_sink *sink, rw_log_level level, const char *event, const char *room) {
@@ -302,9 +302,11 @@ json_t *rw_replay(rw_bytes file, const rw_replay_def *def, rw_arena *arena, cons
         return NULL;
     r.report =
         json_pack("{so s[] sn}", "room", rw_json_text(r.recording->room), "parts", "difference");
-    rw_log_divert(&r.sink);
+    if (def->log)
+        rw_log_divert(&r.sink);
     *problem = run_all(&r);
-    rw_log_divert(NULL);
+    if (def->log)
+        rw_log_divert(NULL);
 
     size_t at = 0;
     for (json_t *suspect; (suspect = rw_map_next(&r.suspects, &at));)

@@ -18,7 +18,7 @@ typedef struct {
     bool show;
     int64_t tick;
     const char *entity; /* an id, a name or a prefab; NULL is all */
-    /* Optional. It is handed the room's log records, with the tick that it has reached. */
+    /* Optional. The room's log records go here instead, with the tick that it has reached. */
     void (*log)(uint64_t tick, rw_bytes line);
 } rw_replay_def;
 

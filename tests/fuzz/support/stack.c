@@ -27,7 +27,7 @@ static const rw_core_type *const types[RW_SERVICE_COUNT] = {
     [RW_SERVICE_GATEWAY] = &rw_gateway_core,
 };
 static const void *const settings[RW_SERVICE_COUNT] = {
-    [RW_SERVICE_ROOM] = &(const rw_host_settings){{0}},
+    [RW_SERVICE_ROOM] = &(const rw_host_settings){.recordings_mib = 1, .recordings_hours = 1},
     [RW_SERVICE_GATEWAY] = &(const rw_gateway_settings){.admin.token = "the-fuzzers-admin-token",
                                                         .allow_guests = true,
                                                         .connections_max = 100},

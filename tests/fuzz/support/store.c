@@ -270,12 +270,18 @@ static rw_reply reply_to(const fake_stored *request) {
         return ARRAY(FAKE_TEXT(""),
                      ARRAY(ARRAY(FAKE_TEXT("a"), FAKE_TEXT("play"), FAKE_INT(1), FAKE_INT(2),
                                  FAKE_INT(0), FAKE_TEXT("map"), FAKE_TEXT("hills"))));
+    if (script == &rw_script_recording_write)
+        return ARRAY(FAKE_TEXT("written"), FAKE_TEXT("1"));
     if (script == &rw_script_deadlines_due)
         return ARRAY(FAKE_NIL, FAKE_NIL);
     return FAKE_NIL;
 }
 
+void (*store_asked)(const fake_stored *request);
+
 void store_serve(fake_port *fake) {
     const fake_stored *request = fake->stored.items;
+    if (store_asked)
+        store_asked(request);
     fake_port_reply(fake, request->script, reply_to(request));
 }

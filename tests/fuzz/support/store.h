@@ -21,6 +21,8 @@ void store_orphan_rooms(void);
 /* How many rooms have been put in quarantine. */
 size_t store_quarantined(const char **last_reason);
 
+/* Optional. Is shown each request before its reply. */
+extern void (*store_asked)(const fake_stored *request);
 /* Replies to the oldest request. */
 void store_serve(fake_port *fake);
 /* Forgets the rooms, which live in fuzz_arena. */
