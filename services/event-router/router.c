@@ -5,8 +5,8 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "call/inbox.h"
-#include "evaluate.h"
 #include "pack/cache.h"
+#include "pack/evaluate.h"
 #include "wire/wire.h"
 
 #define STORE_RETRY_US (250 * RW_MS)
