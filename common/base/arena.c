@@ -9,6 +9,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* ASan sees a block as one allocation, so it is told which bytes are in use, with gaps between. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define WITH_ASAN
+#endif
+#endif
+#if defined(WITH_ASAN) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#define GAP_BYTES alignof(max_align_t)
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size)
+#define GAP_BYTES 0
+#endif
+
 enum {
     FIRST_BLOCK_BYTES = 4 << 10,
     KEPT_BLOCK_BYTES_MAX = 4 << 20,
@@ -20,8 +35,9 @@ struct rw_arena_block {
     alignas(max_align_t) unsigned char data[];
 };
 
-static void *take(rw_arena *arena, size_t bytes) {
-    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+static void *take(rw_arena *arena, size_t wanted) {
+    size_t aligned = (wanted + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    size_t bytes = aligned + GAP_BYTES;
     rw_arena_block *block = arena->block;
     if (!block || block->capacity - block->used < bytes) {
         size_t doubled = block ? RW_MIN(block->capacity * 2, (size_t)KEPT_BLOCK_BYTES_MAX)
@@ -30,10 +46,13 @@ static void *take(rw_arena *arena, size_t bytes) {
         block = rw_realloc(NULL, 1, sizeof *block + capacity);
         *block = (rw_arena_block){.older = arena->block, .capacity = capacity};
         arena->block = block;
+        ASAN_POISON_MEMORY_REGION(block->data, capacity);
     }
+    void *memory = block->data + block->used;
+    ASAN_UNPOISON_MEMORY_REGION(memory, wanted);
     block->used += bytes;
-    arena->used_bytes += bytes;
-    return block->data + block->used - bytes;
+    arena->used_bytes += aligned;
+    return memory;
 }
 
 void *rw_arena_alloc(rw_arena *arena, size_t count, size_t size) {
@@ -79,6 +98,7 @@ void rw_arena_reset(rw_arena *arena) {
     }
     free_blocks(newest->older);
     newest->older = NULL;
+    ASAN_POISON_MEMORY_REGION(newest->data, newest->used);
     newest->used = 0;
     arena->used_bytes = 0;
 }
