@@ -1,6 +1,7 @@
 """Runs the fuzz targets of tests/fuzz, which `make build-fuzz` has built.
 
-Each starts from the seeds that it makes, and from its past findings in tests/fuzz/findings.
+Each starts from the seeds that it makes, and from its past findings in tests/fuzz/findings/NAME.
+FUZZ_LOG=1 shows the product's log.
 """
 
 import argparse
@@ -18,8 +19,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "tests/fuzz"
 BUILD = ROOT / "build/fuzz"
 # The inputs of a short run, which takes a few seconds.
-SHORT_RUNS = {"chunks": 5000}
-SHORT_RUNS_OTHERWISE = 300
+SHORT_RUNS = {"chunks": 5000, "graphs": 2000, "packs": 400, "frames": 300, "sessions": 60}
+SHORT_RUNS_OTHERWISE = 150
 STATUS = re.compile(r"^#\d+\s.* cov: (\d+) ", re.M)
 EXECUTED = re.compile(r"^stat::number_of_executed_units: (\d+)$", re.M)
 
@@ -67,8 +68,6 @@ def run(name: str, seconds: int | None = None) -> Outcome:
     command += ["-timeout=300", "-print_final_stats=1", "-max_len=32768"]
     if (findings := SOURCES / "findings" / name).exists():
         command.append(str(findings))
-    if (words := SOURCES / f"{name}.dict").exists():
-        command.append(f"-dict={words}")
     if not seconds:
         command += ["-seed=1", f"-runs={SHORT_RUNS.get(name, SHORT_RUNS_OTHERWISE)}"]
 

@@ -1,6 +1,7 @@
 #include "support/fuzz.h"
 
 #include "base/log.h"
+#include "base/random.h"
 #include "pack/pack.h"
 
 #include <sodium.h>
@@ -19,7 +20,6 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 rw_arena fuzz_arena;
-void (*fuzz_logged)(rw_bytes line);
 
 static const char *seed_folder;
 static bool prints_logs;
@@ -101,8 +101,22 @@ static void print(rw_log_sink *sink, rw_bytes line) {
 static void take(rw_log_sink *sink, rw_log_level level, rw_bytes line) {
     if (prints_logs)
         print(sink, line);
-    if (fuzz_logged)
-        fuzz_logged(line);
+}
+
+/* Guests' accounts are random, and an input must do the same each time. */
+static uint64_t random_state;
+
+static const char *random_name(void) {
+    return "seeded";
+}
+
+static uint32_t random_word(void) {
+    return (uint32_t)rw_random(&random_state);
+}
+
+static void random_bytes(void *const bytes, const size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ((uint8_t *)bytes)[i] = (uint8_t)random_word();
 }
 
 __attribute__((weak)) void fuzz_prepare(void) {
@@ -110,6 +124,8 @@ __attribute__((weak)) void fuzz_prepare(void) {
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     static rw_log_sink sink = {admit, left_out, take, print};
+    static randombytes_implementation seeded = {random_name, random_word, .buf = random_bytes};
+    randombytes_set_implementation(&seeded);
     FUZZ_CHECK(sodium_init() >= 0, "libsodium does not start");
     prints_logs = getenv("FUZZ_LOG") != NULL;
     rw_log_open("room", 1, RW_INFO);
@@ -124,6 +140,7 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    random_state = 0;
     clock_t started = clock();
     fuzz_run((rw_bytes){data, size});
     rw_arena_free(&fuzz_arena);

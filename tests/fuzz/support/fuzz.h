@@ -18,8 +18,6 @@ void fuzz_seed(rw_bytes input);
 
 /* Emptied after each input. */
 extern rw_arena fuzz_arena;
-/* Optional. Is shown each log record; none is printed unless FUZZ_LOG is set. */
-extern void (*fuzz_logged)(rw_bytes line);
 
 /* A folder of the source tree as a bundle, in the arena. */
 rw_bytes fuzz_bundle(const char *folder, rw_arena *arena);

@@ -46,13 +46,14 @@ rw_bytes scene_commands(uint8_t who, const rw_room_kind *kind, size_t count) {
     uint64_t durable = 0;
     for (size_t i = 0; i < RW_MIN(count, kind->schema->n_commands); i++) {
         const RwClient__CommandType *type = kind->schema->commands[i];
+        durable += type->durable != 0;
         RwClient__Value **values = RW_ARENA_NEW(&fuzz_arena, RwClient__Value *, type->n_arguments);
         for (size_t k = 0; k < type->n_arguments; k++)
             values[k] =
                 rw_value_to_wire(example_of((rw_type)type->arguments[k]->type), &fuzz_arena);
         steps = FUZZ_JOIN(steps, SAY(who, COMMAND, command, .id = i + 1, .type = type->id,
                                      .n_arguments = type->n_arguments, .arguments = values,
-                                     .durable_sequence = type->durable ? ++durable : 0));
+                                     .durable_sequence = type->durable ? durable : 0));
     }
     return steps;
 }

@@ -26,7 +26,6 @@ static struct {
 
 /* Loading a pack takes longer than most inputs, and three cores would each do it. So pack_get
  * answers with a hash, for which the linker's --wrap lends the pack that is loaded already. */
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 typedef rw_pack *loader(rw_bytes bundle, const char *folder, rw_problems *problems);
 loader __real_rw_pack_load_to_serve, __wrap_rw_pack_load_to_serve, __wrap_rw_pack_load;
 void __real_rw_pack_destroy(rw_pack **pack);
@@ -54,7 +53,6 @@ void __wrap_rw_pack_destroy(rw_pack **pack) {
         *pack = NULL;
     __real_rw_pack_destroy(pack);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static rw_pack *load(rw_bytes bundle) {
     rw_problems problems = {0};
