@@ -274,6 +274,8 @@ static void act(player *p) {
     } else if (mode == PLAYERS_PLAY) {
         play(p);
     } else if (mode == PLAYERS_LEAVE) {
+        /* It comes due after the room has gone to sleep, and then only the timer can wake that. */
+        ask(p, DEED_PLANT_UTC, sim_between(4000, 5000), true);
         roomwire_leave(client);
     } else if (!p->settled && !p->requests.count) {
         steer(p, 0);
