@@ -102,10 +102,10 @@ MUTANTS = [
         },
     ),
     Mutant(
-        "room-time-jumps-in-sleep",
+        "jobs-posted-early",
         "jobs",
-        "services/room/room/room.c",
-        {"checkpoint->hibernating ? 0 :": "checkpoint->hibernating ? 9000 :"},
+        "services/room/links/jobs.c",
+        {"zero_us + job->def.due_ms * RW_MS": "zero_us + (job->def.due_ms - 600) * RW_MS"},
     ),
     Mutant(
         "quota-ignored",
