@@ -7,6 +7,7 @@ import shlex
 import signal
 import subprocess
 import threading
+from collections import Counter
 
 from .stack import Stack
 from .system import ROOT, SERVICES, environment, eventually, run
@@ -36,15 +37,19 @@ class Follower:
 
     def _run(self, container, logs):
         # `docker logs --follow` ends when its container does, so it is run again and again.
-        seen = 0
+        # It may repeat a few lines or lose old ones as the log rotates, so a line's number says
+        # nothing about whether it is new.
+        seen = Counter()
         command = ["docker", "logs", "--follow", container]
         while True:
+            this_time = Counter()
             with subprocess.Popen(
                 command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, errors="replace"
             ) as process:
-                for number, line in enumerate(process.stdout, start=1):
-                    if number > seen:
-                        seen = number
+                for line in process.stdout:
+                    this_time[line] += 1
+                    if this_time[line] > seen[line]:
+                        seen[line] += 1
                         logs.add(line, container)
             if process.returncode or self._stopping.wait(0.1):
                 return
