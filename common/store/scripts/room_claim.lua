@@ -1,10 +1,11 @@
 -- Makes a process the owner of a room, unless a living one is.
--- (room, instance, spec or "", invite code for a new room, "alone" or "")
+-- (room, instance, spec or "", invite code for a new room, "alone" or "",
+--  ms that the process knows the test clock to have skipped)
 --   -> {"claimed", epoch, spec, invite, pack, checkpoint, failed adoptions,
 --       and if it has one, its game's current version: the pack to migrate to or "", serial, forced,
 --       and if it is to migrate, the losses that have been accepted since its own version}
 --    | {"owned", owner} | {"absent"} | {"no_game"} | {"quarantined", reason} | {"suspect"}
---    | {"no_lease"} | {"invite_taken"}
+--    | {"no_lease"} | {"invite_taken"} | {"clock_behind"}
 --
 -- An adoption counts as failed until a checkpoint says that the room has run for a while. After
 -- two failures a room is a suspect, which a process adopts only "alone": with no other suspect on
@@ -16,6 +17,8 @@ local key = room_key(room)
 local game = split_room(room)
 
 if not alive(instance) then return { 'no_lease' } end
+-- A process applies a skip to every room that it has, so it takes none until it has heard of it.
+if skipped_ms() > (tonumber(args[6]) or 0) then return { 'clock_behind' } end
 
 local old = redis.call('HMGET', key, 'spec', 'owner', 'invite', 'pack', 'failures', 'quarantine')
 local owner, failures = old[2], tonumber(old[5] or 0)

@@ -7,7 +7,9 @@
 #include "store/scripts.h"
 #include "wire/wire.h"
 
+#include <inttypes.h>
 #include <sodium.h>
+#include <stdio.h>
 
 #define SWEEP_US RW_SECOND
 #define ERROR(name) RW_CLIENT__ERROR_CODE__ERROR_CODE_##name
@@ -54,6 +56,7 @@ static void start(rw_hosted *hosted, const rw_room_kind *kind) {
     rw_host *host = hosted->host;
     rw_env *env = &host->env;
     int64_t now_us = env->port->now_us;
+    rw_host_follow_clock(host); /* this room starts by the new clock, and must not be moved too */
     rw_room_def def = rw_hosted_room_def(hosted, hosted->pack, kind);
     hosted->flushed_us = def.start_us;
     rw_bytes checkpoint = rw_buffer_bytes(&hosted->checkpoint);
@@ -170,12 +173,15 @@ static void claim(rw_hosted *hosted) {
     char self[RW_PEER_TEXT_BYTES];
     char invite[INVITE_LENGTH + 1];
     make_invite(host, invite);
+    char skipped_ms[24];
+    snprintf(skipped_ms, sizeof skipped_ms, "%" PRId64, host->env.port->skipped_us / RW_MS);
     const rw_bytes arguments[] = {
         rw_bytes_of_text(hosted->id),
         rw_bytes_of_text(rw_peer_format(host->env.port->self, self)),
         rw_buffer_bytes(&hosted->create),
         rw_bytes_of_text(invite),
         rw_bytes_of_text(hosted->suspect ? "alone" : ""),
+        rw_bytes_of_text(skipped_ms),
     };
     rw_hosted_store(hosted, &rw_script_room_claim, arguments, RW_COUNT_OF(arguments), claimed);
 }

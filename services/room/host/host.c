@@ -93,8 +93,7 @@ static void take_peer(void *core, const rw_member *member, rw_peer_event event) 
     }
 }
 
-/* A step of UTC moves only UTC jobs. The test clock moves room time too. */
-static void follow_clock(rw_host *host) {
+void rw_host_follow_clock(rw_host *host) {
     const rw_port *port = host->env.port;
     if (port->utc_offset_us == host->utc_offset_us && port->skipped_us == host->skipped_us)
         return;
@@ -143,7 +142,7 @@ static int64_t retry_held_up(rw_host *host) {
 
 static int64_t step(void *core) {
     rw_host *host = core;
-    follow_clock(host);
+    rw_host_follow_clock(host);
     rw_calls_step(host->env.calls);
     rw_pace_flush_due(host);
     if (host->env.port->now_us >= host->next_sweep_us)

@@ -108,6 +108,11 @@ struct rw_host {
     int64_t utc_offset_us, skipped_us; /* as last seen */
 };
 
+/* host.c */
+/* Applies a change of the port's clock to the running rooms. A step of UTC moves only UTC jobs.
+ * The test clock moves room time too. */
+void rw_host_follow_clock(rw_host *host);
+
 /* hosted.c */
 rw_hosted *rw_hosted_create(rw_host *host, const char *id);
 /* Forgets the room, and dispatches what was parked for it afresh. */

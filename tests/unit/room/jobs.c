@@ -253,16 +253,56 @@ TEST(a_takeover_does_not_count_a_step_of_utc_as_room_time) {
     rig_stop();
 }
 
+static void hear_of_skip(int64_t ms) {
+    rig.fake->port.utc_offset_us += ms * RW_MS;
+    rig.fake->port.skipped_us += ms * RW_MS;
+}
+
 TEST(the_test_clock_moves_both_kinds_of_job) {
     client *c = start("");
     SEND(c, "once", TEXT("room"), INT(8 * HOUR_MS));
     SEND(c, "utc", TEXT("utc"), INT(8 * HOUR_MS));
     SEND(c, "once", TEXT("later"), INT(9 * HOUR_MS));
     rig_flush(1);
-    rig.fake->port.utc_offset_us += 8 * HOUR_MS * RW_MS;
-    rig.fake->port.skipped_us += 8 * HOUR_MS * RW_MS;
+    hear_of_skip(8 * HOUR_MS);
     ck_assert_int_eq(left_ms(c, "later"), HOUR_MS - 50);
     ck_assert_int_eq(rings(), 2);
+    rig_stop();
+}
+
+static void sleep_with_both_kinds_of_job(void) {
+    client *c = start("persistent: true");
+    SEND(c, "once", TEXT("room"), INT(60000));
+    SEND(c, "utc", TEXT("utc"), INT(HOUR_MS));
+    client_leave(c);
+    rig_run(1600);
+    ck_assert(rig.redis.asleep && !rig_hosted());
+}
+
+static void expect_only_the_utc_job_to_have_run(void) {
+    rig_run(500);
+    client *c = client_join("ann");
+    ck_assert_int_eq(rings(), 1);
+    ck_assert_int_gt(left_ms(c, "room"), 55000);
+}
+
+TEST(the_test_clock_spares_a_room_that_is_woken_before_its_process_hears_of_the_skip) {
+    sleep_with_both_kinds_of_job();
+    rig.skipped_ms = 8 * HOUR_MS;
+    rig_wake();
+    rig_run(100);
+    hear_of_skip(8 * HOUR_MS);
+    expect_only_the_utc_job_to_have_run();
+    rig_stop();
+}
+
+TEST(the_test_clock_spares_a_room_that_starts_in_the_turn_in_which_the_skip_is_heard_of) {
+    sleep_with_both_kinds_of_job();
+    rig_wake();
+    hear_of_skip(8 * HOUR_MS);
+    rig_serve_redis();
+    ck_assert_int_eq(rig_hosted()->phase, RW_RUNNING);
+    expect_only_the_utc_job_to_have_run();
     rig_stop();
 }
 

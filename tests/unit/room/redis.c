@@ -48,7 +48,9 @@ static rw_bytes bundle_named(const char *hash) {
 
 static void claim(const fake_stored *request, rig_record *room) {
     char owner[RW_PEER_TEXT_BYTES];
-    if (!room->exists && !request->arguments[2].length) {
+    if (rig.skipped_ms > number_at(request, 5)) {
+        reply(request, FAKE_ARRAY(FAKE_TEXT("clock_behind")));
+    } else if (!room->exists && !request->arguments[2].length) {
         reply(request, FAKE_ARRAY(FAKE_TEXT("absent")));
     } else if (room->quarantined) {
         reply(request, FAKE_ARRAY(FAKE_TEXT("quarantined"), FAKE_TEXT("it is damaged")));

@@ -43,6 +43,7 @@ typedef struct {
     const char *accepted; /* a loss that an earlier version was forced with, or NULL */
     RW_VEC(rig_version) earlier;
     rig_record redis;
+    int64_t skipped_ms; /* by the test clock, as Redis has it; the port may not know yet */
     RW_VEC(rig_call) calls;
     /* Optional. It is handed the answers to room processes, the rig's own among them. */
     void (*answered)(const RwBus__Answer *answer);

@@ -29,6 +29,15 @@ TEST(a_claim_names_what_stands_in_its_way) {
     test_redis_stop();
 }
 
+TEST(a_process_claims_nothing_until_it_knows_what_the_test_clock_has_skipped) {
+    start();
+    test_redis_run(&rw_script_admin_clock, "5000");
+    ck_assert_str_eq(CLAIM("g/b q spec X  4999"), "[clock_behind]");
+    ck_assert_str_eq(REDIS("KEYS rw:room:*"), "[rw:room:g/a]");
+    ck_assert_str_eq(CLAIM("g/b q spec X  5000"), "[claimed 2 spec X pack  0]");
+    test_redis_stop();
+}
+
 TEST(an_old_checkpoint_that_arrives_after_a_newer_one_is_refused) {
     start();
     ck_assert_str_eq(SAVE("g/a 1 10 run pack new {}  "), "saved");
