@@ -10,6 +10,10 @@
     ((rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_##code,                                        \
                   rw_arena_format(&players->scene->env->scratch, __VA_ARGS__)})
 
+enum {
+    CLOCKS_DIFFER_MS = 100, /* more than two processes' ideas of UTC do */
+};
+
 static void announce(rw_players *players, const rw_player *player, const char *event) {
     RwClient__Player wire = RW_CLIENT__PLAYER__INIT;
     rw_player_describe(player, &wire);
@@ -160,6 +164,13 @@ static void bind_session(rw_players *players, rw_player *player, rw_peer gateway
     player->claims = *attach->claims ? rw_strdup(attach->claims) : NULL;
 }
 
+/* A seat's stamp lies in the future once UTC has stepped back, and then keeps no new socket out. */
+static bool is_superseded(const rw_scene *scene, const rw_seat *seat, const RwBus__Attach *attach) {
+    int64_t latest_us = (scene->utc_ms + scene->kind->flush_ms + CLOCKS_DIFFER_MS) * RW_MS;
+    return seat->mail.session != attach->session && attach->stamp_us < seat->stamp_us &&
+           (attach->again || seat->stamp_us <= latest_us);
+}
+
 rw_refusal rw_players_attach(rw_players *players, rw_peer gateway, const RwBus__Attach *attach) {
     if (!attach->session || !*attach->account)
         return REFUSE(MALFORMED, "an attach needs a session and an account");
@@ -167,7 +178,7 @@ rw_refusal rw_players_attach(rw_players *players, rw_peer gateway, const RwBus__
     const rw_seat *seat = player && player->seat.id ? &player->seat : NULL;
     if (attach->seat && !attach->again && (!seat || seat->id != attach->seat))
         return REFUSE(NO_SEAT, "that seat is not kept any more");
-    if (seat && seat->mail.session != attach->session && attach->stamp_us < seat->stamp_us)
+    if (seat && is_superseded(players->scene, seat, attach))
         return REFUSE(FORBIDDEN, "a newer connection has taken your seat");
     /* A command of its own would pass for a repeat of another's, and be acknowledged unrun. */
     if (player && attach->joined_session && player->last_durable > attach->joined_durable &&

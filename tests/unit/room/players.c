@@ -134,6 +134,25 @@ TEST(teams_fill_evenly_and_a_full_one_refuses) {
     rig_stop();
 }
 
+static client *new_socket_of_ann(void) {
+    client *c = client_new("ann");
+    c->attach.stamp_us = rw_port_utc_us(&rig.fake->port);
+    return c;
+}
+
+TEST(a_player_resumes_after_utc_has_stepped_back) {
+    start_game("");
+    client *old = new_socket_of_ann();
+    ck_assert_int_eq(client_enter(old), 0);
+    client_drop(old);
+    rig.fake->port.utc_offset_us -= 5 * RW_SECOND;
+    client *c = new_socket_of_ann();
+    c->attach.seat = old->seat;
+    ck_assert_int_eq(client_enter(c), 0);
+    ck_assert_uint_eq(c->seat, old->seat);
+    rig_stop();
+}
+
 TEST(a_resume_wins_the_seat_and_the_old_sockets_close_changes_nothing) {
     start_game("seat_grace: 200ms");
     client *old = client_join("ann");
