@@ -80,9 +80,12 @@ void sim_redis_set_full(bool full) {
 }
 
 void sim_redis_open(const char *socket_path) {
-    for (int tries = 0; access(socket_path, F_OK) != 0 && tries < CONNECT_TRIES; tries++)
-        usleep(CONNECT_PAUSE_US);
+    /* The socket's file appears a moment before Redis listens on it. */
     redis.context = redisConnectUnix(socket_path);
+    for (int tries = 0; redis.context->err && tries < CONNECT_TRIES; tries++) {
+        usleep(CONNECT_PAUSE_US);
+        redisReconnect(redis.context);
+    }
     if (redis.context->err)
         sim_fail("simulator", "redis-server did not start: %s", redis.context->errstr);
     sim_redis_set_full(false);
