@@ -297,7 +297,12 @@ static const struct {
 static int weights[RW_COUNT_OF(kinds)], total_weight;
 
 const char *sim_fault_name(size_t index) {
-    return index < RW_COUNT_OF(kinds) ? kinds[index].name : NULL;
+    /* A spell only raises the chance of these. */
+    static const char *const effects[] = {"fault: envelope lost",       "fault: envelope reordered",
+                                          "fault: envelope duplicated", "fault: packet delayed",
+                                          "fault: store reply lost",    "fault: store request lost",
+                                          "fault: webhook failed",      NULL};
+    return index < RW_COUNT_OF(kinds) ? kinds[index].name : effects[index - RW_COUNT_OF(kinds)];
 }
 
 static void inject(void *user) {

@@ -172,7 +172,7 @@ static void note_received(deed *d, const char *room, int64_t ms) {
 
 static void note_missed(deed *d, const char *room, int64_t ms) {
     follow(d, "jobs", "poked");
-    sim_count("released ids tried", 1);
+    sim_count("released ids tried by scripts", 1);
 }
 
 static void note_misled(deed *d, const char *room, int64_t ms) {

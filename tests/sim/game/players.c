@@ -50,7 +50,8 @@ static bool in_farm(const player *p) {
 
 static void answer_mine(player *p, request asked, const roomwire_event *event) {
     if (event->code != ROOMWIRE_OUTCOME_DONE) {
-        sim_count("released ids tried", asked.stale && event->code == ROOMWIRE_OUTCOME_REJECTED);
+        sim_count("released ids tried by players",
+                  asked.stale && event->code == ROOMWIRE_OUTCOME_REJECTED);
     } else if (asked.stale) {
         sim_fail("released-id", "%s released the mine %" PRIu64 " twice", p->link.name, asked.mine);
     } else if (asked.mine) {
