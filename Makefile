@@ -41,6 +41,7 @@ bench: build-tests python
 	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python:tests/integration \
 		$(VENV)/bin/python tests/bench/run.py $(ARGS)
 
+fuzz: FUZZ_LEVEL := 1
 fuzz: build-fuzz
 	@$(APT) python
 	@$(PYTHON) tools/fuzz.py --seconds $(or $(CPU_SECONDS),300) $(ONLY)
@@ -95,7 +96,8 @@ build-asan:
 
 build-fuzz:
 	@$(APT) build plugins unit fuzz
-	@$(call configure,build/fuzz,-DRW_TESTS=ON -DRW_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None)
+	@$(call configure,build/fuzz,-DRW_TESTS=ON -DRW_FUZZ=ON -DCMAKE_C_COMPILER=clang \
+		-DCMAKE_BUILD_TYPE=None -DRW_FUZZ_LEVEL=$(or $(FUZZ_LEVEL),0))
 	@cmake --build build/fuzz --target fuzzers
 
 # The virtual environment, and the protocols as Python modules.
