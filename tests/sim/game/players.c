@@ -234,7 +234,7 @@ static void make_trouble(player *p) {
     } else if (choice == 8 && p->link.socket) {
         sim_socket_set_reading(p->link.socket, false);
         p->deaf_until_us = sim_now_us() + sim_between(RW_SECOND, 7 * RW_SECOND);
-    } else if (p == players && !p->flooded && p->link.client->link == RW_LINK_UP) {
+    } else if (!p->flooded && p->link.client->link == RW_LINK_UP) {
         flood(p);
     }
 }
