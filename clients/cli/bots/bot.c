@@ -53,6 +53,7 @@ void rw_bot_free(rw_bot *bot) {
     rw_buffer_free(&bot->token);
     rw_buffer_free(&bot->resume_token);
     RW_FREE(bot->slots_seen);
+    RW_FREE(bot->inputs.sent_us);
     free(bot->controls);
     free(bot->commands_due_us);
 }
@@ -129,7 +130,7 @@ static void join(rw_bot *bot) {
     request.key = rw_wire_field(rw_buffer_bytes(&bot->resume_token));
     if (bot->resume_token.length)
         request.mode = RW_CLIENT__JOIN_MODE__JOIN_MODE_RESUME;
-    bot->input_sequence = 0;
+    rw_inputs_restart(&bot->inputs);
     await_answer(bot, RW_BOT_JOINING);
     RW_BOT_SEND(bot, JOIN, join, &request);
 }

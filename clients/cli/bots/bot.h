@@ -1,6 +1,7 @@
 /* One bot. bot.c gets it a seat and keeps it there, and play.c is what it does in the seat. */
 #pragma once
 #include "base/vec.h"
+#include "bots/lag.h"
 #include "bots/swarm.h"
 #include "link/protocol.h"
 #include "replica/replica.h"
@@ -13,6 +14,7 @@ typedef struct {
     rw_swarm_phase phase;
     const RwClient__BotPlan *plan; /* NULL until the first bot has fetched it */
     rw_bots_report report;
+    rw_lags lags;
     bool *finished;      /* for each room */
     const char *failure; /* the first; it ends the run */
     const char *flaw;    /* where the first mismatch was; the run goes on */
@@ -59,7 +61,7 @@ typedef struct {
     rw_bot_control *controls;
     int64_t *commands_due_us;
     int64_t input_due_us, durable_due_us;
-    uint32_t input_sequence;
+    rw_inputs inputs;
     rw_ledger ledger;
     const char *rejection; /* why a durable command was first rejected */
     int64_t rejected_us;

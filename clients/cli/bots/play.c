@@ -61,7 +61,7 @@ static double control_value(rw_bot *bot, const char *name) {
 static void send_input(rw_bot *bot) {
     const RwClient__Schema *schema = schema_of(bot);
     RwClient__Input input = RW_CLIENT__INPUT__INIT;
-    input.sequence = ++bot->input_sequence;
+    input.sequence = rw_inputs_send(&bot->inputs, bot->all->now_us);
     input.n_values = schema->n_controls;
     input.values = RW_ARENA_NEW(&bot->all->outgoing, float, input.n_values);
     for (size_t i = 0; i < input.n_values; i++)
@@ -167,6 +167,8 @@ static void keep_ledger(rw_bot *bot, const RwClient__ServerFrame *frame) {
 void rw_play_observe(rw_bot *bot, const RwClient__ServerFrame *frame) {
     if (frame->joined && !frame->left)
         begin(bot);
+    if (frame->own)
+        rw_inputs_applied(&bot->inputs, frame->own->last_input, bot->all->now_us, &bot->all->lags);
     if (bot->all->def.durable)
         keep_ledger(bot, frame);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     uint64_t clients;
     /* Of the measured time alone. */
-    int64_t measured_us, max_gap_us;
+    int64_t measured_us, max_gap_us, input_p50_us, input_p99_us;
     uint64_t flushes, bytes, inputs, commands;
     /* Of the whole run. */
     uint64_t chunks, activations, deactivations, slot_reuses;

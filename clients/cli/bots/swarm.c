@@ -40,7 +40,8 @@ rw_swarm *rw_swarm_create(const rw_swarm_def *def, const rw_swarm_sockets *socke
                            .sockets = *sockets,
                            .started_us = now_us,
                            .now_us = now_us,
-                           .report.clients = swarm->count};
+                           .report.clients = swarm->count,
+                           .lags.since_us = RW_NEVER};
     swarm->all.finished = rw_alloc(def->rooms, sizeof *swarm->all.finished);
     swarm->bots = rw_alloc(swarm->count, sizeof *swarm->bots);
     for (uint32_t i = 0; i < swarm->count; i++)
@@ -159,6 +160,8 @@ static void begin_phase(rw_swarm *swarm, rw_swarm_phase phase, int64_t lasts_us)
         if (phase == RW_SWARM_LEAVING)
             rw_bot_leave(&swarm->bots[i]);
     }
+    if (phase == RW_SWARM_PLAYING)
+        all->lags.since_us = all->now_us;
     all->phase = phase;
     swarm->phase_began_us = all->now_us;
     swarm->phase_ends_us = all->now_us + lasts_us;
@@ -221,6 +224,8 @@ rw_swarm_phase rw_swarm_phase_of(const rw_swarm *swarm) {
 
 rw_bots_report rw_swarm_report(const rw_swarm *swarm) {
     rw_bots_report report = swarm->all.report;
+    report.input_p50_us = rw_lags_percentile(&swarm->all.lags, 50);
+    report.input_p99_us = rw_lags_percentile(&swarm->all.lags, 99);
     for (uint32_t i = 0; i < swarm->count; i++) {
         const rw_replica_state *view = rw_replica_state_of(swarm->bots[i].replica);
         rw_ledger_totals durable = rw_ledger_sum(&swarm->bots[i].ledger);

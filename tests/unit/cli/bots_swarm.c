@@ -16,11 +16,12 @@ static rw_arena arena;
 static rw_swarm *swarm;
 static int64_t now_ms;
 static struct {
-    bool down, no_plan, full, mute, bad_hash, seat_gone, doubles, rejects, reshaped;
+    bool down, no_plan, full, mute, bad_hash, seat_gone, doubles, rejects, reshaped, deaf;
     bool opening, seated, wants_snapshot;
     uint64_t tick, entity, last_durable;
     int64_t counter;
     unsigned leaves, waves;
+    uint32_t last_input;
     double turns; /* the sum of all inputs */
     RW_VEC(RwClient__ClientFrame *) inbox;
 } server;
@@ -72,6 +73,7 @@ static void add_view(RwClient__ServerFrame *frame, bool snapshot) {
     changes->slots = changes->properties = &zero;
     *ONE(changes, values, value) = *rw_value_to_wire(counter, &arena);
     frame->own = NEW(own);
+    frame->own->last_input = server.last_input;
     frame->own->check_case = RW_CLIENT__OWN__CHECK_HASH;
     frame->own->hash = rw_digest_entity(0, server.entity, 0, 0, 0, &(rw_pose){0}) +
                        rw_digest_property(0, 0, counter) + server.bad_hash;
@@ -155,6 +157,7 @@ static void serve(const RwClient__ClientFrame *request) {
         break;
     case RW_CLIENT__CLIENT_FRAME__BODY_INPUT:
         server.turns += request->input->values[0];
+        server.last_input = server.deaf ? server.last_input : request->input->sequence;
         break;
     case RW_CLIENT__CLIENT_FRAME__BODY_RESYNC:
         server.wants_snapshot = true;
@@ -225,6 +228,17 @@ TEST(a_bot_plays_at_the_rates_of_the_plan_and_leaves) {
     ck_assert_uint_eq(report.durable.acked, 50);
     ck_assert_uint_eq(server.leaves, 1);
     ck_assert_uint_eq(report.disconnects, 0);
+}
+
+TEST(an_input_that_a_later_one_overtakes_counts_its_whole_wait) {
+    begin("maze", 1);
+    run_until(1000);
+    server.deaf = true;
+    run_until(1300);
+    server.deaf = false;
+    rw_bots_report report = end(NULL);
+    ck_assert_int_eq(report.input_p50_us, 0); /* inputs fall on the flushes */
+    ck_assert_int_eq(report.input_p99_us, 300000);
 }
 
 TEST(the_seed_decides_the_inputs) {
