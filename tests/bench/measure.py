@@ -29,6 +29,10 @@ class Settings:
     runs: int
     seconds: int
     rooms: list[int]
+    shrink: int
+
+    def shrunk(self, size: int) -> int:
+        return max(1, size // self.shrink)
 
     def program(self, name: str) -> Path:
         path = self.programs / name
@@ -73,12 +77,12 @@ class Child:
 
 
 @contextmanager
-def spawn(command: Sequence[object], core: int) -> Iterator[Child]:
-    """Runs a command and all its children on one core, until the block ends."""
+def spawn(command: Sequence[object], *cores: int) -> Iterator[Child]:
+    """Runs a command and all its children on those cores, until the block ends."""
     with tempfile.TemporaryDirectory(prefix="roomwire-bench-") as folder:
         stdout, stderr = Path(folder, "stdout"), Path(folder, "stderr")
         with stdout.open("wb") as out, stderr.open("wb") as err:
-            pinned = ["taskset", "--cpu-list", str(core), *map(str, command)]
+            pinned = ["taskset", "--cpu-list", ",".join(map(str, cores)), *map(str, command)]
             process = subprocess.Popen(pinned, stdout=out, stderr=err)
         try:
             yield Child(process, stdout, stderr)

@@ -1,4 +1,4 @@
-"""Runs benchmarks, prints their figures, and records them in build/bench.json."""
+"""Runs benchmarks, prints their figures and goals, and writes build/bench.json and bench.svg."""
 
 import argparse
 import json
@@ -10,18 +10,26 @@ from collections.abc import Callable
 from pathlib import Path
 
 import arena
+import capacity
+import chart
 import checkpoints
 import deadlines
+import dense
 import editor
 import failover
+import hibernation
 import jobs
 import loading
 import noise
+import precision
+import scaling
 import signals
 import spawn
 import teleport
 import wiring
 import workers
+import world
+from goals import Goal
 from measure import ROOT, BenchError, Row, Settings
 from stacks import KINDS
 
@@ -39,7 +47,23 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "loading": loading.run,
     "editor": editor.run,
     "arena": arena.run,
+    "precision": precision.run,
+    "dense": dense.run,
+    "scaling": scaling.run,
+    "world": world.run,
+    "hibernation": hibernation.run,
+    "capacity": capacity.run,
 }
+#: How the benchmarks of rooms judge their rows.
+GOALS: dict[str, Callable[[list[Row]], list[Goal]]] = {
+    "arena": arena.goals,
+    "precision": precision.goals,
+    "dense": dense.goals,
+    "scaling": scaling.goals,
+    "world": world.goals,
+    "hibernation": hibernation.goals,
+}
+GROUPS = {"rooms": [*GOALS, "capacity"]}
 
 
 def positive(text: str) -> int:
@@ -51,16 +75,19 @@ def positive(text: str) -> int:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (all)")
-    add("--runs", type=positive, default=3, help="arena, loading, editor: runs of each side (3)")
+    choices = ", ".join([*BENCHMARKS, *GROUPS])
+    add("names", nargs="*", metavar="NAME", help=f"of {choices} (all)")
+    add("--runs", type=positive, default=3, help="runs of each side of a comparison (3)")
     add("--seconds", type=positive, default=6, help="the measured time in a run (6)")
     add("--rooms", type=positive, action="append", help="arena: repeatable (10 and 50)")
+    add("--shrink", type=positive, default=1, help="rooms: divides sizes, for a trial (1)")
     add("--stack", choices=KINDS, default="local", help="for jobs, teleport and failover (local)")
     add("--output", type=Path, default=ROOT / "build/bench.json", help="(build/bench.json)")
     arguments = parser.parse_args()
+    arguments.names = [each for name in arguments.names for each in GROUPS.get(name, [name])]
     for name in arguments.names:
         if name not in BENCHMARKS:
-            parser.error(f"there is no benchmark {name!r}; choose from {', '.join(BENCHMARKS)}")
+            parser.error(f"there is no benchmark {name!r}; choose from {choices}")
     return arguments
 
 
@@ -94,6 +121,7 @@ def main() -> int:
         runs=arguments.runs,
         seconds=arguments.seconds,
         rooms=arguments.rooms or [10, 50],
+        shrink=arguments.shrink,
     )
     results = {"machine": [describe_machine()]}
     print(table(results["machine"]))
@@ -107,7 +135,13 @@ def main() -> int:
             status = 1
         else:
             print(table(results[name]))
+    goals = [goal for name in GOALS if name in results for goal in GOALS[name](results[name])]
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
+    if goals:
+        results["goals"] = [goal.row() for goal in goals]
+        print(f"\ngoals\n{table(results['goals'])}")
+        compared = [*results.get("arena", []), *results.get("dense", [])]
+        arguments.output.with_suffix(".svg").write_text(chart.draw(compared, goals))
     arguments.output.write_text(json.dumps(results, indent=2) + "\n")
     return status
 

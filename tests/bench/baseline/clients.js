@@ -1,4 +1,4 @@
-// The load for server.js. Usage: node clients.js PORT ROOMS CLIENTS SECONDS.
+// The load for server.js and floor.c. Usage: node clients.js PORT ROOMS CLIENTS SECONDS.
 // It starts, stops and reports as `roomwire bots --json` does. Updates are counted and not parsed,
 // or one core could not keep up with the server.
 const { once } = require("node:events");

@@ -1,8 +1,9 @@
 // The arena as one would write it on Node and `ws`: all of a room as JSON, encoded once a tick.
-// Usage: node server.js ROOMS. Prints its port. A client names its room by number in the path.
+// Usage: node server.js ROOMS ENTITIES. Prints its port.
+// A client names its room by number in the path.
 const { WebSocketServer } = require("ws");
 
-const ENTITY_COUNT = 200;
+const [ROOM_COUNT, ENTITY_COUNT] = process.argv.slice(2).map(Number);
 const TICK_MS = 50;
 const STRIDE_M = (5 * TICK_MS) / 1000;
 
@@ -59,7 +60,7 @@ class Arena {
   }
 }
 
-const arenas = Array.from({ length: Number(process.argv[2]) }, () => new Arena());
+const arenas = Array.from({ length: ROOM_COUNT }, () => new Arena());
 for (const [number, arena] of arenas.entries()) {
   const phaseMs = (TICK_MS * number) / arenas.length;
   setTimeout(() => setInterval(() => arena.flush(), TICK_MS), phaseMs);
