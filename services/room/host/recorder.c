@@ -25,7 +25,10 @@ struct rw_recorder {
     bool created, stopped;
     size_t bytes_max;
     rw_tape tape;
-    size_t written, writing; /* bytes that Redis has, and those that are on their way */
+    size_t written; /* bytes that Redis has */
+    /* Where the writes that are on their way end, oldest first. One that comes before a checkpoint
+     * cannot wait for the periodic one, so it sends that one's bytes again. */
+    size_t ends[2], writes;
     int64_t next_write_us, new_part_us, give_up_us;
 };
 
@@ -116,8 +119,11 @@ bool rw_recorder_wants_new_part(const rw_hosted *hosted) {
 static void written(void *user, const rw_reply *reply) {
     rw_recorder *self = user;
     rw_buffer *waiting = &self->tape.bytes;
-    size_t taken = self->writing;
-    self->writing = 0;
+    size_t taken = self->ends[0] - self->written;
+    self->ends[0] = self->ends[1];
+    self->writes--;
+    if (!waiting->length) /* the write before this one was dropped */
+        return;
     if (reply->kind == RW_REPLY_FAILED) {
         if (self->host->draining)
             self->give_up_us = 0;
@@ -145,7 +151,7 @@ static rw_bytes digits(rw_arena *arena, uint64_t number) {
 }
 
 static bool can_write(const rw_recorder *self) {
-    return self->tape.bytes.length && !self->writing && self->host->env.port->store_up;
+    return self->tape.bytes.length && !self->writes && self->host->env.port->store_up;
 }
 
 static void write_waiting(rw_recorder *self) {
@@ -168,7 +174,7 @@ static void write_waiting(rw_recorder *self) {
         rw_bytes_of_text(self->packs[0]),
         rw_bytes_of_text(self->packs[1] ? self->packs[1] : ""),
     };
-    self->writing = self->tape.bytes.length;
+    self->ends[self->writes++] = part_bytes(self);
     self->next_write_us = port->now_us + WRITE_US;
     port->store(port, &rw_script_recording_write, arguments,
                 RW_COUNT_OF(arguments) - !self->packs[1], written, self);
@@ -176,8 +182,9 @@ static void write_waiting(rw_recorder *self) {
 }
 
 void rw_recorder_write(rw_hosted *hosted) {
-    if (hosted->recorder && can_write(hosted->recorder))
-        write_waiting(hosted->recorder);
+    rw_recorder *self = hosted->recorder;
+    if (self && (can_write(self) || (self->writes == 1 && part_bytes(self) > self->ends[0])))
+        write_waiting(self);
 }
 
 void rw_recorder_end(rw_hosted *hosted) {
@@ -197,7 +204,7 @@ static void release(rw_recorder *self) {
 }
 
 static bool is_done(const rw_recorder *self) {
-    return !self->hosted && !self->writing &&
+    return !self->hosted && !self->writes &&
            (!self->tape.bytes.length || self->host->env.port->now_us >= self->give_up_us);
 }
 
