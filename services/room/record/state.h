@@ -1,7 +1,14 @@
 /* A room's state as hashes, by which a replay is held against its recording. They cover what a
- * checkpoint holds, and do not depend on the pack's hash or on the order of any hash table. */
+ * checkpoint holds, and do not depend on the pack's hash or on the order of any hash table.
+ *
+ * Recordings keep these hashes, so a state must hash alike in every release. docs/compatibility.md
+ * says what that means for a new field. */
 #pragma once
 #include "room/room.h"
+
+enum {
+    RW_STATE_HASH_VERSION = 0
+};
 
 typedef enum {
     RW_SECTION_ENTITIES,

@@ -17,6 +17,7 @@ void rw_tape_start(rw_tape *tape, const rw_room *room, RwStore__Opening opening)
     opening.utc_offset_us = tape->utc_offset_us;
     opening.tick = scene->tick;
     opening.hash = rw_state_hash(room, NULL);
+    opening.hash_version = RW_STATE_HASH_VERSION;
     RwStore__RecordedPart part = RW_STORE__RECORDED_PART__INIT;
     part.opening = &opening;
     rw_wire_append(&tape->bytes, &part.base);

@@ -262,6 +262,10 @@ static const char *survey(run *r, size_t *first, size_t *last) {
             rw_arena_free(&arena);
             return FORMAT(r, "it is damaged: its part %zu cannot be read", i + 1);
         }
+        if (part->opening->hash_version > RW_STATE_HASH_VERSION) {
+            rw_arena_free(&arena);
+            return FORMAT(r, "its part %zu needs a newer Roomwire", i + 1);
+        }
         json_array_append_new(json_object_get(r->report, "parts"), describe_part(part));
         uint64_t epoch = part->opening->epoch, from = part->opening->tick, to = last_tick_of(part);
         uint64_t tick = def->tick == RW_REPLAY_LAST_TICK ? to : (uint64_t)def->tick;

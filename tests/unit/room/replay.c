@@ -313,6 +313,24 @@ TEST(an_epoch_whose_checkpoint_is_over_a_quarter_of_record_mib_is_not_recorded) 
     stop();
 }
 
+TEST(a_recording_reaches_its_checkpoint_though_an_earlier_write_is_unanswered) {
+    client *ann = start(scripted(BANK("", ", checkpoint: 1h"), RULES("1")));
+    pass(700);
+    while (!fake_port_find(rig.fake, rig.held))
+        rig_run(10);
+    SEND_DURABLE(ann, "earn", 1);
+    while (!ann->replies.count)
+        rig_run(10);
+    const RwStore__Checkpoint *saved = rw_wire_decode(
+        &rw_store__checkpoint__descriptor, rw_buffer_bytes(&rig.redis.checkpoint), &arena);
+    /* The process dies here, so Redis has only what was sent. */
+    serve_writes();
+    expect(REPLAY(.show = true, .tick = (int64_t)saved->tick), "'prefab':'spark'");
+    pass(1500);
+    expect(REPLAY(0), EXACT);
+    stop();
+}
+
 TEST(a_stopping_process_waits_for_its_recordings) {
     start(scripted(BANK("", ""), RULES("1")));
     pass(300);
@@ -331,6 +349,18 @@ TEST(a_kind_records_nothing_unless_it_says_so) {
     const char *report = NULL;
     ck_assert(!try_load(bundle_of(HEAD "rooms: {r: {record_mib: 65}}\n", NULL), &report));
     expect(report, "64");
+    stop();
+}
+
+TEST(a_part_with_a_later_kind_of_hash_is_refused_and_not_taken_for_a_difference) {
+    start(bundle_of(HEAD "rooms: {r: {record: true}}\n", NULL));
+    pass(1200);
+    RwStore__RecordedPart *part =
+        rw_wire_decode(&rw_store__recorded_part__descriptor, rw_buffer_bytes(&parts[1]), &arena);
+    part->opening->hash_version++;
+    parts[1].length = 0;
+    rw_wire_append(&parts[1], &part->base);
+    expect(REPLAY(0), "its part 1 needs a newer Roomwire");
     stop();
 }
 
