@@ -124,6 +124,10 @@ def post(length, path="/healthz"):
     return f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}\r\n\r\n".encode()
 
 
+def masked(first_byte, payload=b""):
+    return bytes([first_byte, 0x80 | len(payload), 0, 0, 0, 0]) + payload
+
+
 def answer(link):
     response = http.client.HTTPResponse(link)
     response.begin()
@@ -224,7 +228,6 @@ async def test_headers_have_16_kib(capped_stack, dial):
 
 async def test_a_client_that_sends_one_byte_at_a_time_is_served(capped_stack, dial):
     link = dial(capped_stack.port)
-    masked_hello = bytes([0x82, 0x80 | len(HELLO), 0, 0, 0, 0]) + HELLO
 
     async def drip(data):
         for byte in data:
@@ -236,11 +239,63 @@ async def test_a_client_that_sends_one_byte_at_a_time_is_served(capped_stack, di
         assert b" 101 " in stream.readline()
         while stream.readline().strip():
             pass
-        await drip(masked_hello)
+        await drip(masked(0x82, HELLO))
         _, length = stream.read(2)
         if length == 126:
             length = int.from_bytes(stream.read(2))
         assert wire.ServerFrame.FromString(stream.read(length)).welcome.account
+
+
+async def test_pings_pongs_and_empty_fragments_have_a_burst_of_256_kib(capped_stack, dial):
+    burst, per_second = 256 << 10, 16 << 10
+    mark = capped_stack.logs.mark()
+
+    def closed():
+        return capped_stack.logs.find("client_closed", reason="rate_limited", since=mark)
+
+    def client(start=b""):
+        link = dial(capped_stack.port, UPGRADE)
+        assert b" 101 " in link.recv(4096)
+        link.sendall(masked(0x82, HELLO) + start)
+        return link
+
+    def is_told(link, words):
+        heard = b""
+        while words not in heard and (more := link.recv(1 << 16)):
+            heard += more
+        return words in heard
+
+    # Its messages, which are larger than the burst, do not count.
+    async with open_socket(capped_stack.url, ping_interval=None) as modest:
+        await modest.send(HELLO)
+        assert wire.ServerFrame.FromString(await modest.recv()).welcome.account
+        for _ in range(8):
+            await modest.send(wire.ClientFrame(join={"game": bytes(60000)}).SerializeToString())
+        modest.transport.write(masked(0x8A, bytes(122)) * (burst // 128))
+
+        floods = [(b"", masked(0x89, bytes(122))), (b"", masked(0x8A)), (masked(0x02), masked(0))]
+        began = time.monotonic()
+        links = [(client(start), frame) for start, frame in floods]
+        for link, frame in links:
+            link.sendall(frame * (burst // len(frame)))
+        sent = 0
+
+        def all_are_closed():
+            """Each stays two seconds ahead of what it has earned."""
+            nonlocal sent
+            due = int((time.monotonic() - began + 2) * per_second) // 384
+            for link, frame in links:
+                with contextlib.suppress(ConnectionError):
+                    link.sendall(frame * ((due - sent) * 384 // len(frame)))
+            sent = due
+            return len(closed()) >= len(links)
+
+        await eventually(all_are_closed, "the gateway to close them")
+        assert all(is_told(link, b"pongs or fragments too fast") for link, _ in links)
+        await modest.send(wire.ClientFrame(ping={"echo": 7}).SerializeToString())
+        while (frame := wire.ServerFrame.FromString(await modest.recv())).pong.echo != 7:
+            assert frame.error.code != wire.ERROR_CODE_RATE_LIMITED
+        assert len(closed()) == len(links)
 
 
 async def test_a_crowd_that_reconnects_at_once_fills_every_place_and_no_more(capped_stack, dial):

@@ -175,6 +175,11 @@ void rw_client_received_too_much(rw_client *client) {
     rw_client_fail(client, RW_DISCONNECT_TOO_LARGE, "a frame may have at most 65536 bytes");
 }
 
+void rw_client_received_too_many_pings(rw_client *client) {
+    rw_client_fail(client, RW_DISCONNECT_RATE_LIMITED,
+                   "you are sending WebSocket pings, pongs or fragments too fast");
+}
+
 void rw_client_received_pong(rw_client *client) {
     client->heard_us = client->gateway->port->now_us;
 }

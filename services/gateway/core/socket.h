@@ -48,6 +48,7 @@ void rw_client_opened(rw_gateway *gateway, rw_socket *socket);
 void rw_client_received(rw_client *client, rw_bytes frame);
 void rw_client_received_text(rw_client *client);
 void rw_client_received_too_much(rw_client *client);
+void rw_client_received_too_many_pings(rw_client *client);
 void rw_client_received_pong(rw_client *client);
 /* The socket is gone, whoever closed it. Frees the client. */
 void rw_client_closed(rw_client *client);

@@ -112,6 +112,9 @@ static bool start_library(rw_server *server) {
     server->vhost = lws_get_vhost_by_name(server->context, "default");
     RW_ASSERT(server->vhost != NULL);
     rw_visits_open(&server->visits, rw_runtime_loop(server->runtime));
+    TAILQ_INIT(&server->metered);
+    uv_timer_init(rw_runtime_loop(server->runtime), &server->meter_timer);
+    server->meter_timer.data = server;
     return true;
 }
 
@@ -134,6 +137,7 @@ void rw_server_close(rw_server *server) {
     if (!server->context)
         return;
     rw_visits_close(&server->visits);
+    uv_close((uv_handle_t *)&server->meter_timer, NULL);
     lws_context_destroy(server->context);
 }
 

@@ -31,6 +31,9 @@ typedef struct {
     struct lws_vhost *vhost;
     rw_listener listener;
     rw_visits visits;
+    /* The admitted WebSockets. The timer reads the meters of the first, and puts them last. */
+    TAILQ_HEAD(, rw_websocket) metered;
+    uv_timer_t meter_timer;
     rw_buffer frame; /* where each outgoing frame is put together */
 } rw_server;
 

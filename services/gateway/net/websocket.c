@@ -13,6 +13,8 @@ enum {
     CLOSE_WAIT_SECONDS = 10, /* for a client to read why it is closed */
     WRITES_PER_TURN = 64,
     WRITE_CLOSE = 4, /* the gap in enum lws_write_protocol */
+    METER_MS = 250,
+    METERS_PER_TURN = 512, /* each takes two system calls */
 };
 
 struct rw_queued_frame {
@@ -146,10 +148,12 @@ static void on_piece(rw_websocket *websocket, rw_client *client, rw_bytes piece)
     } else if (incoming->length + piece.length > RW_FRAME_BYTES_MAX) {
         rw_client_received_too_much(client);
     } else if (last && !incoming->length) {
+        rw_overhead_note_message(&websocket->meter, piece.length);
         rw_client_received(client, piece);
     } else {
         rw_buffer_append(incoming, piece.data, piece.length);
         if (last) {
+            rw_overhead_note_message(&websocket->meter, incoming->length);
             rw_client_received(client, rw_buffer_bytes(incoming));
             rw_buffer_free(incoming);
         }
@@ -171,6 +175,40 @@ static void find_address(rw_websocket *websocket) {
     free(forwarded);
 }
 
+/* The client, with the core made ready to be called. NULL if the core has let go of it. */
+static rw_client *enter(const rw_websocket *websocket) {
+    if (websocket->socket.client)
+        rw_runtime_enter(websocket->server->runtime);
+    return websocket->socket.client;
+}
+
+static void read_meters(uv_timer_t *timer) {
+    rw_server *server = timer->data;
+    uint64_t now_ms = uv_now(timer->loop);
+    for (int i = 0; i < METERS_PER_TURN; i++) {
+        rw_websocket *websocket = TAILQ_FIRST(&server->metered);
+        if (!websocket || websocket->meter.read_ms == now_ms)
+            break;
+        TAILQ_REMOVE(&server->metered, websocket, link);
+        TAILQ_INSERT_TAIL(&server->metered, websocket, link);
+        if (!rw_overhead_read(&websocket->meter, lws_get_socket_fd(websocket->wsi),
+                              websocket->incoming.length, now_ms) &&
+            enter(websocket))
+            rw_client_received_too_many_pings(websocket->socket.client);
+    }
+    if (TAILQ_EMPTY(&server->metered))
+        uv_timer_stop(timer);
+}
+
+static void start_metering(rw_websocket *websocket) {
+    uv_timer_t *timer = &websocket->server->meter_timer;
+    websocket->meter = rw_overhead_start(lws_get_socket_fd(websocket->wsi), uv_now(timer->loop));
+    websocket->metered = true;
+    TAILQ_INSERT_TAIL(&websocket->server->metered, websocket, link);
+    if (!uv_is_active((uv_handle_t *)timer))
+        uv_timer_start(timer, read_meters, METER_MS, METER_MS);
+}
+
 static int on_established(rw_websocket *websocket, struct lws *wsi) {
     *websocket =
         (rw_websocket){.socket.type = &socket_type, .server = rw_server_of(wsi), .wsi = wsi};
@@ -179,16 +217,11 @@ static int on_established(rw_websocket *websocket, struct lws *wsi) {
         return -1;
     find_address(websocket);
     rw_client_opened(gateway, &websocket->socket);
-    if (!websocket->close_code) /* one that is refused takes no place, so it stays a handshake */
-        rw_visit_end(&websocket->server->visits, wsi);
+    if (websocket->close_code) /* one that is refused takes no place, so it stays a handshake */
+        return 0;
+    rw_visit_end(&websocket->server->visits, wsi);
+    start_metering(websocket);
     return 0;
-}
-
-/* The client, with the core made ready to be called. NULL if the core has let go of it. */
-static rw_client *enter(const rw_websocket *websocket) {
-    if (websocket->socket.client)
-        rw_runtime_enter(websocket->server->runtime);
-    return websocket->socket.client;
 }
 
 int rw_websocket_event(struct lws *wsi, enum lws_callback_reasons reason, rw_websocket *websocket,
@@ -219,6 +252,9 @@ int rw_websocket_event(struct lws *wsi, enum lws_callback_reasons reason, rw_web
         websocket->mute = true;
         if (enter(websocket))
             rw_client_closed(websocket->socket.client);
+        if (websocket->metered)
+            TAILQ_REMOVE(&websocket->server->metered, websocket, link);
+        websocket->metered = false;
         socket_discard(&websocket->socket);
         rw_buffer_free(&websocket->incoming);
         return 0;
