@@ -168,6 +168,28 @@ TEST(a_missing_pack_gets_no_answer_until_it_is_published) {
     stop();
 }
 
+/* A request of exactly this length, padded by a field that is not known. */
+static rw_bytes padded_request(size_t length) {
+    rw_bytes request = rw_wire_encode(&shots(0)->base, &fake->arena);
+    uint8_t *bytes = rw_arena_alloc(&fake->arena, length, 1);
+    size_t padding = length - request.length - 5; /* less a tag, and a length of four bytes */
+    const uint8_t *end =
+        rw_wire_put_header(mempcpy(bytes, request.data, request.length), 15, padding);
+    ck_assert_ptr_eq(end + padding, bytes + length);
+    return (rw_bytes){bytes, length};
+}
+
+TEST(the_requests_held_for_a_pack_have_16_mebibytes) {
+    for (size_t past = 0; past < 2; past++) {
+        start();
+        send_payload(ROOM, 1, padded_request(8 << 20));
+        send_payload(ROOM, 2, padded_request((8 << 20) + past));
+        supply_pack();
+        ck_assert_uint_eq(fake->sent.count, 2 - past);
+        stop();
+    }
+}
+
 TEST(only_so_many_requests_are_held) {
     start();
     const RwBus__EvaluateRequest *request = shots(0);

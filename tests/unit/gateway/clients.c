@@ -52,12 +52,28 @@ TEST(a_bad_frame_closes_that_client_alone_and_drops_its_session) {
     stop();
 }
 
+static bool decodes_in_a_mebibyte(RwClient__Value **values, size_t count) {
+    RwClient__Command command = {BASE(rw_client__command), .n_arguments = count,
+                                 .arguments = values};
+    RwClient__ClientFrame frame = {BASE(rw_client__client_frame), .command = &command,
+                                   .body_case = RW_CLIENT__CLIENT_FRAME__BODY_COMMAND};
+    return rw_wire_decode_capped(&rw_client__client_frame__descriptor,
+                                 rw_wire_encode(&frame.base, &fake->arena), &fake->arena, 1 << 20);
+}
+
 TEST(a_frame_that_grows_too_much_when_decoded_is_malformed) {
     start();
     fake_socket *socket = player("r");
-    size_t count = 30000;
-    SAY(socket, COMMAND, command, .n_arguments = count,
-        .arguments = rw_wire_array(&rw_client__value__descriptor, count, &fake->arena));
+    size_t fitting = 0, too_many = 30000;
+    RwClient__Value **values = rw_wire_array(&rw_client__value__descriptor, too_many, &fake->arena);
+    while (too_many - fitting > 1) {
+        size_t count = (fitting + too_many) / 2;
+        *(decodes_in_a_mebibyte(values, count) ? &fitting : &too_many) = count;
+    }
+    SAY(socket, COMMAND, command, .n_arguments = fitting, .arguments = values);
+    ck_assert_int_eq(socket->close_code, 0);
+    socket = player("r");
+    SAY(socket, COMMAND, command, .n_arguments = too_many, .arguments = values);
     expect_error(socket, CODE(MALFORMED), RW_CLOSE_INVALID_DATA);
     stop();
 }

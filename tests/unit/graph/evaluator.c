@@ -247,7 +247,8 @@ TEST(at_the_limit_of_effects_signals_are_refused_whole) {
 TEST(work_that_delivers_nothing_is_bounded_too) {
     room_wire("a: {kind: hub}, b: {kind: hub}", "from.bool -> a.in, a.out -> b.in");
     size_t count = signals_until_refused();
-    ck_assert(count > RW_WIRE_CROSSINGS_MAX / 4 && count <= RW_WIRE_CROSSINGS_MAX / 2);
+    /* Each crosses two wires, and counts as one more itself. */
+    ck_assert_uint_eq(count, (2097152 + 2) / 3);
     ck_assert_str_eq(room_overflows(), "b:1");
     ck_assert(room.outcome->overflows.items[0].late);
 }

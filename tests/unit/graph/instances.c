@@ -1,7 +1,9 @@
 /* Subgraphs, graphs attached to prefabs, and happenings. */
 #include "fixture.h"
 
+#include "roomwire/store/v1/graph.pb-c.h"
 #include "support/test.h"
+#include "wire/wire.h"
 
 static void make_tally(void) {
     fixture_subgraph("tally",
@@ -154,6 +156,13 @@ TEST(the_newest_instances_are_dropped_when_the_state_grows_too_large) {
     room_end();
     ck_assert_uint_le(room.outcome->state.length, RW_GRAPH_STATE_BYTES_MAX);
     ck_assert_ptr_nonnull(strstr(room.outcome->overflows.items[0].reason, "too large"));
-    ck_assert_str_eq(pulse_from(700), "");
+    const RwStore__GraphState *state =
+        rw_wire_decode(&rw_store__graph_state__descriptor, room.outcome->state, &fixture_arena);
+    /* Each counts as its nodes, its prefab's name, and 64 bytes for the rest. */
+    const RwStore__InstanceState *last = state->instances[state->n_instances - 1];
+    uint64_t fitting = (8 << 20) / (last->nodes.len + strlen(last->prefab) + 64);
+    ck_assert_uint_eq(last->entity, fitting);
+    ck_assert_str_eq(pulse_from(fitting + 1), "");
+    ck_assert_str_ne(pulse_from(fitting), "");
     ck_assert_str_eq(pulse_from(1), "bool=1@1");
 }

@@ -167,10 +167,25 @@ TEST(what_a_room_starts_with_must_fit_it) {
          8192, refusal});
 }
 
+/* Aliases keep the file small. */
+static const char *game_of_texts(size_t last_bytes) {
+    return expand(rw_arena_format(&arena,
+                                  GAME("properties: {first: &long {type: text, initial: %016384d},"
+                                       "  <v#: *long>, last: {type: text, initial: %0*d}}",
+                                       ""),
+                                  0, (int)last_bytes, 0),
+                  254);
+}
+
+static size_t schema_bytes(size_t last_bytes) {
+    return protobuf_c_message_get_packed_size(
+        &load(game_of_texts(last_bytes))->kinds.items[0].schema->base);
+}
+
 TEST(a_schema_holds_4_mebibytes) {
-    const char *game =
-        rw_arena_format(&arena, GAME("properties: {<v#: {type: text, initial: %016384d}>}", ""), 0);
-    EXPECT_EDGES({game, 255, "more than 4 MiB"});
+    size_t filling = 1000 + (4 << 20) - schema_bytes(1000);
+    ck_assert_uint_eq(schema_bytes(filling), 4 << 20);
+    expect_refusal(game_of_texts(filling + 1), "more than 4 MiB");
 }
 
 TEST(the_lists_of_a_look_hold_256_items) {

@@ -286,16 +286,18 @@ TEST(the_cache_is_bounded_and_keeps_what_was_used_last) {
     want_first(80);
     run(6000);
     ck_assert_uint_gt(rw_chunks_levels(env.chunks).queued, 0);
+    ck_assert_uint_gt(rw_chunks_levels(env.chunks).bytes, 64 << 20);
     ck_assert_uint_le(rw_chunks_levels(env.chunks).bytes, RW_CHUNK_UNSENT_BYTES + 4 * chunk_bytes);
     for (size_t i = 0; i < 80; i++) {
         run(60);
         ck_assert_uint_eq(rw_chunks_data(wanted[i]).length, chunk_bytes);
         rw_chunks_drop(env.chunks, &wanted[i]);
     }
-    ck_assert_uint_le(rw_chunks_levels(env.chunks).bytes, RW_CHUNK_CACHE_BYTES);
-    want(0, 0);
-    want(79, 0);
-    ck_assert(!rw_chunks_data(wanted[0]).length && rw_chunks_data(wanted[79]).length);
+    ck_assert_uint_le(rw_chunks_levels(env.chunks).bytes, 16 << 20);
+    /* Each takes a little more than its data, so 15 fit and 16 do not. */
+    want_first(80);
+    for (size_t i = 0; i < 80; i++)
+        ck_assert_uint_eq(rw_chunks_data(wanted[i]).length, i < 80 - 15 ? 0 : chunk_bytes);
     tear_down();
 }
 

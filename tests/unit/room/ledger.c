@@ -116,6 +116,20 @@ TEST(a_message_that_fits_only_another_version_waits) {
     mail_stop();
 }
 
+TEST(a_sender_and_a_backend_key_are_remembered_for_7_days) {
+    mail_start("persistent: true");
+    rw_scene *scene = rig_scene();
+    rw_ledger_note_letter(scene, 1, 1, scene->utc_ms);
+    rw_ledger_note_result(scene, "k", 0, &(RwClient__Reply)RW_CLIENT__REPLY__INIT);
+    scene->utc_ms += MINUTE_MS * 60 * 24 * 7 - 1;
+    for (int past = 0; past < 2; past++, scene->utc_ms++) {
+        ck_assert(rw_ledger_admit_sender(scene, 2) && rw_ledger_admit_result(scene));
+        ck_assert_int_eq(rw_ledger_has_letter(scene, 1, 1), !past);
+        ck_assert_int_eq(rw_ledger_result(scene, "k") != NULL, !past);
+    }
+    mail_stop();
+}
+
 TEST(a_full_ledger_makes_newcomers_wait_and_never_applies_a_forgotten_message_again) {
     mail_start("persistent: true");
     int64_t then_ms = rig_scene()->utc_ms;

@@ -6,6 +6,7 @@
 
 #include <netinet/in.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 /* A socket of the test's own, which the kernel accepts connections for. */
@@ -53,8 +54,8 @@ static rw_post post(const char *url) {
                         (const char *[]){"webhook-id: key", NULL});
 }
 
-/* Takes one request, and answers with the head and then with padding until the client is done. */
-static void serve(const char *head) {
+/* Takes one request, and answers with the head. Returns the connection. */
+static int begin_to_serve(const char *head) {
     int connection = -1;
     char request[1024] = "";
     RUN_UNTIL((connection = accept4(rig.listener, NULL, NULL, SOCK_NONBLOCK)) >= 0);
@@ -62,7 +63,14 @@ static void serve(const char *head) {
               strstr(request, "\r\n\r\n{}"));
     ck_assert_ptr_nonnull(strstr(request, "\r\nwebhook-id: key\r\n"));
     ck_assert_int_gt(write(connection, head, strlen(head)), 0);
-    static const char padding[4096];
+    return connection;
+}
+
+static const char padding[4096];
+
+/* After the head comes padding, until the client is done. */
+static void serve(const char *head) {
+    int connection = begin_to_serve(head);
     while (!rig.outcomes) {
         uv_run(uv_default_loop(), UV_RUN_NOWAIT);
         send(connection, padding, sizeof padding, MSG_NOSIGNAL);
@@ -84,6 +92,31 @@ TEST(a_response_with_no_end_is_cut_and_its_status_counts) {
     post(rig.url);
     serve("HTTP/1.1 200 OK\r\n\r\n");
     ck_assert_uint_eq(rig.status, 200);
+    stop();
+}
+
+static bool all_is_taken(int connection) {
+    int unsent = -1;
+    return ioctl(connection, TIOCOUTQ, &unsent) == 0 && !unsent;
+}
+
+TEST(a_response_is_read_for_64_kib_and_cut_at_the_next_byte) {
+    start(60000);
+    post(rig.url);
+    const char *head = "HTTP/1.1 200 OK\r\n\r\n";
+    int connection = begin_to_serve(head);
+    for (size_t left = (64 << 10) - strlen(head), piece; left; left -= piece) {
+        piece = left < sizeof padding ? left : sizeof padding;
+        ck_assert(write(connection, padding, piece) == (ssize_t)piece);
+    }
+    /* libcurl reads at least 16 KiB in a turn. */
+    for (int turns = 0; turns < 8 && !rig.outcomes; turns += all_is_taken(connection))
+        uv_run(uv_default_loop(), UV_RUN_NOWAIT);
+    ck_assert_int_eq(rig.outcomes, 0);
+    ck_assert_int_eq(write(connection, padding, 1), 1);
+    RUN_UNTIL(rig.outcomes);
+    ck_assert_uint_eq(rig.status, 200);
+    close(connection);
     stop();
 }
 
