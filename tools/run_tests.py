@@ -108,15 +108,27 @@ def run_check_program(tally: Tally, program: Path) -> None:
     run, failures, errors = map(int, totals[-1]) if totals else (0, 0, 0)
     if done.returncode != 0 or not totals:
         print(done.stdout)
-    print(f"{what}: {run - failures - errors} of {run}")
+    print(f"{what}: {run - failures - errors} of {run}\n", end="")  # Whole, beside other threads.
     tally.add(what, done.returncode, run - failures - errors, failures + errors)
 
 
 def run_unit_programs(tally: Tally, programs: Path) -> None:
     # The sources say what must exist, so that a missing program fails and a stale one is ignored.
-    for area in sorted((ROOT / "tests/unit").iterdir()):
-        if area.is_dir() and area.name != "support":
-            run_check_program(tally, programs / f"unit-{area.name}")
+    areas = [each for each in (ROOT / "tests/unit").iterdir() if each.is_dir()]
+    areas.remove(ROOT / "tests/unit/support")
+    # The largest start first, so that no core is left with a long one at the end.
+    areas.sort(key=lambda area: (-len(list(area.iterdir())), area.name))
+
+    def run(area: Path) -> Tally:
+        own = Tally()
+        run_check_program(own, programs / f"unit-{area.name}")
+        return own
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:  # A test may take 1 GiB.
+        for own in pool.map(run, areas):
+            tally.passed += own.passed
+            tally.failed += own.failed
+            tally.notes += own.notes
 
 
 def run_pytest(tally: Tally, name: str, arguments: list[str], **environment: str) -> None:

@@ -33,6 +33,19 @@ def test_a_missing_program_is_a_failure(tmp_path):
     assert tally.line() == "0 passed, 1 failed"
 
 
+def test_every_area_has_its_program_run_and_counted(tmp_path):
+    areas = [each for each in (run_tests.ROOT / "tests/unit").iterdir() if each.is_dir()]
+    for area in areas:
+        program = tmp_path / f"unit-{area.name}"
+        program.write_text("#!/bin/sh\necho '100%: Checks: 2, Failures: 0, Errors: 0'\n")
+        program.chmod(0o755)
+    (tmp_path / "unit-room").unlink()
+    tally = run_tests.Tally()
+    run_tests.run_unit_programs(tally, tmp_path)
+    assert tally.line() == f"{2 * (len(areas) - 2)} passed, 1 failed"  # Less room and support.
+    assert "unit-room" in tally.notes[0]
+
+
 def test_a_failed_build_is_a_failure():
     tally = run_tests.Tally()
     assert not run_tests.step(tally, "false")
