@@ -110,7 +110,7 @@ static bool has_readers(const rw_runtime *runtime) {
     /* Its own records would be lost to a gateway that has no core yet. */
     if (runtime->def->core->log_line && !runtime->core && runtime->phase == RW_PHASE_RUNNING)
         return false;
-    RW_EACH (member, runtime->roster.members)
+    RW_EACH (member, runtime->members.list)
         if (member->service == RW_SERVICE_GATEWAY)
             return true;
     return false;
@@ -137,7 +137,7 @@ void rw_journal_ship(rw_runtime *runtime) {
     RwBus__Message message = RW_BUS__MESSAGE__INIT;
     message.body_case = RW_BUS__MESSAGE__BODY_LOG;
     message.log = &log;
-    RW_EACH (member, runtime->roster.members)
+    RW_EACH (member, runtime->members.list)
         if (member->service == RW_SERVICE_GATEWAY && member->id != runtime->port.self &&
             !rw_bus_send(runtime->bus, member->id, RW_LANE_LOG, &message))
             journal->stats.copies_dropped += count_lines(lines);

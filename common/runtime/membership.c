@@ -21,7 +21,7 @@ void rw_membership_announce(rw_runtime *runtime) {
     RwBus__Message message = RW_BUS__MESSAGE__INIT;
     message.body_case = RW_BUS__MESSAGE__BODY_ANNOUNCE;
     message.announce = &announce;
-    RW_EACH (member, runtime->roster.members)
+    RW_EACH (member, runtime->members.list)
         if (talks_to(runtime, member))
             rw_bus_send(runtime->bus, member->id, RW_LANE_FLUSH, &message);
 }
@@ -44,13 +44,13 @@ void rw_membership_gap(void *user, rw_peer peer) {
 
 /* The port and the bus show every change before the core hears of the first. */
 static void update_members(rw_runtime *runtime, const rw_renewal *renewal) {
-    rw_roster *roster = &runtime->roster;
+    rw_members *members = &runtime->members;
     bool lapsed =
-        rw_roster_update(roster, runtime->port.self, renewal->holders, renewal->holder_count);
-    runtime->port.members = roster->members.items;
-    runtime->port.member_count = roster->members.count;
+        rw_members_update(members, runtime->port.self, renewal->holders, renewal->holder_count);
+    runtime->port.members = members->list.items;
+    runtime->port.member_count = members->list.count;
     bool own_changed = lapsed;
-    RW_EACH (change, roster->changes) {
+    RW_EACH (change, members->changes) {
         const rw_member *member = &change->holder.member;
         own_changed |= member->id == runtime->port.self;
         if (change->event == RW_PEER_JOINED)
@@ -63,7 +63,7 @@ static void update_members(rw_runtime *runtime, const rw_renewal *renewal) {
         RW_LOG_WARN("lease_lapsed");
     if (own_changed)
         rw_membership_announce(runtime);
-    RW_EACH (change, roster->changes)
+    RW_EACH (change, members->changes)
         tell(runtime, &change->holder.member, change->event);
 }
 

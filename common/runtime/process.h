@@ -4,8 +4,8 @@
 #include "runtime/bus.h"
 #include "runtime/journal.h"
 #include "runtime/loop.h"
+#include "runtime/members.h"
 #include "runtime/meter.h"
-#include "runtime/roster.h"
 #include "runtime/settings.h"
 #include "runtime/watchdog.h"
 
@@ -20,7 +20,7 @@ typedef enum {
     RW_PHASE_RELEASING,  /* the core is gone: waiting for the lease to be removed */
     RW_PHASE_ANNOUNCING, /* waiting for the news of that to leave */
     RW_PHASE_CLOSED,
-} rw_phase;
+} rw_process_phase;
 
 struct rw_runtime {
     rw_port port; /* first, so that the port's functions find the rest */
@@ -43,10 +43,10 @@ struct rw_runtime {
     rw_redis *store;
     rw_lease *lease;
     rw_courier *courier; /* NULL unless the service has opened it */
-    rw_roster roster;
+    rw_members members;
     bool lease_held, outage_logged, denial_logged, health_failure_logged;
 
-    rw_phase phase;
+    rw_process_phase phase;
     int64_t phase_ends_us;
     int64_t store_seen_us; /* while stopping: when Redis was last known to be there */
 };

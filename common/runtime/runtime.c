@@ -184,7 +184,7 @@ void rw_runtime_close(rw_runtime *runtime, int status) {
     rw_journal_close(&runtime->journal);
     rw_lease_destroy(&runtime->lease);
     rw_bus_destroy(&runtime->bus);
-    rw_roster_free(&runtime->roster);
+    rw_members_free(&runtime->members);
     rw_alarm_close(&runtime->alarm);
     rw_timer_destroy(&runtime->summary);
     uv_close((uv_handle_t *)&runtime->turn, NULL);

@@ -15,7 +15,7 @@ static const int64_t phase_limits_us[] = {
     [RW_PHASE_CLOSED] = 0,
 };
 
-static void enter_phase(rw_runtime *runtime, rw_phase phase) {
+static void enter_phase(rw_runtime *runtime, rw_process_phase phase) {
     rw_runtime_enter(runtime);
     runtime->phase = phase;
     if (phase != RW_PHASE_DRAINING)

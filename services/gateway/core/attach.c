@@ -26,15 +26,15 @@ static void on_refused(rw_session *session, const RwClient__Error *error) {
 }
 
 static void on_accepted(rw_session *session, rw_peer from, uint64_t epoch) {
-    rw_room *room = session->room;
+    rw_remote_room *room = session->room;
     bool moved = epoch > room->epoch;
-    if (!rw_room_accept_epoch(session->gateway, room, from, epoch)) {
+    if (!rw_rooms_accept_epoch(session->gateway, room, from, epoch)) {
         rw_session_back_off(session);
         return;
     }
     /* A Joined follows. If it is lost, the session asks again. */
     session->asked = from;
-    session->retry_us = session->gateway->port->now_us + rw_room_patience_us(room);
+    session->retry_us = session->gateway->port->now_us + rw_rooms_patience_us(room);
     if (moved)
         rw_attach_follow(room);
 }
@@ -72,7 +72,7 @@ static const rw_call_type attach_call = {
 
 void rw_attach(rw_session *session) {
     rw_gateway *gateway = session->gateway;
-    const rw_room *room = session->room;
+    const rw_remote_room *room = session->room;
     rw_call_cancel(gateway->calls, &session->call);
     if (session->state == RW_SESSION_ATTACHED) {
         gateway->counts.reattaches++;
@@ -110,7 +110,7 @@ static void start_over(rw_session *session) {
     rw_attach(session);
 }
 
-void rw_attach_follow(rw_room *room) {
+void rw_attach_follow(rw_remote_room *room) {
     RW_EACH (item, room->sessions) {
         rw_session *session = *item;
         if (session->state == RW_SESSION_ATTACHED ? session->epoch != room->epoch
@@ -120,7 +120,7 @@ void rw_attach_follow(rw_room *room) {
 }
 
 /* A call that is pending needs no help: it is answered, or sent again. */
-static void reattach_all(rw_room *room, const char *reason) {
+static void reattach_all(rw_remote_room *room, const char *reason) {
     RW_LOG_INFO("room_reattaching", RW_TEXT("room", room->id), RW_INT("epoch", room->epoch),
                 RW_INT("sessions", room->sessions.count), RW_TEXT("reason", reason));
     RW_EACH (session, room->sessions)
@@ -129,7 +129,7 @@ static void reattach_all(rw_room *room, const char *reason) {
 }
 
 void rw_attach_room_gone(rw_gateway *gateway, rw_peer from, const RwBus__RoomGone *gone) {
-    rw_room *room = rw_dict_get(&gateway->rooms, gone->room);
+    rw_remote_room *room = rw_dict_get(&gateway->rooms, gone->room);
     if (!room || room->owner != from || gone->epoch < room->epoch)
         return;
     room->owner = 0;
@@ -138,7 +138,7 @@ void rw_attach_room_gone(rw_gateway *gateway, rw_peer from, const RwBus__RoomGon
 
 void rw_attach_owner_lost(rw_gateway *gateway, rw_peer peer) {
     bool left = !rw_port_member(gateway->port, peer);
-    rw_room *room;
+    rw_remote_room *room;
     for (rw_dict cursor = gateway->rooms; (room = rw_dict_next(&cursor));) {
         if (room->owner != peer)
             continue;

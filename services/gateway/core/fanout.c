@@ -180,14 +180,14 @@ static void deliver(rw_session *session, const RwBus__RoomOutput *output,
 }
 
 void rw_fanout(rw_gateway *gateway, const rw_sender *from, const RwBus__RoomOutput *output) {
-    rw_room *room = rw_dict_get(&gateway->rooms, output->room);
+    rw_remote_room *room = rw_dict_get(&gateway->rooms, output->room);
     bool moved = room && output->epoch > room->epoch;
-    if (room && !rw_room_accept_epoch(gateway, room, from->peer, output->epoch)) {
+    if (room && !rw_rooms_accept_epoch(gateway, room, from->peer, output->epoch)) {
         gateway->counts.stale_outputs++;
         return;
     }
     if (room && !output->bulk)
-        rw_room_note_flush(gateway, room, from, output);
+        rw_rooms_note_flush(gateway, room, from, output);
 
     RW_VEC(uint64_t) unknown = {0};
     for (size_t i = 0; i < output->n_recipients; i++) {

@@ -58,7 +58,7 @@ typedef struct {
     uint64_t disconnects[RW_DISCONNECT_COUNT];
 } rw_gateway_counts;
 
-typedef struct rw_room rw_room;
+typedef struct rw_remote_room rw_remote_room;
 
 struct rw_gateway {
     rw_port *port;
@@ -67,14 +67,14 @@ struct rw_gateway {
     rw_catalog catalog;
     rw_admin admin;
     rw_assets assets;
-    rw_map clients, sessions;  /* by id */
-    size_t admitted;           /* clients, less those that are being told that there is no place */
-    rw_dict addresses;         /* how many of those each has, as a size_t */
-    rw_dict rooms;             /* by id: those that have a session here */
-    rw_map clocks;             /* by room process: see rooms.c */
-    RW_VEC(rw_room *) waiting; /* the rooms that have a batch due */
-    int64_t batch_us;          /* no batch is due earlier */
-    int64_t sweep_us;          /* when clients and sessions next have their deadlines checked */
+    rw_map clients, sessions; /* by id */
+    size_t admitted;          /* clients, less those that are being told that there is no place */
+    rw_dict addresses;        /* how many of those each has, as a size_t */
+    rw_dict rooms;            /* by id: those that have a session here */
+    rw_map clocks;            /* by room process: see rooms.c */
+    RW_VEC(rw_remote_room *) waiting; /* the rooms that have a batch due */
+    int64_t batch_us;                 /* no batch is due earlier */
+    int64_t sweep_us; /* when clients and sessions next have their deadlines checked */
     uint64_t serial;
     unsigned announcements;
     bool draining;

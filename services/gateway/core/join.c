@@ -61,7 +61,7 @@ static rw_session *open_session(rw_client *client, const RwClient__Join *join) {
 }
 
 static void enter(rw_session *session, const char *room) {
-    rw_room_enter(session, room);
+    rw_rooms_enter(session, room);
     rw_attach(session);
 }
 

@@ -47,7 +47,7 @@ static void on_matched(void *user, const rw_reply *reply) {
                           ? rw_wire_decode(&rw_store__room_spec__descriptor, spec, &session->arena)
                           : NULL;
     session->quick.reserved = true;
-    rw_room_enter(session, room);
+    rw_rooms_enter(session, room);
     rw_attach(session);
 }
 
@@ -96,7 +96,7 @@ bool rw_quick_try_elsewhere(rw_session *session, RwClient__ErrorCode refusal) {
     const char *room = session->room->id;
     quick->refused[quick->refused_count++] = rw_arena_copy(&session->arena, room, strlen(room));
     rw_quick_release(session);
-    rw_room_exit(session);
+    rw_rooms_exit(session);
     rw_session_forget_held(session);
     session->state = RW_SESSION_FINDING;
     session->retry_us = RW_NEVER;

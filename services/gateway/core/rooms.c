@@ -23,10 +23,10 @@ typedef struct {
     int64_t late_since_us; /* RW_NEVER while its output is on time */
 } peer_clock;
 
-void rw_room_enter(rw_session *session, const char *id) {
-    rw_room *room = rw_dict_get(&session->gateway->rooms, id);
+void rw_rooms_enter(rw_session *session, const char *id) {
+    rw_remote_room *room = rw_dict_get(&session->gateway->rooms, id);
     if (!room) {
-        room = RW_NEW(rw_room);
+        room = RW_NEW(rw_remote_room);
         room->id = rw_strdup(id);
         room->hash = rw_bytes_hash(rw_bytes_of_text(id));
         room->batch_us = RW_NEVER;
@@ -36,7 +36,7 @@ void rw_room_enter(rw_session *session, const char *id) {
     session->room = room;
 }
 
-static void free_room(rw_gateway *gateway, rw_room *room) {
+static void free_room(rw_gateway *gateway, rw_remote_room *room) {
     for (size_t i = 0; room->batch_us != RW_NEVER && i < gateway->waiting.count; i++)
         if (gateway->waiting.items[i] == room)
             gateway->waiting.items[i] = RW_POP(gateway->waiting);
@@ -46,8 +46,8 @@ static void free_room(rw_gateway *gateway, rw_room *room) {
     free(room);
 }
 
-void rw_room_exit(rw_session *session) {
-    rw_room *room = session->room;
+void rw_rooms_exit(rw_session *session) {
+    rw_remote_room *room = session->room;
     session->room = NULL;
     size_t at = 0;
     while (room->sessions.items[at] != session)
@@ -57,7 +57,7 @@ void rw_room_exit(rw_session *session) {
         free_room(session->gateway, room);
 }
 
-static void fence(rw_gateway *gateway, rw_room *room, rw_peer peer) {
+static void fence(rw_gateway *gateway, rw_remote_room *room, rw_peer peer) {
     rw_port *port = gateway->port;
     if (port->now_us < room->fence_after_us)
         return;
@@ -73,7 +73,8 @@ static void fence(rw_gateway *gateway, rw_room *room, rw_peer peer) {
                 RW_ID("peer", peer));
 }
 
-bool rw_room_accept_epoch(rw_gateway *gateway, rw_room *room, rw_peer peer, uint64_t epoch) {
+bool rw_rooms_accept_epoch(rw_gateway *gateway, rw_remote_room *room, rw_peer peer,
+                           uint64_t epoch) {
     if (epoch < room->epoch) {
         fence(gateway, room, peer);
         return false;
@@ -106,8 +107,8 @@ static int64_t sent_at_us(rw_gateway *gateway, const rw_sender *from) {
     return from->sent_us + known_us;
 }
 
-void rw_room_note_flush(rw_gateway *gateway, rw_room *room, const rw_sender *from,
-                        const RwBus__RoomOutput *output) {
+void rw_rooms_note_flush(rw_gateway *gateway, rw_remote_room *room, const rw_sender *from,
+                         const RwBus__RoomOutput *output) {
     if (!output->flush_ms)
         return;
     room->output_us = gateway->port->now_us;
@@ -117,7 +118,7 @@ void rw_room_note_flush(rw_gateway *gateway, rw_room *room, const rw_sender *fro
     room->flush_us = output->flush_ms * RW_MS;
 }
 
-int64_t rw_room_patience_us(const rw_room *room) {
+int64_t rw_rooms_patience_us(const rw_remote_room *room) {
     return PATIENCE_US + PATIENCE_FLUSHES * room->flush_us;
 }
 

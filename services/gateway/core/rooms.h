@@ -2,7 +2,7 @@
 #pragma once
 #include "core/client.h"
 
-struct rw_room {
+struct rw_remote_room {
     char *id;
     uint64_t hash;
     RW_VEC(rw_session *) sessions;
@@ -20,16 +20,16 @@ struct rw_room {
 };
 
 /* A room is made for its first session, and freed with its last. */
-void rw_room_enter(rw_session *session, const char *id);
-void rw_room_exit(rw_session *session);
+void rw_rooms_enter(rw_session *session, const char *id);
+void rw_rooms_exit(rw_session *session);
 
 /* Notes that `peer` runs the room in this epoch. If a later one is known, this tells the peer to
  * stop instead, and returns false. */
-bool rw_room_accept_epoch(rw_gateway *gateway, rw_room *room, rw_peer peer, uint64_t epoch);
-void rw_room_note_flush(rw_gateway *gateway, rw_room *room, const rw_sender *from,
-                        const RwBus__RoomOutput *output);
+bool rw_rooms_accept_epoch(rw_gateway *gateway, rw_remote_room *room, rw_peer peer, uint64_t epoch);
+void rw_rooms_note_flush(rw_gateway *gateway, rw_remote_room *room, const rw_sender *from,
+                         const RwBus__RoomOutput *output);
 /* How long the room may be silent before a session attaches again. */
-int64_t rw_room_patience_us(const rw_room *room);
+int64_t rw_rooms_patience_us(const rw_remote_room *room);
 
 void rw_rooms_forget_clock(rw_gateway *gateway, rw_peer peer);
 /* Once no session is left. */

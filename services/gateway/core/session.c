@@ -49,7 +49,7 @@ void rw_session_forget_held(rw_session *session) {
 void rw_session_free(rw_session *session) {
     rw_call_cancel(session->gateway->calls, &session->call);
     if (session->room)
-        rw_room_exit(session);
+        rw_rooms_exit(session);
     rw_map_remove(&session->gateway->sessions, session->id);
     session->client->session = NULL;
     rw_session_forget_held(session);
@@ -132,7 +132,7 @@ void rw_session_back_off(rw_session *session) {
 }
 
 static void sweep_attached(rw_session *session, int64_t now_us) {
-    if (now_us - session->output_us >= rw_room_patience_us(session->room)) {
+    if (now_us - session->output_us >= rw_rooms_patience_us(session->room)) {
         rw_attach(session);
         return;
     }

@@ -38,8 +38,8 @@ struct rw_session {
     rw_client *client;
     uint64_t id;
     rw_session_state state;
-    rw_room *room;  /* NULL while FINDING */
-    rw_arena arena; /* holds the request and what it points to */
+    rw_remote_room *room; /* NULL while FINDING */
+    rw_arena arena;       /* holds the request and what it points to */
 
     RwClient__JoinMode mode;
     RwBus__Attach attach;

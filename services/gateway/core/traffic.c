@@ -41,7 +41,7 @@ void rw_traffic_input(rw_session *session, const RwClient__Input *input) {
     rw_traffic_schedule(session);
 }
 
-static int64_t next_batch_us(const rw_room *room, int64_t now_us) {
+static int64_t next_batch_us(const rw_remote_room *room, int64_t now_us) {
     int64_t period_us = room->flush_us;
     if (!period_us || now_us - room->output_us > QUIET_FLUSHES * period_us)
         return now_us;
@@ -55,7 +55,7 @@ static int64_t next_batch_us(const rw_room *room, int64_t now_us) {
 
 void rw_traffic_schedule(rw_session *session) {
     rw_gateway *gateway = session->gateway;
-    rw_room *room = session->room;
+    rw_remote_room *room = session->room;
     if (session->state != RW_SESSION_ATTACHED || room->batch_us != RW_NEVER)
         return;
     room->batch_us = next_batch_us(room, gateway->port->now_us);
@@ -149,7 +149,7 @@ static rw_bytes encode(RwBus__Traffic *traffic, rw_session *const *sessions, siz
 }
 
 /* False if something is left to send. */
-static bool send_batch(rw_gateway *gateway, rw_room *room) {
+static bool send_batch(rw_gateway *gateway, rw_remote_room *room) {
     rw_session **senders = RW_ARENA_NEW(&gateway->scratch, rw_session *, room->sessions.count);
     size_t count = 0;
     size_t command_bytes = 0;
@@ -187,7 +187,7 @@ void rw_traffic_step(rw_gateway *gateway) {
     gateway->batch_us = RW_NEVER;
     size_t kept = 0;
     for (size_t i = 0; i < gateway->waiting.count; i++) {
-        rw_room *room = gateway->waiting.items[i];
+        rw_remote_room *room = gateway->waiting.items[i];
         if (room->batch_us <= now_us + SHARE_US) {
             room->last_batch_us = room->batch_us;
             room->batch_us = send_batch(gateway, room) ? RW_NEVER : now_us + SEND_AGAIN_US;
@@ -201,7 +201,7 @@ void rw_traffic_step(rw_gateway *gateway) {
 
 void rw_traffic_farewell(rw_session *session) {
     rw_gateway *gateway = session->gateway;
-    const rw_room *room = session->room;
+    const rw_remote_room *room = session->room;
     /* Commands go only to a room that has been sent all those before them. */
     if (session->state != RW_SESSION_ATTACHED)
         session->commands.sent = session->commands.waiting.count;

@@ -1,4 +1,4 @@
-#include "runtime/roster.h"
+#include "runtime/members.h"
 #include "store/scripts.h"
 #include "support/redis.h"
 #include "support/test.h"
@@ -55,12 +55,12 @@ TEST(the_clock_offset_ignores_slow_round_trips_and_follows_steps) {
 }
 
 /* Returns the changes as a letter and an id each. This process is 1. */
-static const char *update(rw_roster *roster, const rw_lease_holder *holders, size_t count) {
+static const char *update(rw_members *members, const rw_lease_holder *holders, size_t count) {
     static char text[32];
     char *at = text;
-    if (rw_roster_update(roster, 1, holders, count))
+    if (rw_members_update(members, 1, holders, count))
         *at++ = '!';
-    RW_EACH (change, roster->changes) {
+    RW_EACH (change, members->changes) {
         *at++ = "JDLG"[change->event];
         *at++ = (char)('0' + change->holder.member.id);
     }
@@ -68,17 +68,17 @@ static const char *update(rw_roster *roster, const rw_lease_holder *holders, siz
     return text;
 }
 
-TEST(the_roster_tells_each_change_once) {
-    rw_roster roster = {0};
+TEST(the_list_of_members_tells_each_change_once) {
+    rw_members members = {0};
     rw_lease_holder holders[] = {{{1}}, {{2}}, {{3, .draining = true}}};
-    ck_assert_str_eq(update(&roster, holders, 3), "J1J2J3D3");
-    ck_assert_str_eq(update(&roster, holders, 3), "");
+    ck_assert_str_eq(update(&members, holders, 3), "J1J2J3D3");
+    ck_assert_str_eq(update(&members, holders, 3), "");
     holders[1].incarnation++;
-    ck_assert_str_eq(update(&roster, holders, 3), "G2");
+    ck_assert_str_eq(update(&members, holders, 3), "G2");
     holders[0].incarnation++;
-    ck_assert_str_eq(update(&roster, holders, 3), "!G2G3");
+    ck_assert_str_eq(update(&members, holders, 3), "!G2G3");
     holders[1].member.draining = true;
-    ck_assert_str_eq(update(&roster, holders, 2), "L3D2");
-    ck_assert_uint_eq(roster.members.count, 2);
-    rw_roster_free(&roster);
+    ck_assert_str_eq(update(&members, holders, 2), "L3D2");
+    ck_assert_uint_eq(members.list.count, 2);
+    rw_members_free(&members);
 }

@@ -5,18 +5,18 @@
 typedef struct {
     rw_lease_holder holder;
     rw_peer_event event;
-} rw_roster_change;
+} rw_member_change;
 
 /* All zeroes is empty. */
 typedef struct {
     RW_VEC(rw_lease_holder) holders;
-    RW_VEC(rw_member) members; /* the same, in the form that a port shows */
+    RW_VEC(rw_member) list; /* the same, in the form that a port shows */
     /* Of the last update. This process's own joining and draining are among them. */
-    RW_VEC(rw_roster_change) changes;
-} rw_roster;
+    RW_VEC(rw_member_change) changes;
+} rw_members;
 
 /* `holders` is sorted by id. Returns true if the lease of `self` had run out and was taken again;
  * then every peer that stayed has a gap. */
-bool rw_roster_update(rw_roster *roster, rw_peer self, const rw_lease_holder *holders,
-                      size_t count);
-void rw_roster_free(rw_roster *roster);
+bool rw_members_update(rw_members *members, rw_peer self, const rw_lease_holder *holders,
+                       size_t count);
+void rw_members_free(rw_members *members);
