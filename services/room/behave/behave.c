@@ -56,7 +56,7 @@ static void tick(rw_actor *actor) {
 
 /* Going last, a homing projectile aims at where its target ends the tick. */
 static void fly_projectiles(rw_scene *scene) {
-    rw_motion *motion = &scene->rosters.motion;
+    rw_motion *motion = &scene->motion;
     rw_actor actor = actor_for(scene, NULL);
     RW_EACH (slot, motion->projectiles) {
         actor.self = scene->world.slots.items[*slot];
@@ -87,7 +87,7 @@ void rw_behave_start(rw_scene *scene) {
 
 void rw_behave_tick(rw_scene *scene) {
     rw_actor actor = actor_for(scene, NULL);
-    rw_motion *motion = &scene->rosters.motion;
+    rw_motion *motion = &scene->motion;
     rw_motion_begin(motion, &scene->world);
     for (size_t slot = 0; slot < scene->world.slots.count; slot++) {
         const rw_entity *self = actor.self = scene->world.slots.items[slot];

@@ -69,7 +69,7 @@ static void try_target(flight *f, const rw_entity *target) {
 
 static rw_meeting first_met(const rw_actor *actor, rw_vec3 from, rw_vec3 way) {
     const rw_entity *self = actor->self;
-    const rw_motion *motion = &actor->scene->rosters.motion;
+    const rw_motion *motion = &actor->scene->motion;
     flight f = {
         self, motion, from, self->prefab->traits.projectile->radius + RW_SLACK_M, {RW_MISS}};
     try_bodies(&f, actor->world,
@@ -84,7 +84,7 @@ static rw_meeting first_met(const rw_actor *actor, rw_vec3 from, rw_vec3 way) {
 void rw_projectile_sweep(const rw_actor *actor) {
     const rw_entity *self = actor->self;
     const rw_projectile_def *projectile = self->prefab->traits.projectile;
-    rw_vec3 from = rw_motion_origin(&actor->scene->rosters.motion, self);
+    rw_vec3 from = rw_motion_origin(&actor->scene->motion, self);
     rw_vec3 way = rw_vec3_between(from, self->position);
     rw_meeting first = first_met(actor, from, way);
     if (first.at == RW_MISS)

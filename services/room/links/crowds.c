@@ -113,9 +113,9 @@ static void build(rw_scene *scene, crowd *c, uint32_t tag) {
     if (!world->noting) {
         world->noting = true;
         world->stirred.count = 0;
-        scene->rosters.crowds->notes++;
+        scene->crowds->notes++;
     }
-    c->notes = scene->rosters.crowds->notes;
+    c->notes = scene->crowds->notes;
     c->notes_read = world->stirred.count;
     c->looked_at = c->members.count = 0;
     const rw_roster *roster = rw_roster_tagged(scene, tag);
@@ -191,7 +191,7 @@ static void search_branch(const crowd *c, branch b, rw_nearest *search) {
 }
 
 static crowd *crowd_of(rw_scene *scene, uint32_t tag) {
-    rw_crowds **crowds = &scene->rosters.crowds;
+    rw_crowds **crowds = &scene->crowds;
     if (!*crowds)
         *crowds = rw_alloc(1, sizeof **crowds + scene->pack->tags.count * sizeof(crowd *));
     if (!(*crowds)->by_tag[tag])
@@ -208,7 +208,7 @@ bool rw_crowds_search(rw_scene *scene, uint32_t tag, size_t members, rw_nearest 
     crowd *c = crowd_of(scene, tag);
     if (c->looked_at > BUILD_COST * members)
         build(scene, c, tag);
-    if (!scene->world.noting || c->notes != scene->rosters.crowds->notes)
+    if (!scene->world.noting || c->notes != scene->crowds->notes)
         return false;
     catch_up(c, &scene->world, tag);
     if (c->sorted)
@@ -223,8 +223,8 @@ void rw_crowds_charge(rw_scene *scene, uint32_t tag, size_t looked_at) {
 }
 
 void rw_crowds_free(rw_scene *scene) {
-    for (size_t tag = 0; scene->rosters.crowds && tag < scene->pack->tags.count; tag++) {
-        crowd *c = scene->rosters.crowds->by_tag[tag];
+    for (size_t tag = 0; scene->crowds && tag < scene->pack->tags.count; tag++) {
+        crowd *c = scene->crowds->by_tag[tag];
         if (!c)
             continue;
         RW_FREE(c->members);
@@ -232,5 +232,5 @@ void rw_crowds_free(rw_scene *scene) {
         RW_FREE(c->places);
         free(c);
     }
-    free(scene->rosters.crowds);
+    free(scene->crowds);
 }

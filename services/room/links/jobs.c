@@ -95,7 +95,7 @@ const char *rw_jobs_refusal(rw_scene *scene, size_t count, size_t bytes) {
 }
 
 static void count_rule(rw_jobs *jobs, const rw_job *job, size_t change) {
-    if (job->def.kind != RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED)
+    if (job->def.kind != RW_JOB_DECLARED)
         return;
     jobs->rule_count += change;
     jobs->rule_bytes += change * rw_job_bytes(&job->def);
@@ -224,10 +224,14 @@ int64_t rw_jobs_earliest_utc_ms(const rw_scene *scene) {
     return earliest;
 }
 
+bool rw_jobs_rearmed(const rw_scene *scene, uint64_t id) {
+    const rw_job *job = rw_map_get(&scene->jobs.by_id, id);
+    return job && job->call;
+}
+
 void rw_jobs_arrived(rw_scene *scene, uint64_t id, uint64_t order) {
     const rw_job *job = rw_map_get(&scene->jobs.by_id, id);
-    /* If a clock has stepped since it was posted, the timer has its deadline again. */
-    if (job && job->order == order && !job->call)
+    if (job && job->order == order && !rw_jobs_rearmed(scene, id))
         RW_PUSH(scene->jobs.due, (rw_due_job){clock_ms(scene, job) - job->def.due_ms, order, id});
 }
 
@@ -260,7 +264,7 @@ static void run_job(rw_scene *scene, rw_due_job due, bool (*admit)(rw_scene *),
             arm(scene, job);
             return;
         }
-        if (job->def.kind == RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED && !admit(scene)) {
+        if (job->def.kind == RW_JOB_DECLARED && !admit(scene)) {
             rw_queue_push(&scene->queue, (rw_arrival){RW_ARRIVAL_JOB, .a = due.id, .b = due.order});
             return;
         }

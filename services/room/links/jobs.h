@@ -15,6 +15,9 @@ enum {
 /* No stored tick or id may be higher, so none wraps round to 0, which means none. */
 #define RW_SERIAL_MAX (UINT64_C(1) << 62)
 
+/* The kind of the jobs that a pack declares, and that its rules or its Lua schedule. */
+#define RW_JOB_DECLARED RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED
+
 typedef struct rw_scene rw_scene;
 
 typedef struct {
@@ -72,6 +75,9 @@ int64_t rw_jobs_remaining_ms(const rw_scene *scene, const rw_job *job);
 /* RW_NEVER if no job counts UTC. */
 int64_t rw_jobs_earliest_utc_ms(const rw_scene *scene);
 
+/* Whether the timer has the job's deadline again, as after a step of a clock. An arrival that was
+ * posted before that is void. */
+bool rw_jobs_rearmed(const rw_scene *scene, uint64_t id);
 /* Takes an RW_ARRIVAL_JOB. */
 void rw_jobs_arrived(rw_scene *scene, uint64_t id, uint64_t order);
 /* Hands the jobs that have arrived to `run`, earliest first. It may schedule, move and cancel.

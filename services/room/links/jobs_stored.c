@@ -5,7 +5,7 @@
 #include "wire/wire.h"
 
 static const char *handler_name(const rw_scene *scene, const rw_job_def *job) {
-    if (job->kind == RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED)
+    if (job->kind == RW_JOB_DECLARED)
         return scene->kind->jobs.items[job->handler].name;
     if (job->kind != RW_STORE__JOB_KIND__JOB_KIND_BEHAVIOUR)
         return "";
@@ -47,7 +47,7 @@ static uint32_t find_handler(const rw_scene *scene, const RwStore__Job *saved) {
     if (saved->kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT ||
         saved->kind == RW_STORE__JOB_KIND__JOB_KIND_WIRING)
         return 0;
-    if (saved->kind == RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED) {
+    if (saved->kind == RW_JOB_DECLARED) {
         uint32_t index = RW_INDEX_OF(scene->kind->jobs, saved->handler);
         bool fits = index != RW_NO_INDEX &&
                     scene->kind->jobs.items[index].arguments.count == saved->n_arguments;

@@ -31,7 +31,8 @@ static const char *check_limits(const rw_scene *scene, size_t body_bytes) {
     return NULL;
 }
 
-const char *rw_outbox_add(rw_scene *scene, const RwStore__OutboxEntry *stored) {
+/* Appends a copy. Returns NULL, or else which limit forbids it. */
+static const char *add_entry(rw_scene *scene, const RwStore__OutboxEntry *stored) {
     rw_outbox *outbox = &scene->outbox;
     const char *problem = check_limits(scene, stored->body.len);
     if (problem)
@@ -92,7 +93,7 @@ static const char *write_entry(rw_scene *scene, RwStore__OutboxEntry *stored) {
     rw_outbox *outbox = &scene->outbox;
     stored->sequence = outbox->last_sequence + 1;
     stored->created_ms = scene->utc_ms;
-    const char *problem = rw_outbox_add(scene, stored);
+    const char *problem = add_entry(scene, stored);
     if (problem)
         return problem;
     outbox->last_sequence++;
@@ -124,7 +125,7 @@ const char *rw_outbox_webhook(rw_scene *scene, const char *name, rw_bytes json) 
     return write_entry(scene, &stored);
 }
 
-bool rw_outbox_room_name_valid(const char *name) {
+static bool room_name_valid(const char *name) {
     rw_bytes text = rw_bytes_of_text(name);
     return text.length && text.length <= RW_OUTBOX_ROOM_NAME_BYTES_MAX && rw_text_printable(text);
 }
@@ -152,7 +153,7 @@ static const char *check_message(const rw_scene *scene, const char *kind_name, c
 const char *rw_outbox_send(rw_scene *scene, const char *room, const char *kind, const char *command,
                            const rw_named_value *arguments, size_t count) {
     rw_arena *arena = &scene->env->scratch;
-    if (!rw_outbox_room_name_valid(room))
+    if (!room_name_valid(room))
         return "a room's name must be 1 to 128 bytes of UTF-8 with no control characters";
     RwStore__Arguments named = RW_STORE__ARGUMENTS__INIT;
     named.arguments = rw_wire_array(&rw_store__argument__descriptor, count, arena);
@@ -197,7 +198,7 @@ void rw_outbox_note_checkpoint(rw_scene *scene) {
 /* The key goes into a header. */
 static bool entry_valid(const RwStore__OutboxEntry *entry) {
     bool key_valid = !entry->key[strspn(entry->key, KEY_PREFIX "0123456789abcdef")];
-    return key_valid && (*entry->key || rw_outbox_room_name_valid(entry->target)) &&
+    return key_valid && (*entry->key || room_name_valid(entry->target)) &&
            rw_time_ms_valid(entry->created_ms) && rw_time_ms_valid(entry->next_ms);
 }
 
@@ -210,7 +211,7 @@ const char *rw_outbox_load(rw_scene *scene, const RwStore__Outbox *saved) {
     for (size_t i = 0; i < saved->n_entries; i++) {
         const RwStore__OutboxEntry *entry = saved->entries[i];
         if (entry->sequence <= sequence || entry->sequence > saved->last_sequence ||
-            !entry_valid(entry) || rw_outbox_add(scene, entry))
+            !entry_valid(entry) || add_entry(scene, entry))
             return "an entry of its outbox is damaged";
         sequence = entry->sequence;
     }

@@ -24,8 +24,5 @@ static inline bool rw_outbox_is_webhook(const rw_outbox_entry *entry) {
     return *entry->stored.key;
 }
 
-/* Appends a copy. Returns NULL, or else which limit forbids it. */
-const char *rw_outbox_add(rw_scene *scene, const RwStore__OutboxEntry *stored);
 /* The entry follows no other. */
 void rw_outbox_remove(rw_outbox_entry *entry);
-bool rw_outbox_room_name_valid(const char *name);

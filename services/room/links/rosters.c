@@ -1,7 +1,6 @@
 #include "links/rosters.h"
 
 #include "base/memory.h"
-#include "links/crowds.h"
 #include "links/scene.h"
 
 /* The rosters that come after those of the tags. */
@@ -101,7 +100,5 @@ void rw_rosters_free(rw_scene *scene) {
     for (size_t i = 0; scene->rosters.all && i < scene->pack->tags.count + UNTAGGED_COUNT; i++)
         RW_FREE(scene->rosters.all[i].members);
     free(scene->rosters.all);
-    rw_crowds_free(scene);
-    rw_motion_free(&scene->rosters.motion);
     scene->rosters = (rw_rosters){0};
 }

@@ -4,7 +4,7 @@
  * A roster is made when it is first asked for. It follows from the world, so it is not stored; and
  * its order differs after a restore, so no result may depend on that. */
 #pragma once
-#include "world/motion.h"
+#include "world/world.h"
 
 enum {
     RW_ROSTER_SHORT = 32 /* reading so many members costs no more than a search of the index */
@@ -27,8 +27,6 @@ typedef struct {
 typedef struct {
     rw_roster *all;  /* one for each tag, and then for large and for solid colliders */
     size_t enrolled; /* of the pools' list of activated entities */
-    rw_motion motion;
-    struct rw_crowds *crowds; /* NULL until a long roster is searched */
 } rw_rosters;
 
 /* NULL if it has been released, which a roster notices only once a tick. */

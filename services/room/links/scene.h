@@ -11,6 +11,7 @@
 #include "links/queue.h"
 #include "links/rosters.h"
 #include "links/wiring.h"
+#include "world/motion.h"
 #include "world/world.h"
 
 typedef struct rw_scripting rw_scripting;
@@ -43,7 +44,9 @@ struct rw_scene {
     rw_ledger ledger;
     rw_news_queue news;
     rw_rosters rosters;
-    rw_scripting *scripting; /* NULL until a hook runs */
+    rw_motion motion;
+    struct rw_crowds *crowds; /* NULL until a long roster is searched */
+    rw_scripting *scripting;  /* NULL until a hook runs */
     /* Hooks that have run past their budget, and are not called until this room time. */
     rw_ids resting_hooks;
     int64_t rest_until_ms;

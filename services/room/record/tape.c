@@ -23,18 +23,11 @@ void rw_tape_start(rw_tape *tape, const rw_room *room, RwStore__Opening opening)
     rw_wire_append(&tape->bytes, &part.base);
 }
 
-/* A job that has been given to the timer again since it was posted does not count as arrived. */
-static bool is_void(const rw_scene *scene, const rw_arrival *arrival) {
-    const rw_job *job =
-        arrival->kind == RW_ARRIVAL_JOB ? rw_map_get(&scene->jobs.by_id, arrival->a) : NULL;
-    return job && job->call;
-}
-
 static void note_arrivals(RwStore__RecordedFlush *flush, const rw_scene *scene, rw_arena *arena) {
     flush->arrivals =
         rw_wire_array(&rw_store__arrival__descriptor, scene->queue.arrivals.count, arena);
     RW_EACH (arrival, scene->queue.arrivals) {
-        if (is_void(scene, arrival))
+        if (arrival->kind == RW_ARRIVAL_JOB && rw_jobs_rearmed(scene, arrival->a))
             continue;
         RwStore__Arrival *noted = flush->arrivals[flush->n_arrivals++];
         noted->kind = RW_STORED_ARRIVAL(arrival->kind);

@@ -183,7 +183,7 @@ static bool migrate_rule_job(migration *m, RwStore__Job *job) {
 }
 
 static bool migrate_job(migration *m, RwStore__Job *job) {
-    if (job->kind == RW_STORE__JOB_KIND__JOB_KIND_UNSPECIFIED)
+    if (job->kind == RW_JOB_DECLARED)
         return migrate_rule_job(m, job);
     if (job->kind != RW_STORE__JOB_KIND__JOB_KIND_BEHAVIOUR)
         return true;

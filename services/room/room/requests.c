@@ -15,6 +15,10 @@ void rw_room_answer(rw_port *port, rw_peer to, uint64_t key, uint64_t epoch, rw_
     rw_port_answer(port, to, RW_LANE_FLUSH, key, &answer.base);
 }
 
+static void answer_arrival(const rw_scene *scene, const rw_arrival *arrival, rw_refusal refusal) {
+    rw_room_answer(scene->env->port, arrival->peer, arrival->a, scene->epoch, refusal);
+}
+
 static rw_refusal obey(rw_room *room, const RwBus__Control *control) {
     rw_players *players = &room->players;
     if (control->order_case == RW_BUS__CONTROL__ORDER_LOCK)
@@ -45,35 +49,46 @@ static rw_refusal fire(rw_players *players, const RwBus__Fire *asked) {
                    : (rw_refusal){0};
 }
 
+/* An order that is obeyed is answered once a saved checkpoint holds its effect. */
+static void take_control(rw_room *room, const rw_arrival *arrival, const RwBus__Control *control) {
+    rw_scene *scene = &room->scene;
+    RW_EACH (held, room->held)
+        if (held->peer == arrival->peer && held->key == arrival->a)
+            return;
+    rw_refusal refusal = obey(room, control);
+    if (refusal.code) {
+        answer_arrival(scene, arrival, refusal);
+        return;
+    }
+    RW_PUSH(room->held, (rw_held_answer){arrival->peer, arrival->a, scene->checkpoints_taken + 1});
+    scene->urgent = true;
+}
+
 static void take(rw_room *room, const rw_arrival *arrival, const RwBus__RoomRequest *request) {
     rw_scene *scene = &room->scene;
-    if (request && (request->body_case == RW_BUS__ROOM_REQUEST__BODY_MAIL ||
-                    request->body_case == RW_BUS__ROOM_REQUEST__BODY_COMMAND)) {
+    switch (request ? request->body_case : RW_BUS__ROOM_REQUEST__BODY__NOT_SET) {
+    case RW_BUS__ROOM_REQUEST__BODY_MAIL:
+    case RW_BUS__ROOM_REQUEST__BODY_COMMAND:
         rw_requests_take_outside(&room->players, arrival, request);
-        return;
-    }
-    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_WATCH) {
+        break;
+    case RW_BUS__ROOM_REQUEST__BODY_WATCH:
         watch(scene, arrival, request->watch);
-        return;
+        break;
+    case RW_BUS__ROOM_REQUEST__BODY_FIRE:
+        answer_arrival(scene, arrival, fire(&room->players, request->fire));
+        break;
+    case RW_BUS__ROOM_REQUEST__BODY_ATTACH:
+        answer_arrival(scene, arrival,
+                       rw_players_attach(&room->players, arrival->peer, request->attach));
+        break;
+    case RW_BUS__ROOM_REQUEST__BODY_CONTROL:
+        take_control(room, arrival, request->control);
+        break;
+    default:
+        answer_arrival(
+            scene, arrival,
+            (rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_MALFORMED, "the request is unknown"});
     }
-    rw_refusal refusal = {RW_CLIENT__ERROR_CODE__ERROR_CODE_MALFORMED, "the request is unknown"};
-    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_FIRE)
-        refusal = fire(&room->players, request->fire);
-    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_ATTACH)
-        refusal = rw_players_attach(&room->players, arrival->peer, request->attach);
-    if (request && request->body_case == RW_BUS__ROOM_REQUEST__BODY_CONTROL) {
-        RW_EACH (held, room->held)
-            if (held->peer == arrival->peer && held->key == arrival->a)
-                return;
-        refusal = obey(room, request->control);
-        if (!refusal.code) {
-            RW_PUSH(room->held,
-                    (rw_held_answer){arrival->peer, arrival->a, scene->checkpoints_taken + 1});
-            scene->urgent = true;
-            return;
-        }
-    }
-    rw_room_answer(scene->env->port, arrival->peer, arrival->a, scene->epoch, refusal);
 }
 
 /* NULL unless it comes from the admin API and may change the room. */

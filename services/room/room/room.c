@@ -4,6 +4,7 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "links/crowds.h"
 #include "room/migrate.h"
 #include "rules/rules.h"
 #include "script/hooks.h"
@@ -57,6 +58,8 @@ void rw_room_destroy(rw_room **destroyed) {
     rw_wiring_free(scene);
     rw_jobs_free(scene);
     rw_rosters_free(scene);
+    rw_crowds_free(scene);
+    rw_motion_free(&scene->motion);
     rw_pools_free(scene);
     rw_world_free(&scene->world);
     rw_queue_free(&scene->queue);
