@@ -1,6 +1,7 @@
 #include "graph/catalogue.h"
 
 #include "graph/nodes.h"
+#include "graph/spelled.h"
 
 #include <math.h>
 
@@ -45,22 +46,12 @@ static json_t *number(double x) {
     return x == trunc(x) && fabs(x) < 0x1p53 ? json_integer((json_int_t)x) : json_real(x);
 }
 
-/* As a graph file would spell it. NULL for none. */
+/* NULL for none. A whole number is shown without a fraction. */
 static json_t *fallback(rw_value value) {
-    switch (value.type) {
-    case RW_TYPE_NONE:
+    if (value.type == RW_TYPE_NONE)
         return NULL;
-    case RW_TYPE_BOOL:
-        return json_boolean(value.flag);
-    case RW_TYPE_VEC3:
-        return json_pack("[fff]", value.vec3.x, value.vec3.y, value.vec3.z);
-    case RW_TYPE_COLOR:
-        return json_sprintf("#%08x", value.color);
-    case RW_TYPE_TEXT:
-        return json_string(value.text);
-    default:
-        return number(rw_value_number(value));
-    }
+    return value.type == RW_TYPE_FLOAT || value.type == RW_TYPE_UNIT ? number(value.number)
+                                                                     : rw_value_spelled(value);
 }
 
 static json_t *true_or_absent(bool flag) {

@@ -25,7 +25,3 @@ static inline bool rw_node_set_pop(rw_node_set *set, uint32_t *node) {
         set->used &= set->used - 1;
     return true;
 }
-
-static inline bool rw_node_set_has(const rw_node_set *set, uint32_t node) {
-    return set->words[node / 64] >> node % 64 & 1;
-}

@@ -97,8 +97,6 @@ int rw_lua_random(lua_State *L);
 
 /* vector.c */
 void rw_lua_push_vector(lua_State *L, rw_vec3 vector);
-/* NULL unless it is a vector. */
-const rw_vec3 *rw_lua_test_vector(lua_State *L, int index);
 /* Reads a vector, {1, 2, 3} or {x = 1, z = 3}. False for anything else. */
 bool rw_lua_to_vector(lua_State *L, int index, rw_vec3 *vector);
 /* The names of a vector's methods, ending with a NULL name. */

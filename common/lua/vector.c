@@ -17,7 +17,8 @@ void rw_lua_push_vector(lua_State *L, rw_vec3 vector) {
     lua_setmetatable(L, -2);
 }
 
-const rw_vec3 *rw_lua_test_vector(lua_State *L, int index) {
+/* NULL unless it is a vector. */
+static const rw_vec3 *test_vector(lua_State *L, int index) {
     return lua_type(L, index) == LUA_TUSERDATA ? lua_touserdata(L, index) : NULL;
 }
 
@@ -30,7 +31,7 @@ static int axis_of(lua_State *L, int index) {
 }
 
 bool rw_lua_to_vector(lua_State *L, int index, rw_vec3 *vector) {
-    const rw_vec3 *given = rw_lua_test_vector(L, index);
+    const rw_vec3 *given = test_vector(L, index);
     if (given)
         *vector = *given;
     if (!lua_istable(L, index))

@@ -42,7 +42,7 @@ json_t *rw_json_number(double number) {
     return isfinite(number) ? json_real(number) : json_null();
 }
 
-json_t *rw_json_vec3(rw_vec3 vector) {
+static json_t *vec3_json(rw_vec3 vector) {
     return json_pack("{so so so}", "x", rw_json_number(vector.x), "y", rw_json_number(vector.y),
                      "z", rw_json_number(vector.z));
 }
@@ -57,7 +57,7 @@ static json_t *item_of(rw_value value) {
     case RW_TYPE_INT:
         return json_integer(value.integer);
     case RW_TYPE_VEC3:
-        return rw_json_vec3(value.vec3);
+        return vec3_json(value.vec3);
     case RW_TYPE_COLOR:
         return json_sprintf("#%08" PRIx32, value.color);
     case RW_TYPE_ENTITY:
@@ -69,7 +69,7 @@ static json_t *item_of(rw_value value) {
     }
 }
 
-json_t *rw_json_value(rw_value value) {
+static json_t *value_json(rw_value value) {
     if (value.type != RW_TYPE_LIST)
         return item_of(value);
     json_t *items = json_array();
@@ -80,16 +80,14 @@ json_t *rw_json_value(rw_value value) {
 
 json_t *rw_json_wire_value(const RwClient__Value *wire, rw_arena *arena) {
     rw_value value;
-    return rw_value_from_wire(wire, arena, &value) ? json_null() : rw_json_value(value);
+    return rw_value_from_wire(wire, arena, &value) ? json_null() : value_json(value);
 }
 
 static rw_value read_text_signal(const char *text) {
     size_t length = strlen(text);
-    if (*text == '#' && (length == 7 || length == 9) &&
-        !text[1 + strspn(text + 1, "0123456789abcdefABCDEF")]) {
-        uint32_t color = (uint32_t)strtoul(text + 1, NULL, 16);
-        return (rw_value){RW_TYPE_COLOR, .color = length == 7 ? color << 8 | 0xff : color};
-    }
+    uint32_t color = 0;
+    if (rw_color_parse(text, &color))
+        return (rw_value){RW_TYPE_COLOR, .color = color};
     errno = 0;
     uint64_t id = strtoull(text, NULL, 10);
     return length && !text[strspn(text, "0123456789")] && !errno ? RW_ENTITY_VALUE(id)
@@ -126,7 +124,7 @@ static json_t *properties_json(const RwStore__Entity *entity, const RwStore__Lay
     uint32_t prefab = pack ? RW_INDEX_OF(pack->prefabs, layout->prefab) : RW_NO_INDEX;
     if (prefab != RW_NO_INDEX)
         RW_EACH (property, pack->prefabs.items[prefab].properties)
-            json_object_set_new(properties, property->name, rw_json_value(property->initial));
+            json_object_set_new(properties, property->name, value_json(property->initial));
     for (size_t i = 0; i < entity->n_values; i++)
         rw_json_put(properties, rw_bytes_of_text(layout->properties[entity->properties[i]]),
                     rw_json_wire_value(entity->values[i], arena));
@@ -140,7 +138,7 @@ json_t *rw_json_entity(const RwStore__Entity *entity, const RwStore__Layout *lay
                      "owner", rw_json_optional_int(entity->owner), "team",
                      rw_json_optional_text(entity->team), "parent", rw_json_id(entity->parent),
                      "active", !entity->inactive, "position",
-                     rw_json_vec3((rw_vec3){entity->x, entity->y, entity->z}), "yaw",
+                     vec3_json((rw_vec3){entity->x, entity->y, entity->z}), "yaw",
                      rw_json_number(entity->yaw), "pitch", rw_json_number(entity->pitch),
                      "properties", properties_json(entity, layout, pack, arena));
 }

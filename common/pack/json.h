@@ -15,11 +15,9 @@ json_t *rw_json_optional_int(int64_t number);
 json_t *rw_json_id(uint64_t id);
 /* Null unless it is finite. */
 json_t *rw_json_number(double number);
-json_t *rw_json_vec3(rw_vec3 vector);
-json_t *rw_json_value(rw_value value);
 /* Null unless it is a valid value. */
 json_t *rw_json_wire_value(const RwClient__Value *wire, rw_arena *arena);
-/* The reverse of rw_json_value, for what a wire can carry. A vec3 may also be an array, and null is
+/* The reverse of that, for what a wire can carry. A vec3 may also be an array, and null is
  * no entity. Anything else gives none. */
 rw_value rw_json_read_signal(const json_t *json);
 /* Its properties must be in its layout. Without the pack, those at their initial values are absent.

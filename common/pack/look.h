@@ -39,7 +39,6 @@ json_t *rw_look_named(const rw_look_scope *scope, const rw_yaml *node, rw_look_r
 json_t *rw_look_list(const rw_look_scope *scope, const rw_yaml *node, rw_look_reader *read);
 json_t *rw_look_number(const rw_look_scope *scope, const rw_yaml *node, double min, double max);
 json_t *rw_look_choice(const rw_look_scope *scope, const rw_yaml *node, const char *const *names);
-json_t *rw_look_value(rw_value value);
 rw_look_reader rw_look_text, rw_look_vec3, rw_look_length, rw_look_rgb, rw_look_rgb_or_team;
 
 /* A node with this text, at another's position. */

@@ -2,6 +2,7 @@
 #include "pack/look.h"
 
 #include "base/assert.h"
+#include "graph/spelled.h"
 
 /* KeyboardEvent.code, apart from the numbered and lettered runs. */
 static const char *const named_keys[] = {"Space",
@@ -113,7 +114,7 @@ static json_t *read_arguments(rw_loader *loader, const rw_yaml *action, rw_handl
         const rw_argument_def *argument = &command.arguments.items[i];
         rw_value value = {0};
         if (rw_load_value(loader, given[i], argument->type, argument->min, argument->max, &value))
-            json_object_set_new(out, argument->name, rw_look_value(value));
+            json_object_set_new(out, argument->name, rw_value_spelled(value));
     }
     return out;
 }

@@ -1,6 +1,8 @@
 /* The forms that several parts of look.yaml share. */
 #include "pack/look.h"
 
+#include "graph/spelled.h"
+
 json_t *rw_look_map(const rw_look_scope *scope, const rw_yaml *node, const rw_look_key *keys) {
     rw_problems *problems = scope->loader->problems;
     RW_VEC(const char *) names = {0};
@@ -53,39 +55,10 @@ json_t *rw_look_choice(const rw_look_scope *scope, const rw_yaml *node, const ch
                : NULL;
 }
 
-static json_t *single_value(rw_value value) {
-    switch (value.type) {
-    case RW_TYPE_BOOL:
-        return json_boolean(value.flag);
-    case RW_TYPE_INT:
-        return json_integer(value.integer);
-    case RW_TYPE_UNIT:
-    case RW_TYPE_FLOAT:
-        return json_real(value.number);
-    case RW_TYPE_VEC3:
-        return json_pack("[fff]", value.vec3.x, value.vec3.y, value.vec3.z);
-    case RW_TYPE_COLOR:
-        return json_sprintf("#%08x", value.color);
-    case RW_TYPE_TEXT:
-        return json_string(value.text);
-    default:
-        return json_null();
-    }
-}
-
-json_t *rw_look_value(rw_value value) {
-    if (value.type != RW_TYPE_LIST)
-        return single_value(value);
-    json_t *out = json_array();
-    RW_EACH (item, value.list)
-        json_array_append_new(out, single_value(*item));
-    return out;
-}
-
 static json_t *typed(const rw_look_scope *scope, const rw_yaml *node, rw_type type) {
     rw_value value = {0};
     return rw_yaml_value(node, type, scope->loader->arena, &value, scope->loader->problems)
-               ? single_value(value)
+               ? rw_value_spelled(value)
                : NULL;
 }
 

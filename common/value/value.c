@@ -145,3 +145,12 @@ rw_value rw_value_convert(rw_value value, rw_type to) {
         return RW_BOOL_VALUE(value.entity != 0);
     return rw_value_of_number(to, rw_value_number(value));
 }
+
+bool rw_color_parse(const char *text, uint32_t *out) {
+    size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 6 && digits != 8) || text[digits + 1])
+        return false;
+    uint32_t color = (uint32_t)strtoul(text + 1, NULL, 16);
+    *out = digits == 6 ? color << 8 | 0xff : color;
+    return true;
+}

@@ -84,3 +84,6 @@ RwClient__Value *rw_value_to_wire(rw_value value, rw_arena *arena);
 /* NULL reads as none. Returns NULL, or else why the message is no valid value.
  * Text and items are put in the arena. */
 const char *rw_value_from_wire(const RwClient__Value *wire, rw_arena *arena, rw_value *value);
+
+/* Reads "#rrggbbaa", or "#rrggbb" as opaque. */
+bool rw_color_parse(const char *text, uint32_t *out);

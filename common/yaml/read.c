@@ -226,15 +226,6 @@ bool rw_yaml_type(const rw_yaml *node, rw_type *out, rw_problems *problems) {
     return true;
 }
 
-static bool scan_color(const char *text, uint32_t *out) {
-    size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 6 && digits != 8) || text[digits + 1])
-        return false;
-    uint32_t color = (uint32_t)strtoul(text + 1, NULL, 16);
-    *out = digits == 6 ? color << 8 | 0xff : color;
-    return true;
-}
-
 static bool is_plain_number(const rw_yaml *node) {
     return !node->quoted && is_float(node->text, &(double){0});
 }
@@ -246,7 +237,7 @@ static rw_type written_type(const rw_yaml *node) {
                    ? RW_TYPE_VEC3
                    : RW_TYPE_LIST;
     if (node->quoted)
-        return scan_color(node->text, &(uint32_t){0}) ? RW_TYPE_COLOR : RW_TYPE_TEXT;
+        return rw_color_parse(node->text, &(uint32_t){0}) ? RW_TYPE_COLOR : RW_TYPE_TEXT;
     if (strcasecmp(node->text, "true") == 0 || strcasecmp(node->text, "false") == 0)
         return RW_TYPE_BOOL;
     if (scan_int(node->text, &(int64_t){0}))
@@ -314,7 +305,7 @@ static bool read_as(const rw_yaml *node, rw_arena *arena, rw_value *value, rw_pr
     case RW_TYPE_VEC3:
         return read_vec3(node, &value->vec3, problems);
     case RW_TYPE_COLOR:
-        return scan_color(node->text, &value->color) ||
+        return rw_color_parse(node->text, &value->color) ||
                mismatch(node, "a color in quotes, as \"#rrggbb\" or \"#rrggbbaa\"", problems);
     case RW_TYPE_ENTITY:
         return strcmp(node->text, "none") == 0 || strcmp(node->text, "0") == 0 ||

@@ -2,19 +2,11 @@
 #include "graph/tools.h"
 
 #include "admin/text.h"
-#include "pack/look.h"
+#include "graph/spelled.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-
-static bool read_color(const char *text, rw_value *value) {
-    rw_problems ignored = {0};
-    bool ok = text && rw_yaml_value(&(rw_yaml){RW_YAML_SCALAR, "", .text = text, .quoted = true},
-                                    RW_TYPE_COLOR, NULL, value, &ignored);
-    rw_problems_free(&ignored);
-    return ok;
-}
 
 static bool read_vec3(json_t *json, rw_vec3 *v) {
     return json_unpack(json, "[FFF!]", &v->x, &v->y, &v->z) == 0 ||
@@ -27,7 +19,9 @@ static const char *read_value(json_t *json, rw_type type, rw_value *value) {
     if (type == RW_TYPE_VEC3)
         return read_vec3(json, &value->vec3) ? NULL : "[x, y, z]";
     if (type == RW_TYPE_COLOR)
-        return read_color(json_string_value(json), value) ? NULL : "\"#rrggbb\" or \"#rrggbbaa\"";
+        return json_is_string(json) && rw_color_parse(json_string_value(json), &value->color)
+                   ? NULL
+                   : "\"#rrggbb\" or \"#rrggbbaa\"";
     if (type == RW_TYPE_ENTITY) {
         value->entity = (uint64_t)json_integer_value(json);
         return json_is_integer(json) && json_integer_value(json) >= 0 ? NULL
@@ -140,14 +134,9 @@ static int precision_for(rw_value value) {
     return digits_for(rw_value_number(value));
 }
 
-static json_t *value_of(rw_value value) {
-    return value.type == RW_TYPE_ENTITY ? json_integer((json_int_t)value.entity)
-                                        : rw_look_value(value);
-}
-
 static json_t *target_of(rw_address address) {
     if (address.kind == RW_ADDRESS_ENTITY)
-        return json_pack("{so}", "entity", value_of(RW_ENTITY_VALUE(address.entity)));
+        return json_pack("{so}", "entity", rw_value_spelled(RW_ENTITY_VALUE(address.entity)));
     return address.kind
                ? json_pack("{ss}", address.kind == RW_ADDRESS_TAG ? "tag" : "name", address.name)
                : NULL;
@@ -159,7 +148,7 @@ void rw_print_effect(int64_t tick, const rw_effect *effect) {
         [RW_EFFECT_RELEASE] = "release",  [RW_EFFECT_SET] = "set_property",
         [RW_EFFECT_EVENT] = "send_event", [RW_EFFECT_LOG] = "log",
     };
-    json_t *value = effect->value.type ? value_of(effect->value) : NULL;
+    json_t *value = effect->value.type ? rw_value_spelled(effect->value) : NULL;
     json_t *line = effect->kind == RW_EFFECT_OUTPUT
                        ? json_pack("{sI ss so*}", "tick", (json_int_t)tick, "output", effect->name,
                                    "value", value)

@@ -36,9 +36,9 @@ static bool read_vec3(const json_t *json, rw_value *out) {
 /* JSON has no colours and no 64-bit ids, so they come as text. */
 static rw_value read_text(const char *text, rw_type wanted) {
     size_t length = strlen(text);
-    if (wanted == RW_TYPE_COLOR && *text == '#' && length == strlen("#rrggbbaa") &&
-        strspn(text + 1, "0123456789abcdefABCDEF") == length - 1)
-        return (rw_value){RW_TYPE_COLOR, .color = (uint32_t)strtoul(text + 1, NULL, 16)};
+    uint32_t color = 0;
+    if (wanted == RW_TYPE_COLOR && rw_color_parse(text, &color))
+        return (rw_value){RW_TYPE_COLOR, .color = color};
     if (wanted == RW_TYPE_ENTITY && length && strspn(text, "0123456789") == length)
         return RW_ENTITY_VALUE(strtoull(text, NULL, 10));
     return RW_TEXT_VALUE(text);

@@ -194,11 +194,10 @@ lua_Integer rw_bind_list_length(lua_State *L, int index) {
 
 static rw_value read_color(lua_State *L, int index, const char *what) {
     const char *text = rw_bind_text(L, index, what);
-    size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 6 && digits != 8) || text[digits + 1])
+    uint32_t color = 0;
+    if (!rw_color_parse(text, &color))
         rw_lua_fail(L, "%s must be \"#rrggbb\" or \"#rrggbbaa\", not \"%.40s\"", what, text);
-    uint32_t color = (uint32_t)strtoul(text + 1, NULL, 16);
-    return (rw_value){RW_TYPE_COLOR, .color = digits == 6 ? color << 8 | 0xff : color};
+    return (rw_value){RW_TYPE_COLOR, .color = color};
 }
 
 static rw_value read_list(lua_State *L, int index, const char *what) {
