@@ -4,6 +4,7 @@
 
 /* rooms.c */
 rw_task_handler rw_admin_list_rooms, rw_admin_show_room, rw_admin_list_entities;
+rw_task_handler rw_admin_release, rw_admin_delete;
 /* jobs.c */
 rw_task_handler rw_admin_list_jobs;
 /* pools.c */
@@ -12,8 +13,7 @@ rw_task_handler rw_admin_list_pools;
 rw_task_handler rw_admin_list_recordings, rw_admin_fetch_recording;
 /* orders.c */
 rw_task_handler rw_admin_lock, rw_admin_unlock, rw_admin_kick, rw_admin_finish;
-rw_task_handler rw_admin_command, rw_admin_release, rw_admin_delete;
-rw_task_handler rw_admin_watch_wiring, rw_admin_fire;
+rw_task_handler rw_admin_command, rw_admin_watch_wiring, rw_admin_fire;
 /* graphs.c */
 rw_task_handler rw_admin_list_nodes, rw_admin_list_graphs, rw_admin_show_graph;
 rw_task_handler rw_admin_check_graph, rw_admin_save_graph;

@@ -1,12 +1,10 @@
-/* The routes that go to a room's owner: orders, commands and the live wiring. Also the two ways out
- * of quarantine. */
+/* The routes that go to a room's owner: orders, commands and the live wiring. */
 #include "admin/handlers.h"
 
 #include "base/assert.h"
 #include "core/checks.h"
 #include "pack/json.h"
 #include "roomwire/bus/v1/session.pb-c.h"
-#include "store/scripts.h"
 #include "wire/wire.h"
 
 #include <inttypes.h>
@@ -29,11 +27,6 @@ typedef struct {
     int64_t pause_us;
     const char *obstacle; /* the last reason given for not answering, or NULL */
 } order;
-
-static void confirm(rw_task *task) {
-    rw_task_reply(task,
-                  json_pack("{so ss}", "room", rw_json_text(task->room), "order", task->order));
-}
 
 static void report(rw_task *task, const RwBus__RoomAnswer *answer) {
     const RwClient__Reply *reply = answer->reply;
@@ -125,7 +118,7 @@ static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) 
     } else if (answer->trace) {
         report_trace(task, answer->trace);
     } else {
-        confirm(task);
+        rw_task_confirm(task);
     }
 }
 
@@ -269,24 +262,4 @@ void rw_admin_fire(rw_task *task) {
                      "`value` must be a boolean, a number, a vec3, a color or an entity's id");
     else
         ask(task);
-}
-
-static void on_quarantine_ended(rw_task *task, const rw_reply *reply) {
-    if (strcmp(rw_reply_text(reply), "done") == 0)
-        confirm(task);
-    else if (strcmp(rw_reply_text(reply), "no_room") == 0)
-        rw_task_fail_no_room(task);
-    else
-        rw_task_fail(task, 409, "not_quarantined",
-                     "\"%s\" is not in quarantine; to end a working room, finish it", task->room);
-}
-
-void rw_admin_release(rw_task *task) {
-    rw_task_store(task, &rw_script_admin_quarantine, (const char *[]){task->room, "release", NULL},
-                  on_quarantine_ended);
-}
-
-void rw_admin_delete(rw_task *task) {
-    rw_task_store(task, &rw_script_admin_quarantine, (const char *[]){task->room, "delete", NULL},
-                  on_quarantine_ended);
 }

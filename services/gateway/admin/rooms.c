@@ -1,4 +1,4 @@
-/* The routes that show rooms and their entities. */
+/* The routes that show rooms and their entities, and the two ways out of quarantine. */
 #include "admin/handlers.h"
 
 #include "admin/inspect.h"
@@ -77,4 +77,24 @@ static void list_entities(rw_task *task, const rw_inspection *room) {
 
 void rw_admin_list_entities(rw_task *task) {
     rw_inspect(task, true, list_entities);
+}
+
+static void on_quarantine_ended(rw_task *task, const rw_reply *reply) {
+    if (strcmp(rw_reply_text(reply), "done") == 0)
+        rw_task_confirm(task);
+    else if (strcmp(rw_reply_text(reply), "no_room") == 0)
+        rw_task_fail_no_room(task);
+    else
+        rw_task_fail(task, 409, "not_quarantined",
+                     "\"%s\" is not in quarantine; to end a working room, finish it", task->room);
+}
+
+void rw_admin_release(rw_task *task) {
+    rw_task_store(task, &rw_script_admin_quarantine, (const char *[]){task->room, "release", NULL},
+                  on_quarantine_ended);
+}
+
+void rw_admin_delete(rw_task *task) {
+    rw_task_store(task, &rw_script_admin_quarantine, (const char *[]){task->room, "delete", NULL},
+                  on_quarantine_ended);
 }

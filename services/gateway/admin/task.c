@@ -138,6 +138,11 @@ void rw_task_reply(rw_task *task, json_t *body) {
     respond(end(task, 200), 200, body);
 }
 
+void rw_task_confirm(rw_task *task) {
+    rw_task_reply(task,
+                  json_pack("{so ss}", "room", rw_json_text(task->room), "order", task->order));
+}
+
 void rw_task_reply_bytes(rw_task *task, rw_bytes body) {
     rw_http_request *request = end(task, 200);
     request->respond(request, 200, "application/octet-stream", body);

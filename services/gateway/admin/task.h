@@ -51,6 +51,8 @@ void rw_task_wait(rw_task *task, int64_t until_us, rw_task_handler *resume);
 
 /* Answers 200, and takes the reference to `body`. */
 void rw_task_reply(rw_task *task, json_t *body);
+/* Answers 200 with the names of the task's room and order. */
+void rw_task_confirm(rw_task *task);
 /* Answers 200 with a copy of bytes that are not in the task's arena. */
 void rw_task_reply_bytes(rw_task *task, rw_bytes body);
 void rw_task_fail(rw_task *task, unsigned status, const char *code, const char *format, ...)
