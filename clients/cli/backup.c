@@ -2,11 +2,11 @@
 #include "commands.h"
 
 #include "admin/access.h"
-#include "admin/text.h"
 #include "backup/restore.h"
 #include "backup/snapshot.h"
 #include "base/assert.h"
 #include "store/scripts.h"
+#include "text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "bots/driver.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -60,15 +61,13 @@ static bool check_usage(const rw_swarm_def *def, rw_url *url) {
     const char *bad_url = def->url ? rw_url_parse(def->url, url) : NULL;
     rw_bytes prefix = rw_bytes_of_text(def->room_prefix ? def->room_prefix : "");
     if (!def->url || !def->game)
-        fprintf(stderr, "roomwire bots: --%s is required\nusage: %s\n", def->url ? "game" : "url",
-                usage);
+        rw_misused(usage, def->url ? "--game is required" : "--url is required");
     else if (bad_url)
-        fprintf(stderr, "roomwire bots: bad --url \"%s\": %s\n", def->url, bad_url);
+        rw_complain("bad --url \"%s\": %s", def->url, bad_url);
     else if ((uint64_t)def->rooms * def->clients > BOTS_MAX)
-        fprintf(stderr, "roomwire bots: --rooms times --clients may be at most %d\n", BOTS_MAX);
+        rw_complain("--rooms times --clients may be at most %d", BOTS_MAX);
     else if (prefix.length > PREFIX_BYTES_MAX || !rw_text_printable(prefix))
-        fprintf(stderr, "roomwire bots: --room-prefix must be printable text of at most %d bytes\n",
-                PREFIX_BYTES_MAX);
+        rw_complain("--room-prefix must be printable text of at most %d bytes", PREFIX_BYTES_MAX);
     else
         return true;
     return false;
@@ -98,7 +97,7 @@ int rw_cmd_bots(int argc, char **argv) {
     if (report.measured_us || !failure)
         rw_bots_report_print(&report, def.durable, json, stdout);
     if (failure)
-        fprintf(stderr, "roomwire bots: %s\n", failure);
+        rw_complain("%s", failure);
     status = failure ? RW_EXIT_BAD : RW_EXIT_OK;
     rw_swarm_destroy(&swarm);
     return status;

@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "pack/pack.h"
+#include "text.h"
 
 #include <stdio.h>
 
@@ -31,10 +32,8 @@ int rw_cmd_check(int argc, char **argv) {
     };
     int status = RW_EXIT_OK;
     if (rw_options_parse(&line, argc, argv, &status)) {
-        if (!folders.count) {
-            fprintf(stderr, "roomwire check: name a game's folder\nusage: %s\n", line.usage);
-            status = RW_EXIT_USAGE;
-        }
+        if (!folders.count)
+            status = rw_misused(line.usage, "name a game's folder");
         RW_EACH (folder, folders)
             if (!check(*folder))
                 status = RW_EXIT_BAD;

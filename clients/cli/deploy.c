@@ -2,8 +2,9 @@
 #include "commands.h"
 
 #include "admin/publish.h"
-#include "admin/text.h"
 #include "base/assert.h"
+#include "json.h"
+#include "text.h"
 
 #include <time.h>
 
@@ -51,14 +52,14 @@ static void print_versions(const json_t *versions, rw_arena *arena) {
     for (size_t i = 0; i < json_array_size(versions); i++) {
         const json_t *row = json_array_get(versions, i);
         rw_table_add(&table, (const char *[]){
-                                 rw_member_text(row, "game"),
-                                 rw_member_text(row, "pack"),
+                                 rw_get_text(row, "game"),
+                                 rw_get_text(row, "pack"),
                                  rw_show_json(json_object_get(row, "version"), arena),
-                                 show_time(rw_member_int(row, "published_utc_ms"), arena),
-                                 rw_arena_format(arena, "%s%s", rw_member_text(row, "source"),
-                                                 rw_member_true(row, "forced") ? " --force" : ""),
+                                 show_time(rw_get_int(row, "published_utc_ms"), arena),
+                                 rw_arena_format(arena, "%s%s", rw_get_text(row, "source"),
+                                                 rw_get_true(row, "forced") ? " --force" : ""),
                                  rw_show_json(json_object_get(row, "rooms"), arena),
-                                 rw_member_true(row, "current") ? "current" : "",
+                                 rw_get_true(row, "current") ? "current" : "",
                              });
     }
     rw_table_print(&table, stdout);
@@ -80,14 +81,14 @@ static const char *guess_game(rw_api *api, const char *hash) {
     const char *game = NULL;
     for (size_t i = 0; i < json_array_size(versions); i++) {
         const json_t *row = json_array_get(versions, i);
-        if (hash ? strncmp(rw_member_text(row, "pack"), hash, strlen(hash)) != 0
-                 : rw_member_true(row, "current"))
+        if (hash ? strncmp(rw_get_text(row, "pack"), hash, strlen(hash)) != 0
+                 : rw_get_true(row, "current"))
             continue;
-        if (game && strcmp(game, rw_member_text(row, "game")) != 0) {
+        if (game && strcmp(game, rw_get_text(row, "game")) != 0) {
             rw_api_misuse(api, "several games could be meant, so name one with --game");
             return NULL;
         }
-        game = rw_member_text(row, "game");
+        game = rw_get_text(row, "game");
     }
     if (answer && !game && hash)
         rw_complain("no game's history has a pack %s; `roomwire deploy --list` shows them", hash);

@@ -1,11 +1,11 @@
 /* roomwire graph: wiring with no stack running. See docs/nodes.md. */
 #include "commands.h"
 
-#include "admin/text.h"
 #include "base/assert.h"
 #include "base/options.h"
 #include "graph/catalogue.h"
 #include "graph/tools.h"
+#include "text.h"
 
 #include <errno.h>
 
@@ -38,9 +38,8 @@ static int run(int argc, char **argv) {
         options, RW_COUNT_OF(options), .operands = &files};
     int status = RW_EXIT_USAGE;
     if (rw_options_parse(&line, argc, argv, &status)) {
-        if (files.count != 1)
-            fprintf(stderr, "roomwire graph run: name one graph file\nusage: %s\n", line.usage);
-        status = files.count == 1 ? run_file(files.items[0], ticks, seed) : RW_EXIT_USAGE;
+        status = files.count == 1 ? run_file(files.items[0], ticks, seed)
+                                  : rw_misused(line.usage, "name one graph file");
     }
     RW_FREE(files);
     return status;
@@ -57,10 +56,8 @@ static int nodes(int argc, char **argv) {
     int status = RW_EXIT_OK;
     if (!rw_options_parse(&line, argc, argv, &status))
         return status;
-    if (json && markdown) {
-        fprintf(stderr, "roomwire graph nodes: give --json or --markdown, and not both\n");
-        return RW_EXIT_USAGE;
-    }
+    if (json && markdown)
+        return rw_misused(line.usage, "give --json or --markdown, and not both");
     json_t *catalogue = rw_catalogue();
     if (json)
         rw_print_json(catalogue);
@@ -79,7 +76,8 @@ int rw_cmd_graph(int argc, char **argv) {
         return RW_EXIT_OK;
     }
     if (strcmp(name, "run") != 0 && strcmp(name, "nodes") != 0) {
-        fprintf(stderr, "roomwire graph: the command is run or nodes, not '%s'\n%s", name, usage);
+        rw_complain("the command is run or nodes, not '%s'", name);
+        fputs(usage, stderr);
         return RW_EXIT_USAGE;
     }
     int status = strcmp(name, "run") ? nodes(argc - 1, argv + 1) : run(argc - 1, argv + 1);

@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "base/options.h"
+#include "text.h"
 
 #include <stdio.h>
 
@@ -57,7 +58,7 @@ int main(int argc, char **argv) {
         printf("roomwire %s\n", RW_VERSION);
         return RW_EXIT_OK;
     }
-    fprintf(stderr, "roomwire: there is no command '%s'\n", name);
+    rw_complain("there is no command '%s'", name);
     print_usage(stderr);
     return RW_EXIT_USAGE;
 }

@@ -2,7 +2,9 @@
 #include "commands.h"
 
 #include "base/options.h"
+#include "folders.h"
 #include "new/files.h"
+#include "text.h"
 #include "yaml/yaml.h"
 
 #include <errno.h>
@@ -14,19 +16,7 @@
 static const char template_name[] = "new-game";
 
 static bool fail(const char *verb, const char *path) {
-    fprintf(stderr, "roomwire new: cannot %s %s: %s\n", verb, path, strerror(errno));
-    return false;
-}
-
-/* Every folder on the way to a file. */
-static bool make_parents(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return fail("create", path);
-        *slash = '/';
-    }
-    return true;
+    return rw_refuse("cannot %s %s: %s", verb, path, strerror(errno));
 }
 
 static bool is_name(const char *text) {
@@ -86,15 +76,13 @@ static char *path_in(const char *folder, const rw_new_file *file, rw_arena *aren
 
 static bool is_clear(const char *folder, rw_arena *arena) {
     struct stat status;
-    if (stat(folder, &status) == 0 && !S_ISDIR(status.st_mode)) {
-        fprintf(stderr, "roomwire new: %s is a file, not a folder\n", folder);
-        return false;
-    }
+    if (stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
+        return rw_refuse("%s is a file, not a folder", folder);
     bool clear = true;
     for (const rw_new_file *file = rw_new_files; file->path; file++) {
         const char *path = path_in(folder, file, arena);
         if (lstat(path, &status) == 0) {
-            fprintf(stderr, "roomwire new: %s exists already, so nothing was written\n", path);
+            rw_complain("%s exists already, so nothing was written", path);
             clear = false;
         }
     }
@@ -124,9 +112,11 @@ static void print_next_steps(const char *word, const char *name) {
 static bool create(const char *folder, rw_arena *arena) {
     if (!is_clear(folder, arena))
         return false;
-    for (const rw_new_file *file = rw_new_files; file->path; file++)
-        if (!make_parents(path_in(folder, file, arena)))
-            return false;
+    for (const rw_new_file *file = rw_new_files; file->path; file++) {
+        char *path = path_in(folder, file, arena);
+        if (!rw_make_parents(path, 0777))
+            return fail("create", path);
+    }
     const char *name = name_after(folder, arena);
     for (const rw_new_file *file = rw_new_files; file->path; file++)
         if (!write_file(path_in(folder, file, arena), file->text, name))
@@ -146,10 +136,7 @@ int rw_cmd_new(int argc, char **argv) {
     int status = RW_EXIT_OK;
     if (rw_options_parse(&line, argc, argv, &status)) {
         if (folders.count != 1 || !*folders.items[0]) {
-            fprintf(stderr,
-                    "roomwire new: name one folder, in quotes if it has spaces\nusage: %s\n",
-                    line.usage);
-            status = RW_EXIT_USAGE;
+            status = rw_misused(line.usage, "name one folder, in quotes if it has spaces");
         } else if (!create(folders.items[0], &arena)) {
             status = RW_EXIT_BAD;
         }

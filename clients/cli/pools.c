@@ -2,8 +2,8 @@
 #include "commands.h"
 
 #include "admin/api.h"
-#include "admin/text.h"
 #include "base/assert.h"
+#include "text.h"
 
 static const char *const headings[] = {"GAME", "PREFAB", "ROOMS", "GRANTED", "ACTIVE",
                                        "FREE", "PEAK",   "QUOTA", "SPAWNS",  "REUSE"};

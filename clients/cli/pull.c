@@ -2,11 +2,12 @@
 #include "commands.h"
 
 #include "admin/api.h"
-#include "admin/text.h"
 #include "base/assert.h"
+#include "json.h"
 #include "pack/pack.h"
 #include "pack/revisions.h"
 #include "roomwire/store/v1/pack.pb-c.h"
+#include "text.h"
 #include "wire/wire.h"
 
 #include <errno.h>
@@ -83,7 +84,7 @@ static bool is_older(const json_t *edit, const char *revision) {
 /* Returns "written" or "unchanged"; or, after saying why, "kept" or "failed". */
 static const char *pull_graph(const puller *self, const json_t *edit) {
     rw_arena *arena = &self->api->arena;
-    const char *name = rw_member_text(edit, "name"), *revision = rw_member_text(edit, "revision");
+    const char *name = rw_get_text(edit, "name"), *revision = rw_get_text(edit, "revision");
     const char *inner = rw_graph_path_of(name, arena);
     const char *path = rw_arena_format(arena, "%s/%s", self->folder, inner);
     if (strchr(name, '/')) {
@@ -100,7 +101,7 @@ static const char *pull_graph(const puller *self, const json_t *edit) {
         return "kept";
     }
     mkdir(rw_arena_format(arena, "%s/graphs", self->folder), ACCESSPERMS);
-    if (!same && !write_file(path, rw_member_text(edit, "yaml"), arena)) {
+    if (!same && !write_file(path, rw_get_text(edit, "yaml"), arena)) {
         rw_complain("cannot write %s: %s", path, strerror(errno));
         return "failed";
     }
@@ -138,7 +139,7 @@ static bool run(rw_api *api, int argc, char **argv) {
         const char *result = pull_graph(&self, edit);
         whole &= strcmp(result, "written") == 0 || strcmp(result, "unchanged") == 0;
         json_array_append_new(
-            graphs, json_pack("{ss ss}", "name", rw_member_text(edit, "name"), "result", result));
+            graphs, json_pack("{ss ss}", "name", rw_get_text(edit, "name"), "result", result));
     }
     if (api->json)
         rw_print_json(report);

@@ -2,9 +2,10 @@
 #include "commands.h"
 
 #include "admin/api.h"
-#include "admin/text.h"
 #include "base/assert.h"
+#include "json.h"
 #include "terrain/output.h"
+#include "text.h"
 #include "up/locate.h"
 
 #include <errno.h>
@@ -22,21 +23,21 @@ static const char *const headings[] = {"ID",    "ROOM",  "KIND",  "STARTED (UTC)
 
 static void add_row(rw_table *table, const json_t *recording) {
     rw_arena *arena = table->arena;
-    json_int_t started_ms = rw_member_int(recording, "started_ms");
+    json_int_t started_ms = rw_get_int(recording, "started_ms");
     char started[32] = "";
     struct tm utc;
     if (gmtime_r(&(time_t){started_ms / 1000}, &utc))
         strftime(started, sizeof started, "%Y-%m-%d %H:%M:%S", &utc);
     const char *const cells[RW_COUNT_OF(headings)] = {
         rw_show_json(json_object_get(recording, "id"), arena),
-        rw_member_text(recording, "room"),
-        rw_member_text(recording, "kind"),
+        rw_get_text(recording, "room"),
+        rw_get_text(recording, "kind"),
         rw_arena_format(arena, "%s", started),
-        rw_show_duration(rw_member_int(recording, "written_ms") - started_ms, arena),
-        rw_arena_format(arena, "%lld-%lld", rw_member_int(recording, "first_tick"),
-                        rw_member_int(recording, "last_tick")),
+        rw_show_duration(rw_get_int(recording, "written_ms") - started_ms, arena),
+        rw_arena_format(arena, "%lld-%lld", rw_get_int(recording, "first_tick"),
+                        rw_get_int(recording, "last_tick")),
         rw_show_json(json_object_get(recording, "parts"), arena),
-        rw_arena_format(arena, "%lld", (rw_member_int(recording, "bytes") + 1023) / 1024),
+        rw_arena_format(arena, "%lld", (rw_get_int(recording, "bytes") + 1023) / 1024),
     };
     rw_table_add(table, cells);
 }

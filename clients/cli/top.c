@@ -1,8 +1,9 @@
 /* roomwire top: the dashboard for a terminal, from log lines. See docs/monitoring.md. */
 #include "commands.h"
 
-#include "admin/text.h"
 #include "base/options.h"
+#include "runtime/loop.h"
+#include "text.h"
 #include "top/screen.h"
 
 #include <errno.h>
@@ -12,7 +13,6 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
 #define USAGE "roomwire top [FILE] [--once] [--json] [--until TIME]"
 #define ENTER_SCREEN "\033[?1049h\033[?25l"
@@ -35,10 +35,6 @@ static volatile sig_atomic_t interrupted;
 
 static void on_signal(int number) {
     interrupted = 1;
-}
-
-static int64_t now_ms(void) {
-    return (int64_t)(uv_hrtime() / 1000000);
 }
 
 /* Waits that long at most, or with -1 for ever. */
@@ -65,21 +61,21 @@ static void run_live(source *from, rw_screen screen) {
     struct stat file;
     from->follow = fstat(from->fd, &file) == 0 && S_ISREG(file.st_mode);
     fputs(ENTER_SCREEN, stdout);
-    int64_t heard_ms = now_ms();
+    int64_t heard_ms = rw_clock_ms();
     while (!interrupted && !from->ended) {
         struct winsize size = {0};
         ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
         screen.rows = size.ws_row ? size.ws_row : 24;
         screen.columns = size.ws_col ? size.ws_col : 80;
-        screen.quiet_ms = now_ms() - heard_ms >= QUIET_MS ? now_ms() - heard_ms : 0;
+        screen.quiet_ms = rw_clock_ms() - heard_ms >= QUIET_MS ? rw_clock_ms() - heard_ms : 0;
         rw_screen_draw(&screen, from->digest);
         uint64_t records = rw_digest_records(from->digest);
-        int64_t due_ms = now_ms() + FRAME_MS;
+        int64_t due_ms = rw_clock_ms() + FRAME_MS;
         for (int64_t left = FRAME_MS; left > 0 && !interrupted && !from->ended;
-             left = due_ms - now_ms())
+             left = due_ms - rw_clock_ms())
             read_some(from, (int)left);
         if (rw_digest_records(from->digest) != records)
-            heard_ms = now_ms();
+            heard_ms = rw_clock_ms();
     }
     fputs(LEAVE_SCREEN, stdout);
 }
@@ -109,18 +105,14 @@ static int show(source *from, const char *name, bool once, bool json) {
     return RW_EXIT_OK;
 }
 
-static int misused(const char *mistake) {
-    fprintf(stderr, "roomwire top: %s\nusage: " USAGE "\n", mistake);
-    return RW_EXIT_USAGE;
-}
-
 static int run(rw_digest *digest, const char *path, const char *until, bool once, bool json) {
     source from = {STDIN_FILENO, .digest = digest};
     if (until && !rw_digest_stop_at(digest, until))
-        return misused("--until takes a time such as 2026-03-01T18:30:00Z");
+        return rw_misused(USAGE, "--until takes a time such as 2026-03-01T18:30:00Z");
     if (!path || strcmp(path, "-") == 0)
         return isatty(STDIN_FILENO)
-                   ? misused(
+                   ? rw_misused(
+                         USAGE,
                          "name a log file, or pipe one in: docker compose logs -f | roomwire top")
                    : show(&from, "standard input", once, json);
     from.fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -152,7 +144,7 @@ int rw_cmd_top(int argc, char **argv) {
     if (rw_options_parse(&line, argc, argv, &status)) {
         rw_digest *digest = rw_digest_create();
         status = files.count > 1
-                     ? misused("name one file; join several with cat")
+                     ? rw_misused(USAGE, "name one file; join several with cat")
                      : run(digest, files.count ? files.items[0] : NULL, until, once || until, json);
         rw_digest_destroy(&digest);
     }

@@ -7,16 +7,13 @@
 #include "base/dict.h"
 #include "base/log.h"
 #include "call/port.h"
-#include "runtime/credential.h"
+#include "text.h"
+#include "up/data.h"
 #include "up/locate.h"
 #include "up/probe.h"
 #include "up/supervisor.h"
 #include "up/watch.h"
 
-#include <fcntl.h>
-#include <sodium.h>
-#include <stdarg.h>
-#include <sys/file.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -27,35 +24,19 @@ enum {
 typedef struct {
     rw_text_list games, scales;
     int64_t port;
-    const char *data, *listen_ip;
+    const char *listen_ip;
     bool test_clock, watch;
 
     long instances[RW_SERVICE_COUNT];
     rw_text_list gateway_flags;
     rw_buffer game_names;
-    const char *secret_file, *password_file;
-    rw_credential password;
-    /* "#" and the password's SHA-256, which is all that Redis's command line shows. */
-    char password_rule[2 + 2 * crypto_hash_sha256_BYTES];
-    int lock_fd;
-    bool has_beacon;
+    rw_data_folder data;
     /* In /tmp, because the path of a unix socket must be short. Only this user can enter it. */
     char socket_folder[sizeof "/tmp/roomwire-XXXXXX"];
     rw_stack_def stack;
     rw_watch_def watched;
     rw_arena arena;
 } plan;
-
-/* Always false, so that a caller can return it. */
-__attribute__((format(printf, 1, 2))) static bool refuse(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("roomwire: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputs("\n", stderr);
-    va_end(arguments);
-    return false;
-}
 
 static bool read_scale(plan *p, const char *text) {
     for (int service = 0; service < RW_SERVICE_COUNT; service++) {
@@ -65,12 +46,12 @@ static bool read_scale(plan *p, const char *text) {
         char *end = NULL;
         long count = p->instances[service] = strtol(text + length + 1, &end, 10);
         if (end == text + length + 1 || *end || count < 0 || count > INSTANCES_MAX)
-            return refuse("--scale takes a count from 0 to %d, not '%s'", INSTANCES_MAX, text);
+            return rw_refuse("--scale takes a count from 0 to %d, not '%s'", INSTANCES_MAX, text);
         return true;
     }
-    return refuse("--scale takes SERVICE=N, not '%s'; the services are room, timer, spawn-pool, "
-                  "terrain-gen, event-router and gateway",
-                  text);
+    return rw_refuse("--scale takes SERVICE=N, not '%s'; the services are room, timer, spawn-pool, "
+                     "terrain-gen, event-router and gateway",
+                     text);
 }
 
 static bool read_flags(plan *p, int argc, char **argv, int *status) {
@@ -80,7 +61,8 @@ static bool read_flags(plan *p, int argc, char **argv, int *status) {
         {"watch", RW_OPTION_FLAG, &p->watch, NULL, "Reload a game when its files change"},
         {"port", RW_OPTION_INT, &p->port, "N", "The gateway's port", 1, UINT16_MAX},
         {"listen", RW_OPTION_TEXT, &p->listen_ip, "IP", "The gateway's address"},
-        {"data", RW_OPTION_TEXT, &p->data, "DIR", "Where Redis's files and the secrets are kept"},
+        {"data", RW_OPTION_TEXT, &p->data.path, "DIR",
+         "Where Redis's files and the secrets are kept"},
         {"scale", RW_OPTION_LIST, &p->scales, "SERVICE=N",
          "How many of a service to run; may be repeated (default 1)"},
         {"test-clock", RW_OPTION_FLAG, &p->test_clock, NULL,
@@ -98,7 +80,7 @@ static bool read_flags(plan *p, int argc, char **argv, int *status) {
     RW_EACH (scale, p->scales)
         if (!read_scale(p, *scale))
             return false;
-    return !p->watch || p->instances[RW_SERVICE_GATEWAY] || refuse("--watch needs a gateway");
+    return !p->watch || p->instances[RW_SERVICE_GATEWAY] || rw_refuse("--watch needs a gateway");
 }
 
 static void pass_to_gateway(plan *p, const char *flag, const char *value) {
@@ -118,10 +100,10 @@ static bool find_games(plan *p) {
         folder = rw_locate_examples(&p->arena);
     }
     if (!folder)
-        return refuse("cannot find the examples; name a game with --game DIR");
+        return rw_refuse("cannot find the examples; name a game with --game DIR");
     pass_to_gateway(p, "--games", folder);
     rw_locate_games(folder, &p->games, &p->arena);
-    return p->games.count || refuse("no folder in %s has a game.yaml", folder);
+    return p->games.count || rw_refuse("no folder in %s has a game.yaml", folder);
 }
 
 static bool check_game(plan *p, const char **folder, rw_dict *folders) {
@@ -131,7 +113,7 @@ static bool check_game(plan *p, const char **folder, rw_dict *folders) {
     const char *game = (const char *)name.data;
     const char **twin = good ? rw_dict_get(folders, game) : NULL;
     if (twin)
-        good = refuse("the games in %s and %s are both named %s", *twin, *folder, game);
+        good = rw_refuse("the games in %s and %s are both named %s", *twin, *folder, game);
     if (good) {
         rw_dict_put(folders, game, folder);
         rw_buffer_format(&p->game_names, "%s%s", p->game_names.length ? ", " : "", game);
@@ -153,59 +135,9 @@ static bool check_games(plan *p) {
 static bool check_port(const plan *p) {
     int error = p->instances[RW_SERVICE_GATEWAY] ? rw_probe_port(p->listen_ip, (int)p->port) : 0;
     if (error == EADDRINUSE)
-        return refuse("port %d is already in use; choose another with --port", (int)p->port);
-    return !error ||
-           refuse("cannot listen on %s port %d: %s", p->listen_ip, (int)p->port, strerror(error));
-}
-
-/* Two servers appending to one log would ruin it. The lock ends with this process, as Redis does.
- */
-static bool claim_data(plan *p) {
-    char *path = rw_arena_format(&p->arena, "%s/lock", p->data);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        int error = mkdir(path, 0700) == 0 ? 0 : errno;
-        *slash = '/';
-        if (error && error != EEXIST)
-            return refuse("cannot create the data folder %s: %s", p->data, strerror(error));
-    }
-    p->lock_fd = *p->data ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
-    if (p->lock_fd >= 0 && flock(p->lock_fd, LOCK_EX | LOCK_NB) == 0)
-        return true;
-    if (errno == EWOULDBLOCK)
-        return refuse(
-            "another `roomwire up` is using the data folder %s; choose another with --data",
-            p->data);
-    return refuse("cannot use the data folder '%s': %s", p->data,
-                  strerror(*p->data ? errno : ENOENT));
-}
-
-/* The paths are absolute, since the admin commands may run in another folder. */
-static void name_credentials(plan *p) {
-    char *here = *p->data == '/' ? NULL : getcwd(NULL, 0);
-    const char *data = here ? rw_arena_format(&p->arena, "%s/%s", here, p->data) : p->data;
-    free(here);
-    p->secret_file = rw_arena_format(&p->arena, "%s/secret", data);
-    p->password_file = rw_arena_format(&p->arena, "%s/redis-password", data);
-}
-
-static bool keep_credential(const char *path, rw_credential *out) {
-    if (!rw_credential_generate(path))
-        return refuse("cannot write %s: %s", path, strerror(errno));
-    const char *problem = rw_credential_read(path, out);
-    return !problem || refuse("cannot use %s: %s; delete it to get a new one", path, problem);
-}
-
-static bool keep_credentials(plan *p) {
-    if (!keep_credential(p->secret_file, &(rw_credential){0}) ||
-        !keep_credential(p->password_file, &p->password))
-        return false;
-    p->stack.redis_password = p->password.text;
-    uint8_t hash[crypto_hash_sha256_BYTES];
-    crypto_hash_sha256(hash, (const uint8_t *)p->password.text, strlen(p->password.text));
-    p->password_rule[0] = '#';
-    sodium_bin2hex(p->password_rule + 1, sizeof p->password_rule - 1, hash, sizeof hash);
-    return true;
+        return rw_refuse("port %d is already in use; choose another with --port", (int)p->port);
+    return !error || rw_refuse("cannot listen on %s port %d: %s", p->listen_ip, (int)p->port,
+                               strerror(error));
 }
 
 static const char *const *keep_argv(plan *p, const char *const *words, size_t count,
@@ -220,18 +152,19 @@ static const char *const *keep_argv(plan *p, const char *const *words, size_t co
 static bool plan_redis(plan *p) {
     const char *program = rw_locate_program("redis-server", &p->arena);
     if (!program)
-        return refuse("redis-server is not on the PATH; on Debian: apt-get install redis-server");
+        return rw_refuse(
+            "redis-server is not on the PATH; on Debian: apt-get install redis-server");
     strcpy(p->socket_folder, "/tmp/roomwire-XXXXXX");
     if (!mkdtemp(p->socket_folder))
-        return refuse("cannot create a folder in /tmp: %s", strerror(errno));
+        return rw_refuse("cannot create a folder in /tmp: %s", strerror(errno));
     p->stack.redis_socket = rw_arena_format(&p->arena, "%s/redis.sock", p->socket_folder);
     // clang-format off
     const char *const words[] = {
         program,
         "--port", "0",
         "--unixsocket", p->stack.redis_socket,
-        "--user", "default", "on", p->password_rule, "~*", "&*", "+@all",
-        "--dir", p->data,
+        "--user", "default", "on", p->data.password_rule, "~*", "&*", "+@all",
+        "--dir", p->data.path,
         "--save", "",
         "--appendonly", "yes",
         "--appendfsync", "always",
@@ -288,11 +221,11 @@ static bool plan_services(plan *p) {
                                      "--redis",
                                      p->stack.redis_socket,
                                      "--secret-file",
-                                     p->secret_file,
+                                     p->data.secret_file,
                                      "--redis-password-file",
-                                     p->password_file};
+                                     p->data.password_file};
         if (p->instances[service] && !words[0])
-            return refuse("%s is missing from the folder of this program", name);
+            return rw_refuse("%s is missing from the folder of this program", name);
         rw_child_def child = {rw_service_names[service],
                               service == RW_SERVICE_ROOM ? RW_TIER_ROOMS : RW_TIER_SERVICES,
                               keep_argv(p, words, RW_COUNT_OF(words),
@@ -304,16 +237,10 @@ static bool plan_services(plan *p) {
 }
 
 static void plan_watch(plan *p) {
-    p->watched = (rw_watch_def){p->games, gateway_url(p), p->stack.redis_socket, p->password_file};
+    p->watched =
+        (rw_watch_def){p->games, gateway_url(p), p->stack.redis_socket, p->data.password_file};
     RW_PUSH(p->stack.children,
             (rw_child_def){"watch", RW_TIER_WATCH, .run = rw_watch, .user = &p->watched});
-}
-
-static bool write_beacon(plan *p) {
-    rw_beacon beacon = {gateway_url(p), p->stack.redis_socket, p->password_file};
-    p->has_beacon = rw_beacon_write(p->data, beacon, &p->arena);
-    return p->has_beacon ||
-           refuse("cannot write to the data folder %s: %s", p->data, strerror(errno));
 }
 
 /* Never above info, because `redis_started` is how a script finds Redis. */
@@ -325,14 +252,11 @@ static void open_log(void) {
 }
 
 static void clean_up(plan *p) {
-    if (p->has_beacon)
-        rw_beacon_remove(p->data, &p->arena);
     if (p->stack.redis_socket) {
         unlink(p->stack.redis_socket);
         rmdir(p->socket_folder);
     }
-    if (p->lock_fd >= 0)
-        close(p->lock_fd);
+    rw_data_release(&p->data, &p->arena);
     RW_FREE(p->games);
     RW_FREE(p->scales);
     RW_FREE(p->gateway_flags);
@@ -342,13 +266,14 @@ static void clean_up(plan *p) {
 }
 
 int rw_cmd_up(int argc, char **argv) {
-    plan p = {.port = 8080, .data = RW_DATA_FOLDER, .listen_ip = "127.0.0.1", .lock_fd = -1};
+    plan p = {.port = 8080, .listen_ip = "127.0.0.1", .data = {RW_DATA_FOLDER, .lock_fd = -1}};
     int status = RW_EXIT_OK;
     if (read_flags(&p, argc, argv, &status)) {
-        name_credentials(&p);
+        rw_data_name_files(&p.data, &p.arena);
         bool planned = find_games(&p) && check_games(&p) && check_port(&p) && plan_redis(&p) &&
-                       plan_services(&p) && claim_data(&p) && keep_credentials(&p) &&
-                       write_beacon(&p);
+                       plan_services(&p) &&
+                       rw_data_claim(&p.data, gateway_url(&p), p.stack.redis_socket, &p.arena);
+        p.stack.redis_password = p.data.password.text;
         if (planned && p.watch)
             plan_watch(&p);
         open_log();

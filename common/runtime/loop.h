@@ -7,6 +7,9 @@
 
 /* Monotonic. */
 int64_t rw_clock_us(void);
+static inline int64_t rw_clock_ms(void) {
+    return rw_clock_us() / 1000;
+}
 
 /* libuv closes a handle only later, so these live on the heap and their owner need not wait. */
 uv_poll_t *rw_poll_create(uv_loop_t *loop, int fd, void *data);

@@ -1,10 +1,10 @@
 #include "admin/access.h"
 
 #include "admin/beacon.h"
-#include "admin/text.h"
 #include "base/assert.h"
 #include "base/text.h"
 #include "runtime/dial.h"
+#include "text.h"
 
 #include <arpa/inet.h>
 

@@ -1,9 +1,10 @@
 #include "admin/api.h"
 
 #include "admin/access.h"
-#include "admin/text.h"
 #include "base/assert.h"
 #include "base/bytes.h"
+#include "json.h"
+#include "text.h"
 
 enum {
     CONNECT_SECONDS = 5,
@@ -107,10 +108,10 @@ static json_t *judge(rw_api *api, json_t *answer) {
         rw_complain("%s answered with status %ld, and not as the admin API does", api->url, status);
         return NULL;
     }
-    api->error_code = rw_member_text(error, "code");
+    api->error_code = rw_get_text(error, "code");
     if (api->excused && strcmp(api->error_code, api->excused) == 0)
         return NULL;
-    rw_complain("%s", rw_member_text(error, "message"));
+    rw_complain("%s", rw_get_text(error, "message"));
     const json_t *details = json_object_get(error, "details");
     for (size_t i = 0; i < json_array_size(details); i++)
         fprintf(stderr, "  %s\n", rw_show_json(json_array_get(details, i), &api->arena));
@@ -232,41 +233,14 @@ const char *rw_api_find_room(rw_api *api, const char *name) {
     const json_t *rooms = json_object_get(found, "rooms");
     size_t count = json_array_size(rooms);
     if (count == 1)
-        return rw_member_text(json_array_get(rooms, 0), "id");
+        return rw_get_text(json_array_get(rooms, 0), "id");
     const char *games = "";
     for (size_t i = 0; i < count; i++)
         games = rw_arena_format(&api->arena, "%s%s%s", games, i ? ", " : "",
-                                rw_member_text(json_array_get(rooms, i), "game"));
+                                rw_get_text(json_array_get(rooms, i), "game"));
     if (count)
         rw_complain("several games have a room \"%s\" (%s), so name it as GAME/NAME", name, games);
     else
         rw_complain("there is no room \"%s\"; `roomwire rooms` lists them", name);
     return NULL;
-}
-
-const char *rw_member_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-json_int_t rw_member_int(const json_t *object, const char *key) {
-    return json_integer_value(json_object_get(object, key));
-}
-
-bool rw_member_true(const json_t *object, const char *key) {
-    return json_is_true(json_object_get(object, key));
-}
-
-void rw_sort_unique(json_t *array, int (*compare)(const void *a, const void *b)) {
-    RW_VEC(json_t *) items = {0};
-    for (size_t i = 0; i < json_array_size(array); i++)
-        RW_PUSH(items, json_incref(json_array_get(array, i)));
-    RW_SORT(items, compare);
-    json_array_clear(array);
-    RW_EACH (item, items)
-        if (item == items.items || compare(item - 1, item) != 0)
-            json_array_append(array, *item);
-    RW_EACH (item, items)
-        json_decref(*item);
-    RW_FREE(items);
 }

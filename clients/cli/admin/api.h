@@ -49,11 +49,3 @@ json_t *rw_api_pages(rw_api *api, const char *route, const char *const *query, c
 const char *rw_api_find_room(rw_api *api, const char *name);
 
 #define RW_QUERY(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-/* "" unless the member is text. */
-const char *rw_member_text(const json_t *object, const char *key);
-json_int_t rw_member_int(const json_t *object, const char *key);
-bool rw_member_true(const json_t *object, const char *key);
-/* Sorts an array, and drops each item that compares equal to the one before. `compare` is handed
- * pointers to `json_t *`. */
-void rw_sort_unique(json_t *array, int (*compare)(const void *a, const void *b));

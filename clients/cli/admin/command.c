@@ -1,7 +1,8 @@
 #include "admin/command.h"
 
-#include "admin/text.h"
 #include "base/text.h"
+#include "json.h"
+#include "text.h"
 
 #include <sodium.h>
 
@@ -38,7 +39,7 @@ bool rw_command_send(rw_api *api, const char *room, const rw_backend_command *co
     if (api->json)
         rw_print_json(answer);
     else
-        printf("%s%s%s\n", rw_member_true(answer, "repeated") ? "Done before" : "Done",
+        printf("%s%s%s\n", rw_get_true(answer, "repeated") ? "Done before" : "Done",
                json_is_null(value) ? "" : ": ",
                json_is_null(value) ? "" : rw_show_json(value, &api->arena));
     return true;

@@ -1,7 +1,8 @@
 #include "admin/publish.h"
 
-#include "admin/text.h"
+#include "json.h"
 #include "pack/pack.h"
+#include "text.h"
 
 bool rw_publish_check(const char *folder, rw_buffer *bundle, rw_buffer *name) {
     rw_problems problems = {0};
@@ -23,15 +24,15 @@ json_t *rw_publish(rw_api *api, rw_bytes bundle, const char *source, rw_consent 
 }
 
 void rw_publish_report(const json_t *answer, const char *verb, FILE *to, rw_arena *arena) {
-    const char *game = rw_show_text(rw_member_text(answer, "game"), arena);
-    const char *pack = rw_show_text(rw_member_text(answer, "pack"), arena);
-    const char *old = rw_show_text(rw_member_text(answer, "old_pack"), arena);
-    if (!rw_member_true(answer, "changed")) {
+    const char *game = rw_show_text(rw_get_text(answer, "game"), arena);
+    const char *pack = rw_show_text(rw_get_text(answer, "pack"), arena);
+    const char *old = rw_show_text(rw_get_text(answer, "old_pack"), arena);
+    if (!rw_get_true(answer, "changed")) {
         fprintf(to, "%s already runs pack %s\n", game, pack);
         return;
     }
     bool replaced = *old && strcmp(old, pack) != 0;
-    fprintf(to, "%s %s: version %lld, pack %s%s%s\n", verb, game, rw_member_int(answer, "version"),
+    fprintf(to, "%s %s: version %lld, pack %s%s%s\n", verb, game, rw_get_int(answer, "version"),
             pack, replaced ? ", in place of " : "", replaced ? old : "");
     const json_t *losses = json_object_get(answer, "losses");
     for (size_t i = 0; i < json_array_size(losses); i++)

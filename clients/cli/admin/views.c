@@ -1,8 +1,9 @@
 #include "admin/views.h"
 
 #include "admin/api.h"
-#include "admin/text.h"
 #include "base/assert.h"
+#include "json.h"
+#include "text.h"
 
 /* A cell shows the member `key` of its row, by `show` if there is one. */
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
 
 static const char *duration(const json_t *row, const char *key, rw_arena *arena) {
     return json_is_integer(json_object_get(row, key))
-               ? rw_show_duration(rw_member_int(row, key), arena)
+               ? rw_show_duration(rw_get_int(row, key), arena)
                : "-";
 }
 
@@ -26,8 +27,8 @@ static const char *occupancy(const json_t *room, const char *key, rw_arena *aren
     if (!json_is_integer(json_object_get(room, key)))
         return "-";
     const char *seats =
-        rw_arena_format(arena, "%lld/%lld", rw_member_int(room, key), rw_member_int(room, "seats"));
-    json_int_t spectators = rw_member_int(room, "spectators");
+        rw_arena_format(arena, "%lld/%lld", rw_get_int(room, key), rw_get_int(room, "seats"));
+    json_int_t spectators = rw_get_int(room, "spectators");
     return spectators ? rw_arena_format(arena, "%s +%lld watching", seats, spectators) : seats;
 }
 
@@ -37,29 +38,28 @@ static void add_note(const char **notes, bool applies, const char *note, rw_aren
 }
 
 static const char *room_notes(const json_t *room, const char *key, rw_arena *arena) {
-    const char *notes = rw_member_text(room, "quarantine_reason");
-    const char *stuck = rw_member_text(room, "reload_error");
+    const char *notes = rw_get_text(room, "quarantine_reason");
+    const char *stuck = rw_get_text(room, "reload_error");
     add_note(&notes, *stuck, rw_arena_format(arena, "not reloaded: %s", stuck), arena);
-    add_note(&notes, rw_member_true(room, "locked"), "locked", arena);
-    add_note(&notes, rw_member_true(room, "invite_only"), "invite-only", arena);
-    add_note(&notes, rw_member_true(room, "finished"), "finished", arena);
+    add_note(&notes, rw_get_true(room, "locked"), "locked", arena);
+    add_note(&notes, rw_get_true(room, "invite_only"), "invite-only", arena);
+    add_note(&notes, rw_get_true(room, "finished"), "finished", arena);
     add_note(&notes, json_is_integer(json_object_get(room, "wakes_in_ms")),
              rw_arena_format(arena, "wakes in %s", duration(room, "wakes_in_ms", arena)), arena);
-    add_note(&notes, rw_member_int(room, "failures") > 1,
-             rw_arena_format(arena, "%lld failed adoptions", rw_member_int(room, "failures")),
-             arena);
+    add_note(&notes, rw_get_int(room, "failures") > 1,
+             rw_arena_format(arena, "%lld failed adoptions", rw_get_int(room, "failures")), arena);
     return notes;
 }
 
 static const char *presence(const json_t *player, const char *key, rw_arena *arena) {
-    const char *notes = rw_member_true(player, "away") ? "away" : "connected";
-    add_note(&notes, rw_member_true(player, "spectator"), "spectator", arena);
+    const char *notes = rw_get_true(player, "away") ? "away" : "connected";
+    add_note(&notes, rw_get_true(player, "spectator"), "spectator", arena);
     return notes;
 }
 
 static const char *position(const json_t *entity, const char *key, rw_arena *arena) {
     const json_t *at = json_object_get(entity, key);
-    if (!rw_member_true(entity, "active"))
+    if (!rw_get_true(entity, "active"))
         return "waits for its pool";
     return rw_arena_format(arena, "%.1f, %.1f, %.1f", json_number_value(json_object_get(at, "x")),
                            json_number_value(json_object_get(at, "y")),
@@ -67,25 +67,24 @@ static const char *position(const json_t *entity, const char *key, rw_arena *are
 }
 
 static const char *time_left(const json_t *job, const char *key, rw_arena *arena) {
-    json_int_t ms = rw_member_int(job, key);
+    json_int_t ms = rw_get_int(job, key);
     const char *left = ms >= 0 ? rw_show_duration(ms, arena)
                                : rw_arena_format(arena, "%s ago", rw_show_duration(-ms, arena));
-    return rw_member_true(job, "paused") ? rw_arena_format(arena, "%s (paused)", left) : left;
+    return rw_get_true(job, "paused") ? rw_arena_format(arena, "%s (paused)", left) : left;
 }
 
 static const char *handler(const json_t *job, const char *key, rw_arena *arena) {
-    const char *kind = rw_member_text(job, "kind");
+    const char *kind = rw_get_text(job, "kind");
     if (strcmp(kind, "rule") == 0)
-        return rw_member_text(job, key);
-    return rw_arena_format(arena, "(%s)",
-                           *rw_member_text(job, key) ? rw_member_text(job, key) : kind);
+        return rw_get_text(job, key);
+    return rw_arena_format(arena, "(%s)", *rw_get_text(job, key) ? rw_get_text(job, key) : kind);
 }
 
 static const char *subject(const json_t *job, const char *key, rw_arena *arena) {
     const char *notes = "";
     const json_t *arguments = json_object_get(job, "arguments");
-    json_int_t player = rw_member_int(job, "player");
-    const char *entity = rw_member_text(job, "entity");
+    json_int_t player = rw_get_int(job, "player");
+    const char *entity = rw_get_text(job, "entity");
     add_note(&notes, player != 0, rw_arena_format(arena, "player %lld", player), arena);
     add_note(&notes, *entity != 0, rw_arena_format(arena, "entity %s", entity), arena);
     add_note(&notes, json_array_size(arguments) > 0, rw_show_json(arguments, arena), arena);
@@ -93,7 +92,7 @@ static const char *subject(const json_t *job, const char *key, rw_arena *arena) 
 }
 
 static const char *outbox_summary(const json_t *checkpoint, const char *key, rw_arena *arena) {
-    json_int_t count = rw_member_int(checkpoint, key);
+    json_int_t count = rw_get_int(checkpoint, key);
     return count ? rw_arena_format(arena, "%lld pending, the oldest for %s", count,
                                    duration(checkpoint, "outbox_oldest_ms", arena))
                  : "";
@@ -231,7 +230,7 @@ static void print_section(const column *columns, const json_t *rows, size_t rows
 
 void rw_view_room(const json_t *answer, size_t rows_max, rw_arena *arena) {
     const json_t *checkpoint = json_object_get(answer, "checkpoint");
-    const char *damage = rw_member_text(answer, "checkpoint_error");
+    const char *damage = rw_get_text(answer, "checkpoint_error");
     rw_table table = {arena, 2};
     add_lines(&table, record_lines, json_object_get(answer, "room"));
     add_lines(&table, checkpoint_lines, checkpoint);
@@ -247,22 +246,22 @@ void rw_view_room(const json_t *answer, size_t rows_max, rw_arena *arena) {
     print_section(player_columns, json_object_get(answer, "players"), SIZE_MAX, 0, arena);
     print_section(pool_columns, json_object_get(answer, "pools"), SIZE_MAX, 0, arena);
     print_section(outbox_columns, json_object_get(answer, "outbox"), rows_max,
-                  rw_member_int(checkpoint, "outbox"), arena);
+                  rw_get_int(checkpoint, "outbox"), arena);
     print_section(job_columns + 1, json_object_get(answer, "jobs"), rows_max,
-                  rw_member_int(checkpoint, "jobs"), arena);
+                  rw_get_int(checkpoint, "jobs"), arena);
     print_section(entity_columns, json_object_get(answer, "entities"), rows_max,
-                  rw_member_int(checkpoint, "entities"), arena);
+                  rw_get_int(checkpoint, "entities"), arena);
 }
 
 static int by_member(const void *a, const void *b, const char *key) {
-    json_int_t left = rw_member_int(*(json_t *const *)a, key);
-    json_int_t right = rw_member_int(*(json_t *const *)b, key);
+    json_int_t left = rw_get_int(*(json_t *const *)a, key);
+    json_int_t right = rw_get_int(*(json_t *const *)b, key);
     return (left > right) - (left < right);
 }
 
 static int by_identity(const void *a, const void *b) {
-    int order = strcmp(rw_member_text(*(json_t *const *)a, "room"),
-                       rw_member_text(*(json_t *const *)b, "room"));
+    int order =
+        strcmp(rw_get_text(*(json_t *const *)a, "room"), rw_get_text(*(json_t *const *)b, "room"));
     return order ? order : by_member(a, b, "id");
 }
 

@@ -3,6 +3,8 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "net/socket.h"
+#include "runtime/loop.h"
+#include "text.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -36,10 +38,6 @@ struct bots_driver {
     rw_swarm *swarm;
     bool announced;
 };
-
-static int64_t now_us(void) {
-    return (int64_t)(uv_hrtime() / 1000);
-}
 
 static void free_handle(uv_handle_t *handle) {
     free(handle);
@@ -76,20 +74,20 @@ static void watch(bot_socket *self) {
 
 static void work(bot_socket *self) {
     rw_swarm *swarm = self->driver->swarm;
-    rw_socket_work(self->socket, now_us());
+    rw_socket_work(self->socket, rw_clock_us());
     for (bool more = true; more;) {
         rw_bytes message;
         more = rw_socket_next(self->socket, &message);
         if (!self->opened && rw_socket_is_open(self->socket)) {
             self->opened = true;
-            rw_swarm_opened(swarm, self->bot, now_us());
+            rw_swarm_opened(swarm, self->bot, rw_clock_us());
         }
         if (more)
-            rw_swarm_received(swarm, self->bot, message, now_us());
+            rw_swarm_received(swarm, self->bot, message, rw_clock_us());
     }
     const char *problem = rw_socket_problem(self->socket);
     if (problem) {
-        rw_swarm_closed(swarm, self->bot, problem, now_us());
+        rw_swarm_closed(swarm, self->bot, problem, rw_clock_us());
         close_socket(self->driver, self->bot);
     } else {
         watch(self);
@@ -131,7 +129,7 @@ static void go_on_connecting(bots_driver *driver) {
 static void before_sleep(uv_prepare_t *prepare) {
     bots_driver *driver = prepare->data;
     go_on_connecting(driver);
-    int64_t wait_us = rw_swarm_step(driver->swarm, now_us()) - now_us();
+    int64_t wait_us = rw_swarm_step(driver->swarm, rw_clock_us()) - rw_clock_us();
     if (driver->connecting)
         wait_us = RW_MIN(wait_us, CONNECTING_POLL_US);
     rw_swarm_phase phase = rw_swarm_phase_of(driver->swarm);
@@ -146,7 +144,7 @@ static void before_sleep(uv_prepare_t *prepare) {
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
-    rw_swarm_stop(((bots_driver *)handle->data)->swarm, now_us());
+    rw_swarm_stop(((bots_driver *)handle->data)->swarm, rw_clock_us());
 }
 
 /* A name lookup takes a file of its own. */
@@ -156,10 +154,8 @@ static bool set_file_limit(uint32_t bots) {
     limit.rlim_cur = RW_MIN((rlim_t)bots * 2 + SPARE_FILES, limit.rlim_max);
     if (limit.rlim_cur >= bots + SPARE_FILES && setrlimit(RLIMIT_NOFILE, &limit) == 0)
         return true;
-    fprintf(stderr,
-            "roomwire bots: %u bots need %u open files, but the limit is %ju (ulimit -Hn)\n", bots,
-            bots + SPARE_FILES, (uintmax_t)limit.rlim_max);
-    return false;
+    return rw_refuse("%u bots need %u open files, but the limit is %ju (ulimit -Hn)", bots,
+                     bots + SPARE_FILES, (uintmax_t)limit.rlim_max);
 }
 
 static void start_handles(bots_driver *driver) {
@@ -197,7 +193,7 @@ rw_swarm *rw_bots_drive(const rw_swarm_def *def, const rw_url *url) {
     for (uint32_t i = 0; i < driver.count; i++)
         driver.sockets[i] = (bot_socket){.driver = &driver, .bot = i};
     rw_swarm_sockets sockets = {&driver, open_socket, send_message, close_socket};
-    driver.swarm = rw_swarm_create(def, &sockets, now_us());
+    driver.swarm = rw_swarm_create(def, &sockets, rw_clock_us());
     start_handles(&driver);
     uv_run(&driver.loop, UV_RUN_DEFAULT);
     shut_down(&driver);

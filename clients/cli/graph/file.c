@@ -1,6 +1,6 @@
 #include "graph/tools.h"
 
-#include "admin/text.h"
+#include "text.h"
 
 #include <errno.h>
 

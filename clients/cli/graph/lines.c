@@ -1,8 +1,8 @@
 /* The JSON lines that `graph run` reads and prints. */
 #include "graph/tools.h"
 
-#include "admin/text.h"
 #include "graph/spelled.h"
+#include "text.h"
 
 #include <errno.h>
 #include <inttypes.h>

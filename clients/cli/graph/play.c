@@ -2,7 +2,7 @@
  * Within a tick, waits run first, then the input lines, then the nodes that follow time. */
 #include "graph/tools.h"
 
-#include "admin/text.h"
+#include "text.h"
 
 #include <inttypes.h>
 

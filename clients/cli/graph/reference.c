@@ -1,7 +1,7 @@
 /* The catalogue for people: a list for the terminal, and the page docs/nodes.md. */
 #include "graph/tools.h"
 
-#include "admin/text.h"
+#include "text.h"
 
 static const char introduction[] =
     "# Nodes\n\n"

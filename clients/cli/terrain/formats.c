@@ -11,7 +11,9 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "r16 and glb are written from memory");
 
-bool rw_export_row(rw_export *job, size_t row, double from, double to) {
+/* Reads a row into the scan. The progress bar runs from `from` to `to` over all the rows.
+ * False past the last row, and once a write has failed. */
+static bool export_row(rw_export *job, size_t row, double from, double to) {
     double done = from + (to - from) * (double)row / (double)job->depth;
     if (row == job->depth || !rw_output_progress(&job->output, done))
         return false;
@@ -26,7 +28,7 @@ bool rw_export_row(rw_export *job, size_t row, double from, double to) {
 
 static void write_samples(rw_export *job, rw_image *image) {
     uint16_t *samples = rw_alloc(job->width, sizeof *samples);
-    for (size_t row = 0; rw_export_row(job, row, 0, 1); row++) {
+    for (size_t row = 0; export_row(job, row, 0, 1); row++) {
         for (size_t column = 0; column < job->width; column++)
             samples[column] = rw_vertex_sample(rw_scan_vertex(&job->scan, column));
         if (image)
@@ -83,7 +85,7 @@ static void print_vertex(rw_export *job, size_t column, size_t row) {
 void rw_write_obj(rw_export *job) {
     const double vertices_share = 0.7;
     rw_output_print(&job->output, "# Roomwire terrain. Metres, Y up.\no terrain\n");
-    for (size_t row = 0; rw_export_row(job, row, 0, vertices_share); row++)
+    for (size_t row = 0; export_row(job, row, 0, vertices_share); row++)
         for (size_t column = 0; column < job->width; column++)
             print_vertex(job, column, row);
     for (size_t row = 0; more_cells(job, row, vertices_share); row++) {
@@ -176,7 +178,7 @@ static void write_glb_vertices(rw_export *job, double from, double to) {
             colors[i][k] = linear_channel(surface->materials[i]->color, k);
 
     glb_vertex *line = rw_alloc(job->width, sizeof *line);
-    for (size_t row = 0; rw_export_row(job, row, from, to); row++) {
+    for (size_t row = 0; export_row(job, row, from, to); row++) {
         for (size_t column = 0; column < job->width; column++) {
             rw_vertex vertex = rw_scan_vertex(&job->scan, column);
             const uint16_t *color = colors[material_of(vertex)];
@@ -197,7 +199,7 @@ static void write_glb_vertices(rw_export *job, double from, double to) {
 void rw_write_glb(rw_export *job) {
     const double surveyed = 0.25;
     const double vertices_written = 0.8;
-    for (size_t row = 0; rw_export_row(job, row, 0, surveyed);)
+    for (size_t row = 0; export_row(job, row, 0, surveyed);)
         row++;
     write_glb_header(job);
     write_glb_vertices(job, surveyed, vertices_written);

@@ -18,10 +18,6 @@ typedef struct {
     double lowest_m, highest_m; /* of the rows read so far */
 } rw_export;
 
-/* Reads a row into the scan. The progress bar runs from `from` to `to` over all the rows.
- * False past the last row, and once a write has failed. */
-bool rw_export_row(rw_export *job, size_t row, double from, double to);
-
 void rw_write_r16(rw_export *job);
 void rw_write_png(rw_export *job);
 void rw_write_obj(rw_export *job);

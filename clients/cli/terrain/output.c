@@ -2,6 +2,8 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
+#include "runtime/loop.h"
+#include "text.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -11,7 +13,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum {
     BAR_DELAY_MS = 300,
@@ -20,10 +21,6 @@ enum {
 
 /* Static, so that a signal's handler can remove it. */
 static char draft[PATH_MAX];
-
-static int64_t now_ms(void) {
-    return (int64_t)(uv_hrtime() / 1000000);
-}
 
 static void abandon(int number) {
     unlink(draft);
@@ -69,14 +66,15 @@ static FILE *open_file(rw_output *output) {
 }
 
 static bool give_up(rw_output *output, int error) {
-    fprintf(stderr, "roomwire terrain: cannot write %s: %s\n", output->name, strerror(error));
+    rw_complain("cannot write %s: %s", output->name, strerror(error));
     free(output->target);
     return false;
 }
 
 bool rw_output_open(rw_output *output, const char *name) {
-    *output = (rw_output){
-        .name = name, .terminal = isatty(STDERR_FILENO), .next_bar_ms = now_ms() + BAR_DELAY_MS};
+    *output = (rw_output){.name = name,
+                          .terminal = isatty(STDERR_FILENO),
+                          .next_bar_ms = rw_clock_ms() + BAR_DELAY_MS};
     output->file = strcmp(name, "-") == 0 ? stdout : open_file(output);
     return output->file || give_up(output, errno);
 }
@@ -100,9 +98,9 @@ void rw_output_print(rw_output *output, const char *format, ...) {
 bool rw_output_progress(rw_output *output, double done) {
     static const char full[] = "########################################";
     const int width = sizeof full - 1;
-    if (output->terminal && now_ms() >= output->next_bar_ms) {
+    if (output->terminal && rw_clock_ms() >= output->next_bar_ms) {
         fprintf(stderr, "\r[%-*.*s] %3d%%", width, (int)(done * width), full, (int)(done * 100));
-        output->next_bar_ms = now_ms() + BAR_PERIOD_MS;
+        output->next_bar_ms = rw_clock_ms() + BAR_PERIOD_MS;
         output->bar_shown = true;
     }
     return !output->error;

@@ -3,6 +3,7 @@
 #include "base/assert.h"
 #include "pack/pack.h"
 #include "roomwire/store/v1/pack.pb-c.h"
+#include "text.h"
 #include "wire/wire.h"
 
 #include <math.h>
@@ -13,9 +14,7 @@
 bool rw_terrain_refuse(rw_terrain_request *request, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("roomwire terrain: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputs("\n", stderr);
+    rw_vcomplain(format, arguments);
     va_end(arguments);
     request->status = RW_EXIT_USAGE;
     return false;
@@ -140,7 +139,7 @@ static bool read_game(rw_terrain_request *request, const char *folder, rw_yaml *
     rw_problems_print(&problems);
     rw_problems_free(&problems);
     if (root && !terrain)
-        fprintf(stderr, "roomwire terrain: the game.yaml of %s has no terrain\n", folder);
+        rw_complain("the game.yaml of %s has no terrain", folder);
     if (terrain)
         *map = *terrain;
     else

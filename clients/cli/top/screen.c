@@ -1,8 +1,8 @@
 #include "top/screen.h"
 
-#include "admin/text.h"
 #include "base/assert.h"
 #include "ops/record.h"
+#include "text.h"
 
 #include <math.h>
 #include <utf8proc.h>

@@ -4,6 +4,8 @@
 #include "base/assert.h"
 #include "base/deadlines.h"
 #include "base/log.h"
+#include "runtime/loop.h"
+#include "text.h"
 #include "up/probe.h"
 #include "up/relay.h"
 
@@ -13,7 +15,6 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum {
     RESTART_MS_MIN = 100,
@@ -42,13 +43,9 @@ typedef struct {
     int64_t kill_ms;
 } supervisor;
 
-static int64_t now_ms(void) {
-    return (int64_t)(uv_hrtime() / 1000000);
-}
-
 static void fail(supervisor *s, const char *name, const char *what, const char *detail) {
     if (!s->stopping) {
-        fprintf(stderr, "roomwire: %s %s%s%s\n", name, what, *detail ? ": " : "", detail);
+        rw_complain("%s %s%s%s", name, what, *detail ? ": " : "", detail);
         s->status = RW_EXIT_BAD;
     }
     s->stopping = true;
@@ -88,7 +85,7 @@ static void start(supervisor *s, child *c) {
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     bool is_redis = c->def->tier == RW_TIER_REDIS;
     c->pid = pid;
-    c->started_ms = now_ms();
+    c->started_ms = rw_clock_ms();
     c->output = (rw_source){ends[0], c->def->name, is_redis};
     if (is_redis)
         s->loading_redis = c;
@@ -106,9 +103,9 @@ static bool hopeless(const supervisor *s, const child *c, int status) {
 static void ended(supervisor *s, child *c, int status) {
     rw_relay_finish(&s->relay, &c->output);
     bool exited = WIFEXITED(status);
-    bool steady = now_ms() - c->started_ms >= STEADY_MS;
+    bool steady = rw_clock_ms() - c->started_ms >= STEADY_MS;
     c->backoff_ms = RW_MIN(RW_MAX(steady ? 0 : c->backoff_ms * 2, RESTART_MS_MIN), RESTART_MS_MAX);
-    c->restart_ms = now_ms() + c->backoff_ms;
+    c->restart_ms = rw_clock_ms() + c->backoff_ms;
     if (hopeless(s, c, status))
         fail(s, c->def->name, "failed to start", c->output.last_text);
     if (!s->stopping || status != 0)
@@ -144,7 +141,7 @@ static int64_t start_due(supervisor *s) {
             continue;
         if (c->def->tier == RW_TIER_WATCH && !s->announced)
             continue;
-        if (c->restart_ms <= now_ms())
+        if (c->restart_ms <= rw_clock_ms())
             start(s, c);
         else
             due_ms = RW_MIN(due_ms, c->restart_ms);
@@ -168,7 +165,8 @@ static int64_t keep_running(supervisor *s) {
         s->announced = true;
         due_ms = start_due(s);
     }
-    return s->loading_redis || !s->announced || s->stopping ? now_ms() + PROBE_PERIOD_MS : due_ms;
+    return s->loading_redis || !s->announced || s->stopping ? rw_clock_ms() + PROBE_PERIOD_MS
+                                                            : due_ms;
 }
 
 static int64_t stop_next_tier(supervisor *s) {
@@ -179,7 +177,7 @@ static int64_t stop_next_tier(supervisor *s) {
     if (tier == RW_TIER_COUNT)
         return RW_NEVER;
     bool first = tier != s->signalled_tier;
-    if (!first && now_ms() < s->kill_ms)
+    if (!first && rw_clock_ms() < s->kill_ms)
         return s->kill_ms;
     RW_EACH (c, s->children) {
         if (c->pid && (int)c->def->tier == tier) {
@@ -188,7 +186,7 @@ static int64_t stop_next_tier(supervisor *s) {
         }
     }
     s->signalled_tier = tier;
-    return s->kill_ms = now_ms() + STOP_GRACE_MS;
+    return s->kill_ms = rw_clock_ms() + STOP_GRACE_MS;
 }
 
 static void wait_for_events(supervisor *s, int64_t due_ms) {
@@ -198,7 +196,7 @@ static void wait_for_events(supervisor *s, int64_t due_ms) {
     RW_PUSH(fds, (struct pollfd){s->relay.own.fd, POLLIN});
     RW_PUSH(fds, (struct pollfd){s->relay.backlog.length ? s->relay.fd : -1, POLLOUT});
     RW_PUSH(fds, (struct pollfd){s->signal_fd, POLLIN});
-    int64_t wait_ms = due_ms - now_ms();
+    int64_t wait_ms = due_ms - rw_clock_ms();
     poll(fds.items, fds.count, due_ms == RW_NEVER ? -1 : (int)RW_MAX(wait_ms, 0));
     rw_relay_read(&s->relay, &s->relay.own);
     for (size_t i = 0; i < s->children.count; i++)
@@ -227,7 +225,7 @@ static int open_signals(void) {
 int rw_supervise(const rw_stack_def *stack) {
     supervisor s = {.stack = stack, .signal_fd = open_signals(), .signalled_tier = -1};
     if (s.signal_fd < 0 || !rw_relay_open(&s.relay)) {
-        fprintf(stderr, "roomwire: cannot watch child processes: %s\n", strerror(errno));
+        rw_complain("cannot watch child processes: %s", strerror(errno));
         return RW_EXIT_BAD;
     }
     RW_LOG_INFO("started", RW_TEXT("version", RW_VERSION), RW_INT("port", stack->gateway_port));

@@ -3,8 +3,9 @@
 #include "up/watch.h"
 
 #include "admin/publish.h"
-#include "admin/text.h"
 #include "base/memory.h"
+#include "json.h"
+#include "text.h"
 #include "up/stamp.h"
 
 #include <signal.h>
@@ -32,7 +33,7 @@ static bool deploy(const rw_watch_def *def, const watched *game, rw_bytes bundle
         .url = def->url, .redis = def->redis, .redis_password_file = def->redis_password_file};
     const json_t *answer = rw_publish(&api, bundle, "watch", (rw_consent){0});
     /* The first look deploys too, since a file may have changed after the gateway read it. */
-    if (answer && (rw_member_true(answer, "changed") || game->handled))
+    if (answer && (rw_get_true(answer, "changed") || game->handled))
         rw_publish_report(answer, "Reloaded", stderr, &api.arena);
     else if (!answer && strcmp(api.error_code, "incompatible") == 0)
         rw_complain("the running version stays; add a `migrate` hook, or accept the loss with "

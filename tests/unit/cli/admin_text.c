@@ -1,6 +1,6 @@
 #include "admin/access.h"
-#include "admin/text.h"
 #include "support/test.h"
+#include "text.h"
 
 TEST(text_cannot_steer_the_terminal) {
     rw_arena arena = {0};

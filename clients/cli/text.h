@@ -4,6 +4,7 @@
 #include "base/vec.h"
 
 #include <jansson.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -16,8 +17,15 @@ const char *rw_show_duration(int64_t ms, rw_arena *arena);
 const char *rw_show_json(const json_t *value, rw_arena *arena);
 /* To standard output, in ASCII. */
 void rw_print_json(const json_t *value);
-/* To standard error. Returns RW_EXIT_BAD. */
+
+/* Every error goes to standard error through these, as one line. */
+void rw_vcomplain(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
+/* Returns RW_EXIT_BAD. */
 int rw_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Returns false. */
+bool rw_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Adds a line with the usage, and returns RW_EXIT_USAGE. */
+int rw_misused(const char *usage, const char *mistake);
 
 /* Set the first two, and leave the rest zero. */
 typedef struct {

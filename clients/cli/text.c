@@ -1,4 +1,4 @@
-#include "admin/text.h"
+#include "text.h"
 
 #include "base/assert.h"
 #include "base/bytes.h"
@@ -89,17 +89,35 @@ void rw_print_json(const json_t *value) {
     putchar('\n');
 }
 
-int rw_complain(const char *format, ...) {
+void rw_vcomplain(const char *format, va_list arguments) {
     char message[MESSAGE_BYTES_MAX];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     rw_arena arena = {0};
     fflush(stdout);
     fprintf(stderr, "roomwire: %s\n", rw_show_text(message, &arena));
     rw_arena_free(&arena);
+}
+
+int rw_complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    rw_vcomplain(format, arguments);
+    va_end(arguments);
     return RW_EXIT_BAD;
+}
+
+bool rw_refuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    rw_vcomplain(format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+int rw_misused(const char *usage, const char *mistake) {
+    rw_complain("%s", mistake);
+    fprintf(stderr, "usage: %s\n", usage);
+    return RW_EXIT_USAGE;
 }
 
 void rw_table_add(rw_table *table, const char *const *cells) {

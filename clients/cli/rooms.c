@@ -1,19 +1,17 @@
-/* `roomwire rooms`, `room`, `jobs`, `clock`, `admin-token` and `webhook-secret`. See docs/admin.md.
- */
+/* `roomwire rooms`, `room` and `jobs`. See docs/admin.md. */
 #include "commands.h"
 
-#include "admin/access.h"
+#include "admin/api.h"
 #include "admin/command.h"
-#include "admin/text.h"
 #include "admin/views.h"
 #include "base/assert.h"
-#include "yaml/yaml.h"
+#include "json.h"
+#include "text.h"
 
 #include <inttypes.h>
-#include <time.h>
+#include <string.h>
 
 #define ITEMS_A_PAGE "5000"
-#define ADVANCE_MS_MAX (INT64_C(3650) * 86400000)
 
 enum {
     OWN_OPTIONS = 6, /* of `room`, besides its plain orders */
@@ -21,8 +19,7 @@ enum {
 };
 
 static int by_id(const void *a, const void *b) {
-    return strcmp(rw_member_text(*(json_t *const *)a, "id"),
-                  rw_member_text(*(json_t *const *)b, "id"));
+    return strcmp(rw_get_text(*(json_t *const *)a, "id"), rw_get_text(*(json_t *const *)b, "id"));
 }
 
 static bool list_rooms(rw_api *api, const char *game) {
@@ -72,7 +69,7 @@ static bool show_room(rw_api *api, const char *room, bool all) {
         rw_print_json(answer);
     else
         rw_view_room(answer, all ? SIZE_MAX : ROWS_SHOWN, &api->arena);
-    return !*rw_member_text(answer, "checkpoint_error");
+    return !*rw_get_text(answer, "checkpoint_error");
 }
 
 typedef struct {
@@ -179,78 +176,4 @@ int rw_cmd_jobs(int argc, char **argv) {
                                   "Lists the jobs of one room or of all, soonest first.", options,
                                   RW_COUNT_OF(options)};
     return rw_api_close(&api, rw_api_parse(&api, line, 0, 1, argc, argv) && list_jobs(&api, game));
-}
-
-/* A duration is written as in a pack. */
-static json_t *advance_clock(rw_api *api, const char *duration) {
-    const rw_yaml flag = {.text = "--advance"};
-    const rw_yaml value = {.file = "", .text = duration, .key = &flag};
-    rw_problems problems = {0};
-    int64_t ms = 0;
-    bool valid = rw_yaml_duration(&value, 1, ADVANCE_MS_MAX, &ms, &problems) ||
-                 rw_api_misuse(api, problems.items[0].message);
-    rw_problems_free(&problems);
-    if (!valid)
-        return NULL;
-    return rw_api_request(api, "POST", "clock/advance",
-                          RW_QUERY("by_ms", rw_arena_format(&api->arena, "%" PRId64, ms)));
-}
-
-static bool run_clock(rw_api *api, const char *advance) {
-    json_t *clock =
-        advance ? advance_clock(api, advance) : rw_api_request(api, "GET", "clock", NULL);
-    if (!clock)
-        return false;
-    if (api->json) {
-        rw_print_json(clock);
-        return true;
-    }
-    time_t seconds = (time_t)(rw_member_int(clock, "utc_ms") / 1000);
-    struct tm parts;
-    char utc[64] = "";
-    if (gmtime_r(&seconds, &parts))
-        strftime(utc, sizeof utc, "%Y-%m-%d %H:%M:%S", &parts);
-    printf("UTC         %s\nSkipped     %s\nTest clock  %s\n", utc,
-           rw_show_duration(rw_member_int(clock, "skipped_ms"), &api->arena),
-           rw_member_true(clock, "test_clock") ? "on" : "off");
-    return true;
-}
-
-int rw_cmd_clock(int argc, char **argv) {
-    rw_api api = {0};
-    const char *advance = NULL;
-    const rw_option options[] = {{"advance", RW_OPTION_TEXT, &advance, "DURATION",
-                                  "Move the test clock on, by 8h for example"}};
-    const rw_command_line line = {"roomwire clock [--advance DURATION] [--json]",
-                                  "Shows the time that jobs go by.", options, RW_COUNT_OF(options)};
-    return rw_api_close(&api,
-                        rw_api_parse(&api, line, 0, 0, argc, argv) && run_clock(&api, advance));
-}
-
-static int print_secret(rw_command_line line, const rw_stored_secret *secret, const char *json_key,
-                        int argc, char **argv) {
-    rw_api api = {0};
-    const char *text = NULL;
-    bool found =
-        rw_api_parse(&api, line, 0, 0, argc, argv) && rw_access_secret(&api, secret, &text);
-    if (found && api.json) {
-        json_t *answer = json_pack("{ss}", json_key, text);
-        rw_print_json(answer);
-        json_decref(answer);
-    } else if (found) {
-        puts(text);
-    }
-    return rw_api_close(&api, found);
-}
-
-int rw_cmd_admin_token(int argc, char **argv) {
-    const rw_command_line line = {"roomwire admin-token [--data DIR | --redis ADDRESS]",
-                                  "Prints the admin token that is in Redis."};
-    return print_secret(line, &rw_admin_token, "token", argc, argv);
-}
-
-int rw_cmd_webhook_secret(int argc, char **argv) {
-    const rw_command_line line = {"roomwire webhook-secret [--data DIR | --redis ADDRESS]",
-                                  "Prints the secret that signs webhooks."};
-    return print_secret(line, &rw_webhook_secret, "secret", argc, argv);
 }
