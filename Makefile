@@ -14,7 +14,7 @@ PROGRAMS := roomwire $(addprefix roomwire-,$(notdir $(wildcard services/*)))
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING $(2) >/dev/null
 
 .PHONY: build run test lint format bench streams install package clean python configure-tests build-tests build-asan
-.PHONY: soak chaos soak-stack fixtures fuzz build-fuzz
+.PHONY: soak chaos soak-stack fixtures fuzz build-fuzz build-integration
 # The targets share apt and one build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -65,7 +65,7 @@ mutants: configure-tests
 streams: build python
 	@PYTHONPATH=build/python:clients/python:tests/integration $(VENV)/bin/python tests/streams/record.py $(ONLY)
 
-fixtures: build python
+fixtures: build configure-tests python
 	@$(APT) node
 	@cmake --build build --target compat-player
 	@PYTHONPATH=build/python:clients/python:tests:tests/integration $(VENV)/bin/python -m compat.write $(ONLY)
@@ -88,6 +88,9 @@ configure-tests:
 
 build-tests: configure-tests
 	@cmake --build build
+
+build-integration: build configure-tests
+	@cmake --build build --target test-c-client
 
 build-asan:
 	@$(APT) build plugins redis unit

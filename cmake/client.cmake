@@ -56,18 +56,3 @@ install(FILES ${client}/include/roomwire.h DESTINATION include)
 # `make build` names only the programs.
 add_dependencies(roomwire client-shared client-static)
 target_link_libraries(rw-cli PUBLIC rw-client)
-
-# For tests/integration/test_c_client.py, which runs after a plain `make build`.
-if(EXISTS ${PROJECT_SOURCE_DIR}/tests/integration/c_client.c)
-  add_executable(test-c-client tests/integration/c_client.c)
-  target_include_directories(test-c-client PRIVATE ${client}/include)
-  target_link_libraries(test-c-client client-shared)
-  add_dependencies(roomwire test-c-client)
-endif()
-
-# For `make fixtures`.
-if(EXISTS ${PROJECT_SOURCE_DIR}/tests/compat/players/player.c)
-  add_executable(compat-player EXCLUDE_FROM_ALL tests/compat/players/player.c)
-  target_include_directories(compat-player PRIVATE ${client}/include)
-  target_link_libraries(compat-player client-shared)
-endif()

@@ -19,6 +19,14 @@ target_link_libraries(unit-client PkgConfig::jansson)
 # For unit/room/allocations.c.
 target_link_options(unit-room PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray)
 
+# Programs that use the C library as a game would: for the integration tests, and for `make fixtures`.
+add_executable(test-c-client integration/c_client.c)
+add_executable(compat-player EXCLUDE_FROM_ALL compat/players/player.c)
+foreach(program test-c-client compat-player)
+  target_include_directories(${program} PRIVATE ${client}/include)
+  target_link_libraries(${program} client-shared)
+endforeach()
+
 include(bench/bench.cmake)
 include(fuzz/fuzz.cmake)
 include(sim/sim.cmake)

@@ -238,7 +238,7 @@ def part_browser(tally: Tally) -> None:
 
 
 def part_local(tally: Tally) -> None:
-    if step(tally, "make", "build", "python"):
+    if step(tally, "make", "build-integration", "python"):
         run_integration(tally, "local", "local", ROOMWIRE_BIN=str(BUILD / "bin"))
 
 
@@ -281,7 +281,7 @@ def build_images(tally: Tally) -> list[str] | None:
 
 
 def part_compose(tally: Tally) -> None:
-    if (compose := build_images(tally)) and step(tally, "make", "build", "python"):
+    if (compose := build_images(tally)) and step(tally, "make", "build-integration", "python"):
         run_integration(
             tally,
             "compose",
