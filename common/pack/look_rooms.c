@@ -114,7 +114,9 @@ static json_t *read_arguments(rw_loader *loader, const rw_yaml *action, rw_handl
         const rw_argument_def *argument = &command.arguments.items[i];
         rw_value value = {0};
         if (rw_load_value(loader, given[i], argument->type, argument->min, argument->max, &value))
-            json_object_set_new(out, argument->name, rw_value_spelled(value));
+            json_object_set_new(out, argument->name,
+                                value.type == RW_TYPE_ENTITY ? json_null()
+                                                             : rw_value_spelled(value));
     }
     return out;
 }

@@ -189,6 +189,9 @@ TEST(json_gives_colours_vectors_and_entities) {
     ck_assert_uint_eq(rig_value(board, "tint").color, 0xff8000ff);
     ck_assert_double_eq(rig_value(board, "spot").vec3.y, 2.5);
     ck_assert_uint_eq(rig_value(board, "who").entity, 4294967297);
+    mail_call(command("k2", "paint",
+                      "{\"spot\":{\"x\":1,\"y\":2,\"z\":3},\"tint\":\"#102030\",\"who\":\"0\"}"));
+    ck_assert_uint_eq(rig_value(board, "tint").color, 0x102030ff);
     mail_stop();
 }
 
