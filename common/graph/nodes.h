@@ -1,5 +1,5 @@
 /* The kinds of node. A new kind is one row and one function: see "Adding a node" in
- * docs/wiring.md. The function may depend on nothing but its rw_node_io. */
+ * docs/contributing.md. The function may depend on nothing but its rw_node_io. */
 #pragma once
 #include "value/value.h"
 
