@@ -1,5 +1,6 @@
 """What a stack costs with nobody playing: when new, and with ever more rooms hibernating."""
 
+import sys
 import time
 
 from goals import Goal
@@ -47,6 +48,7 @@ def run(settings: Settings) -> list[Row]:
     with stack(settings, pack, two_cores()[:1]) as server:
         for rooms in (1, settings.shrunk(ROOMS // 10), settings.shrunk(ROOMS)):
             fill(settings, server, rooms)
+            print(f"  rooms hibernating: {rooms}", file=sys.stderr)
             rows.append(at_rest(settings, server))
     return rows
 
