@@ -244,7 +244,7 @@ function room.cancel(name) end
 ---@param name string
 ---@param after Duration
 ---@return boolean found
-function room.move(name, after) end
+function room.reschedule(name, after) end
 
 --- The seconds left to the job with that `name`.
 ---@param name string
@@ -345,7 +345,7 @@ function room.log(...) end
 ---@field setup? fun() After `start`, and after each reload
 ---@field admit? fun(request: JoinRequest): (boolean|string)? `false` refuses; a team's name seats them in it
 ---@field join? fun(player: Player)
----@field leave? fun(player: Player, reason: "left"|"kicked"|"lost")
+---@field leave? fun(player: Player, reason: "asked"|"kicked"|"lost")
 ---@field migrate? fun(old: OldRoom) After a move to another version of the pack
 ---@field commands? table<string, fun(args: table<string, any>, player: Player, from: string?): Value?>
 ---@field jobs? table<string, fun(args: table<string, any>, job: Job)>

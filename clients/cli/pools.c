@@ -5,10 +5,10 @@
 #include "base/assert.h"
 #include "text.h"
 
-static const char *const headings[] = {"GAME", "PREFAB", "ROOMS", "GRANTED", "ACTIVE",
+static const char *const headings[] = {"GAME", "PREFAB", "ROOMS", "GRANTED", "IN USE",
                                        "FREE", "PEAK",   "QUOTA", "SPAWNS",  "REUSE"};
 /* For every column but the last. */
-static const char *const keys[] = {"game", "prefab", "rooms",      "granted", "active",
+static const char *const keys[] = {"game", "prefab", "rooms",      "granted", "in_use",
                                    "free", "peak",   "game_quota", "acquired"};
 
 static void print_pools(const json_t *pools, rw_arena *arena) {

@@ -23,17 +23,17 @@ static const char *const headings[] = {"ID",    "ROOM",  "KIND",  "STARTED (UTC)
 
 static void add_row(rw_table *table, const json_t *recording) {
     rw_arena *arena = table->arena;
-    json_int_t started_ms = rw_get_int(recording, "started_ms");
+    json_int_t started_utc_ms = rw_get_int(recording, "started_utc_ms");
     char started[32] = "";
     struct tm utc;
-    if (gmtime_r(&(time_t){started_ms / 1000}, &utc))
+    if (gmtime_r(&(time_t){started_utc_ms / 1000}, &utc))
         strftime(started, sizeof started, "%Y-%m-%d %H:%M:%S", &utc);
     const char *const cells[RW_COUNT_OF(headings)] = {
         rw_show_json(json_object_get(recording, "id"), arena),
         rw_get_text(recording, "room"),
         rw_get_text(recording, "kind"),
         rw_arena_format(arena, "%s", started),
-        rw_show_duration(rw_get_int(recording, "written_ms") - started_ms, arena),
+        rw_show_duration(rw_get_int(recording, "written_utc_ms") - started_utc_ms, arena),
         rw_arena_format(arena, "%lld-%lld", rw_get_int(recording, "first_tick"),
                         rw_get_int(recording, "last_tick")),
         rw_show_json(json_object_get(recording, "parts"), arena),

@@ -94,8 +94,8 @@ static bool run_room(rw_api *api, int argc, char **argv) {
         {false, "unlock", "Admit new players again", "POST", "room/unlock", "Unlocked"},
         {false, "finish", "End the room, even if it is persistent", "POST", "room/finish",
          "Finished"},
-        {false, "release", "Take it out of quarantine, and try to run it", "POST", "room/release",
-         "Released"},
+        {false, "unquarantine", "Take it out of quarantine, and try to run it", "POST",
+         "room/unquarantine", "Ended the quarantine of"},
         {false, "delete", "Delete a room that is in quarantine", "DELETE", "room", "Deleted"},
     };
     bool all = false;
@@ -113,7 +113,7 @@ static bool run_room(rw_api *api, int argc, char **argv) {
         options[OWN_OPTIONS + i] =
             (rw_option){orders[i].flag, RW_OPTION_FLAG, &orders[i].given, NULL, orders[i].help};
     const rw_command_line line = {
-        "roomwire room [GAME/]NAME [--lock | --unlock | --kick N | --finish | --release | "
+        "roomwire room [GAME/]NAME [--lock | --unlock | --kick N | --finish | --unquarantine | "
         "--delete | --command NAME]",
         "Shows a room as its last checkpoint has it, or gives it an order.", options,
         RW_COUNT_OF(options)};

@@ -278,7 +278,7 @@ bool rw_evaluator_happen(rw_evaluator *evaluator, const rw_happening *happening,
             rw_instance_release(self, instance_of(self, happening->entity));
         break;
     case RW_HAPPENING_ZONE_ENTERED:
-    case RW_HAPPENING_ZONE_LEFT:
+    case RW_HAPPENING_ZONE_EXITED:
         tell(self, self->room, cause);
         tell(self, instance_of(self, happening->zone), cause);
         break;

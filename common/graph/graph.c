@@ -65,7 +65,7 @@ const rw_graph *rw_graphs_attached(const rw_graphs *graphs, uint32_t prefab) {
 bool rw_graphs_await(const rw_graphs *graphs, rw_happening_kind kind, uint32_t prefab) {
     if (kind == RW_HAPPENING_SPAWNED || kind == RW_HAPPENING_RELEASED)
         return rw_graphs_attached(graphs, prefab) != NULL;
-    bool of_zone = kind == RW_HAPPENING_ZONE_ENTERED || kind == RW_HAPPENING_ZONE_LEFT;
+    bool of_zone = kind == RW_HAPPENING_ZONE_ENTERED || kind == RW_HAPPENING_ZONE_EXITED;
     for (size_t i = 0; i < graphs->attached_count; i++) {
         const rw_graph *graph = graphs->attached[i];
         if (graph->hearing[kind].count && (!of_zone || graph->prefab == prefab))

@@ -108,7 +108,7 @@ typedef enum {
     RW_HAPPENING_PLAYER_JOINED,
     RW_HAPPENING_PLAYER_LEFT,
     RW_HAPPENING_ZONE_ENTERED,
-    RW_HAPPENING_ZONE_LEFT,
+    RW_HAPPENING_ZONE_EXITED,
     /* No node hears these: they begin and end an instance of a prefab's graph. */
     RW_HAPPENING_SPAWNED,
     RW_HAPPENING_RELEASED,

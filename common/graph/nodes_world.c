@@ -100,9 +100,9 @@ static const rw_node_kind rows[] = {
     {"zone_entered", "World",
      "Pulses when something enters a zone, and emits it. A prefab's graph hears only its own zone.",
      run_zone, WHO, .params = {ZONE_PARAMS}, .hears = RW_HAPPENING_ZONE_ENTERED},
-    {"zone_left", "World",
-     "Pulses when something leaves a zone, and emits it. A prefab's graph hears only its own zone.",
-     run_zone, WHO, .params = {ZONE_PARAMS}, .hears = RW_HAPPENING_ZONE_LEFT},
+    {"zone_exited", "World",
+     "Pulses when something exits a zone, and emits it. A prefab's graph hears only its own zone.",
+     run_zone, WHO, .params = {ZONE_PARAMS}, .hears = RW_HAPPENING_ZONE_EXITED},
     {"cause", "World",
      "On each trigger, emits the entity at which the signal began, and that of the player who "
      "caused it.",

@@ -275,10 +275,10 @@ static void room_quarantined(review *self) {
                     FORMAT("Nobody can join %s: %s.%s", room->key,
                            rw_record_text(room->fields, "reason"), and_more(self, count, "room")),
                     "`roomwire rooms` lists them. Mend the cause and run `roomwire room NAME "
-                    "--release`, or give the room up with `--delete`.");
+                    "--unquarantine`, or give the room up with `--delete`.");
 }
 
-static void update_failed(review *self) {
+static void reload_failed(review *self) {
     size_t count = 0;
     const rw_row *room = find_rooms(self, "running", "reload_failed", &count);
     if (room)
@@ -304,7 +304,7 @@ static void pool_at_quota(review *self) {
     if (count) {
         const json_t *pool = json_array_get(self->pools, 0);
         const char *prefab = rw_record_text(pool, "prefab");
-        double of_game = rw_record_number(pool, "quota");
+        double of_game = rw_record_number(pool, "game_quota");
         double of_room = rw_record_number(pool, "room_quota");
         raise_quota(self, row ? row->first_ms : self->digest->now_ms, prefab,
                     FORMAT("Spawns of %s in the game %s are refused: %.0f are in use%s%s.%s",
@@ -377,7 +377,7 @@ static void checkpoints_old(review *self) {
 static void outbox_stuck(review *self) {
     int64_t age_ms = 0;
     const rw_ops_process *process =
-        oldest(self, "outbox_oldest_ms", "outbox_pending", OLD_OUTBOX_MS, &age_ms);
+        oldest(self, "outbox_age_ms", "outbox_pending", OLD_OUTBOX_MS, &age_ms);
     if (!process)
         return;
     const rw_row *row = symptom(self, RW_SYMPTOM_WEBHOOK, age_ms + rw_ops_fresh_ms(self->digest));
@@ -432,7 +432,7 @@ static const struct {
     RULE(no_terrain_worker, "critical"), RULE(process_crashing, "critical"),
     RULE(checkpoints_old, "critical"),   RULE(room_quarantined, "warning"),
     RULE(script_failing, "warning"),     RULE(pool_at_quota, "warning"),
-    RULE(update_failed, "warning"),      RULE(outbox_stuck, "warning"),
+    RULE(reload_failed, "warning"),      RULE(outbox_stuck, "warning"),
     RULE(flushes_late, "warning"),       RULE(terrain_slow, "warning"),
 };
 

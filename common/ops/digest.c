@@ -123,7 +123,7 @@ static const struct {
     {"room_load", "running"},
     {"room_reloaded", "running"},
     {"reload_failed", "running"},
-    {"room_hibernated", "hibernated"},
+    {"room_hibernated", "hibernating"},
     {"room_handed_over", "moving"},
     {"room_quarantined", "quarantined"},
     {"room_refused", "quarantined"},
@@ -161,7 +161,7 @@ static bool changes_room(const rw_record *record, const rw_row *room) {
         const char *order = rw_record_text(fields, "order");
         return rw_record_number(fields, "status") == 200 &&
                (strcmp(order, "delete") == 0 ||
-                (strcmp(order, "release") == 0 && (!room || room->pinned)));
+                (strcmp(order, "unquarantine") == 0 && (!room || room->pinned)));
     }
     if (!room)
         return true;
@@ -297,7 +297,7 @@ static void take_usage(rw_digest *digest, rw_ops_process *process, const rw_reco
         digest->period_ms = process->period_ms = span_ms;
     keep(&process->usage, record);
     rw_figures_add(digest->figures, record, span_ms, digest->now_ms, &process->readings);
-    const json_t *up = json_object_get(record->fields, "store_up");
+    const json_t *up = json_object_get(record->fields, "redis_up");
     set_since(&process->redis_down_ms, json_is_false(up), record);
     if (json_is_true(up))
         digest->redis_up_ms = RW_MAX(digest->redis_up_ms, record->ms);
@@ -363,8 +363,8 @@ static void take_event(rw_digest *digest, rw_ops_process *process, const rw_reco
         keep(&process->outage, record);
     } else if (is(record, "redis_available") || is(record, "ready")) {
         process->redis_down_ms = 0;
-    } else if (is(record, "degraded") || is(record, "timer_back")) {
-        set_since(&process->degraded_ms, is(record, "degraded"), record);
+    } else if (is(record, "timer_unavailable") || is(record, "timer_available")) {
+        set_since(&process->degraded_ms, is(record, "timer_unavailable"), record);
     } else if (is(record, "no_workers")) {
         set_since(&process->starved_ms, true, record);
     } else if (is(record, "peer_left") || is(record, "peer_draining")) {
@@ -378,7 +378,7 @@ static void take_event(rw_digest *digest, rw_ops_process *process, const rw_reco
         note(digest, RW_SYMPTOM_QUOTA, record);
     } else if (is(record, "webhook_failed")) {
         note(digest, RW_SYMPTOM_WEBHOOK, record);
-    } else if (is(record, "script_refused") || is(record, "checkpoint_failed")) {
+    } else if (is(record, "redis_refused") || is(record, "checkpoint_failed")) {
         if (strstr(rw_record_text(record->fields, "reason"), "OOM"))
             note(digest, RW_SYMPTOM_FULL, record);
     }

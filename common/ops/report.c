@@ -167,7 +167,7 @@ static json_t *list_pools(const rw_digest *digest) {
         json_t *pool = open_row(pools, subject_of(load));
         json_object_update_new(pool, json_pack("{ss ss so so}", "game",
                                                rw_record_text(load->fields, "game"), "prefab",
-                                               rw_record_text(load->fields, "prefab"), "quota",
+                                               rw_record_text(load->fields, "prefab"), "game_quota",
                                                quota_of(load->fields, "game_quota"), "room_quota",
                                                quota_of(load->fields, "room_quota")));
         for (size_t i = 0; i < RW_COUNT_OF(sums); i++)

@@ -231,10 +231,11 @@ static void load_schedule(const reader *r, const rw_yaml *node, rw_action *actio
         load_job_arguments(r, node, &kind->jobs.items[action->schedule.job], action);
 }
 
-static void load_move(const reader *r, const rw_yaml *node, rw_action *action) {
+static void load_reschedule(const reader *r, const rw_yaml *node, rw_action *action) {
     rw_yaml_keys(node, RW_KEYS("name", "after"), r->problems);
-    load_operand(r, rw_yaml_require(node, "name", r->problems), RW_TYPE_TEXT, &action->move.name);
-    load_duration(r, rw_yaml_require(node, "after", r->problems), 0, &action->move.after);
+    load_operand(r, rw_yaml_require(node, "name", r->problems), RW_TYPE_TEXT,
+                 &action->reschedule.name);
+    load_duration(r, rw_yaml_require(node, "after", r->problems), 0, &action->reschedule.after);
 }
 
 static void load_finish(const reader *r, const rw_yaml *node, rw_action *action) {
@@ -258,8 +259,8 @@ static const struct {
     [RW_ACTION_REPLY] = {"reply", .operand = RW_TYPE_NONE, .command_only = true},
     [RW_ACTION_SCHEDULE] = {"schedule", load_schedule, .needs_kind = true},
     [RW_ACTION_CANCEL] = {"cancel", .operand = RW_TYPE_TEXT},
-    [RW_ACTION_MOVE] = {"move", load_move},
-    [RW_ACTION_REMAINING] = {"remaining", .operand = RW_TYPE_TEXT, .command_only = true},
+    [RW_ACTION_RESCHEDULE] = {"reschedule", load_reschedule},
+    [RW_ACTION_REMAINING] = {"remaining_ms", .operand = RW_TYPE_TEXT, .command_only = true},
     [RW_ACTION_LOCK] = {"lock", .operand = RW_TYPE_BOOL},
     [RW_ACTION_KICK] = {"kick", .operand = RW_TYPE_INT},
     [RW_ACTION_FINISH] = {"finish", load_finish},

@@ -46,7 +46,7 @@ typedef enum {
     RW_ACTION_REPLY,
     RW_ACTION_SCHEDULE,
     RW_ACTION_CANCEL,
-    RW_ACTION_MOVE,
+    RW_ACTION_RESCHEDULE,
     RW_ACTION_REMAINING,
     RW_ACTION_LOCK,
     RW_ACTION_KICK,
@@ -90,7 +90,7 @@ typedef struct {
         } schedule;
         struct {
             rw_operand name, after;
-        } move;
+        } reschedule;
         /* REPLY: any value. CANCEL: a job's name. REMAINING: a job's name; replies with its ms
          * left, or -1. LOCK: a bool. KICK: a player's number. FINISH: the result, or none. */
         rw_operand operand;

@@ -128,7 +128,7 @@ typedef struct {
 /* Fires a prefab at the nearest entity with a tag, or else at its target. */
 typedef struct {
     uint32_t prefab;    /* key `fires` */
-    uint32_t tag;       /* key `at`, or RW_NO_INDEX */
+    uint32_t tag;       /* or RW_NO_INDEX */
     rw_amount every_ms; /* key `every` */
     rw_amount range;
     rw_side side;
@@ -138,11 +138,12 @@ typedef struct {
     uint32_t last_ms; /* state, int */
 } rw_turret_def;
 
-/* Swings a property about 0. The swing starts as wide as the value that reaches an input, and
- * fades to nothing. */
+/* Swings a property about 0. The swing starts as wide as the value that reaches an input,
+ * times `scale`, and fades to nothing. */
 typedef struct {
-    uint32_t input;     /* key `on` */
-    uint32_t property;  /* float */
+    uint32_t input;    /* key `on` */
+    uint32_t property; /* float */
+    double scale;
     int64_t period_ms;  /* key `period` */
     int64_t fade_ms;    /* key `fade` */
     uint32_t amplitude; /* state, float */
@@ -228,7 +229,7 @@ typedef struct {
     rw_shape shape;
     uint32_t tag;
     rw_side side;
-    uint32_t count; /* an int property, or RW_NO_INDEX */
+    uint32_t property; /* an int that counts those inside, or RW_NO_INDEX */
     uint32_t entered, exited, occupied;
     uint32_t inside; /* state, list of entities in the order of their ids */
 } rw_zone_def;

@@ -117,15 +117,15 @@ void rw_check_behaviour(rw_loader *loader, const rw_yaml *map, const rw_prefab *
 }
 
 static void check_turret_aim(rw_loader *loader, const rw_yaml *turret, bool has_target) {
-    if (!turret || turret->kind != RW_YAML_MAP || rw_yaml_get(turret, "at"))
+    if (!turret || turret->kind != RW_YAML_MAP || rw_yaml_get(turret, "tag"))
         return;
     const rw_yaml *side = rw_yaml_get(turret, "side");
     if (!has_target)
         rw_problem_at(loader->problems, turret->key,
-                      "a turret needs `at`, or the behaviour `target` to pick for it");
+                      "a turret needs `tag`, or the behaviour `target` to pick for it");
     else if (side)
         rw_problem_at(loader->problems, side->key,
-                      "without `at` the turret fires at what `target` picks; put `side` there");
+                      "without `tag` the turret fires at what `target` picks; put `side` there");
 }
 
 void rw_check_behaviours(rw_loader *loader, const rw_yaml *map, const rw_prefab *prefab) {

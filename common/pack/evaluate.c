@@ -57,7 +57,7 @@ static bool run_happening(run *r, const rw_signal *signal, const rw_cause *cause
     rw_happening happening = {(rw_happening_kind)signal->kind, signal->source, signal->from.prefab,
                               .zone_name = ""};
     bool visit =
-        signal->kind == RW_HAPPENING_ZONE_ENTERED || signal->kind == RW_HAPPENING_ZONE_LEFT;
+        signal->kind == RW_HAPPENING_ZONE_ENTERED || signal->kind == RW_HAPPENING_ZONE_EXITED;
     if (!visit || describe_visit(r, signal, &happening))
         return rw_evaluator_happen(r->evaluator, &happening, cause);
     note_fault(r, 1, "a signal names a zone that the pack lacks");

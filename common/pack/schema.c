@@ -73,7 +73,7 @@ static void describe_command(const rw_handler_def *command, rw_arena *arena,
         described->name = argument->name;
         described->type = (RwClient__Type)argument->type;
         if (argument->fallback.type != RW_TYPE_NONE)
-            described->fallback = rw_value_to_wire(argument->fallback, arena);
+            described->default_value = rw_value_to_wire(argument->fallback, arena);
     }
 }
 

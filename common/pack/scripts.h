@@ -35,7 +35,7 @@ extern const char *const rw_hook_names[RW_HOOK_COUNT];
 /* clang-format off */
 #define RW_ROOM_FUNCTIONS(X)                                                                       \
     X(spawn) X(object) X(entity) X(find) X(count) X(near) X(ray) X(height)                         \
-    X(players) X(player) X(remember) X(teams) X(schedule) X(cancel) X(move) X(remaining)           \
+    X(players) X(player) X(remember) X(teams) X(schedule) X(cancel) X(reschedule) X(remaining)     \
     X(event) X(reject) X(commit) X(finish) X(lock) X(kick) X(webhook) X(send)                      \
     X(random) X(time) X(utc) X(name) X(log)
 /* clang-format on */

@@ -67,7 +67,7 @@ static void update_members(rw_runtime *runtime, const rw_renewal *renewal) {
         tell(runtime, &change->holder.member, change->event);
 }
 
-/* Both connections must work, so that a core which sees `store_up` is not refused at once. */
+/* Both connections must work, so that a core which sees `redis_up` is not refused at once. */
 static void update_store(rw_runtime *runtime, const char *failure) {
     runtime->port.store_up = runtime->lease_held && rw_redis_ready(runtime->store);
     const char *address = runtime->settings.redis_text;

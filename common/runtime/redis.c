@@ -168,7 +168,8 @@ static void log_refusal(rw_redis *redis, const request *item, const char *reason
     if (uv_now(redis->loop) < redis->next_refusal_log_ms)
         return;
     redis->next_refusal_log_ms = uv_now(redis->loop) + REFUSAL_LOG_PERIOD_MS;
-    RW_LOG_WARN("script_refused", RW_TEXT("script", item->script->name), RW_TEXT("reason", reason));
+    RW_LOG_WARN("redis_refused", RW_TEXT("operation", item->script->name),
+                RW_TEXT("reason", reason));
 }
 
 static void take_greeting(rw_redis *redis, const redisReply *raw) {

@@ -43,7 +43,7 @@ prefabs:
         offset: [5, 0, 0]
         spread: [1, 0, 2]
         copy: [power]
-      turret: {fires: arrow, at: unit, every: 500ms, range: 12, copy: [power]}
+      turret: {fires: arrow, tag: unit, every: 500ms, range: 12, copy: [power]}
 
   # It shows a castle's banner on the field.
   flag: {}

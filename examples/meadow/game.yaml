@@ -48,7 +48,7 @@ prefabs:
   tower:
     behaviours:
       ground: {}
-      turret: {fires: arrow, at: player, every: 400ms, range: 150, muzzle: [0, 2, 0]}
+      turret: {fires: arrow, tag: player, every: 400ms, range: 150, muzzle: [0, 2, 0]}
 
   arrow:
     pool: {prewarm: 8, room_quota: 64}
@@ -58,12 +58,12 @@ prefabs:
 
   flower:
     properties:
-      sway: float
+      sway: float  # degrees
     inputs:
       sway: unit
     behaviours:
       ground: {}
-      sway: {on: sway, property: sway, period: 1.2s, fade: 4s}
+      sway: {on: sway, property: sway, scale: 60, period: 1.2s, fade: 4s}
 
   animal:
     properties:
@@ -103,7 +103,7 @@ prefabs:
       pressed: bool
     behaviours:
       ground: {}
-      zone: {tag: player, radius: 1.2, count: load, occupied: pressed}
+      zone: {tag: player, radius: 1.2, property: load, occupied: pressed}
 
   right_plate: *plate
 

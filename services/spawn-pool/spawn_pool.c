@@ -14,7 +14,7 @@
 
 typedef struct {
     uint64_t requests, granted, limited, prewarmed, fenced, failed, dropped, refused;
-    rw_histogram store_us;
+    rw_histogram redis_latency_us;
 } pool_counts;
 
 typedef struct {
@@ -49,7 +49,7 @@ static void recorded(void *user, const rw_reply *reply) {
     grant *asked = user;
     spawn_pool *self = asked->pool;
     self->in_flight--;
-    rw_histogram_add(&self->counts.store_us, self->port->now_us - asked->asked_us);
+    rw_histogram_add(&self->counts.redis_latency_us, self->port->now_us - asked->asked_us);
     if (reply->kind == RW_REPLY_ARRAY)
         answer(asked, (uint32_t)rw_reply_at(reply, 0)->integer, rw_reply_at(reply, 1)->integer);
     else if (reply->kind != RW_REPLY_FAILED)
@@ -138,7 +138,7 @@ static void summary(void *core) {
                 RW_INT("limited", counts->limited), RW_INT("prewarmed", counts->prewarmed),
                 RW_INT("fenced", counts->fenced), RW_INT("failed", counts->failed),
                 RW_INT("dropped", counts->dropped), RW_INT("refused", counts->refused),
-                RW_HISTOGRAM("store_us", &counts->store_us));
+                RW_HISTOGRAM("redis_latency_us", &counts->redis_latency_us));
     self->counts = (pool_counts){0};
 }
 

@@ -15,7 +15,7 @@ from .crowd import GAME, Crowd
 
 REPORTS = ROOT / "build/reports"
 # What the faults made the services do.
-REACTIONS = ("room_fenced", "room_handed_over", "lease_lapsed", "peer_gap", "degraded")
+REACTIONS = ("room_fenced", "room_handed_over", "lease_lapsed", "peer_gap", "timer_unavailable")
 
 
 @pytest.fixture

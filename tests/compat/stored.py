@@ -23,7 +23,7 @@ ADVANCE_MS_MAX = 3650 * DAY_MS
 # These follow the time, or the process that runs the room.
 PASSING = {"state", "owner", "epoch", "failures", "tick", "time_ms", "utc_ms", "pack_loaded"}
 PASSING |= {"checkpoint_age_ms", "checkpoint_bytes", "wakes_in_ms", "remaining_ms", "paused"}
-PASSING |= {"age_ms", "retry_ms", "last_failure", "outbox_oldest_ms"}
+PASSING |= {"age_ms", "retry_ms", "last_failure", "outbox_age_ms"}
 
 
 class KeepsakeStack(LocalStack):

@@ -41,7 +41,7 @@ def after_catching_up(old, moth):
     home["pools"] = [{} if each["prefab"] == "moth" else each for each in home["pools"]]
     # Those who were connected are away now, and each has a job for the end of the grace.
     for player in home["players"]:
-        del player["away"]
+        del player["connected"]
     del home["checkpoint"]["jobs"]
     return home.pop("jobs")
 
@@ -87,7 +87,7 @@ async def check_what_was_pending_happens_once(stack, known):
     assert (repeat["repeated"], repeat["value"]) == (True, gold - 100)
 
     stack.receiver.status = 200
-    await stack.cli("room", f"{GAME}/cellar", "--release")
+    await stack.cli("room", f"{GAME}/cellar", "--unquarantine")
     await stack.advance(110 * MINUTE_MS)
     await stack.chest_has("home", rings=["room"])
     await stack.advance(20 * MINUTE_MS)
@@ -161,7 +161,7 @@ async def test_a_room_with_a_part_in_a_newer_format_is_kept_as_it_is(release, co
             assert await read_checkpoint(stack, attic) == checkpoint
 
             await stack.redis("HSET", key_of(attic), "checkpoint", readable)
-            await stack.cli("room", f"{GAME}/{ATTIC}", "--release")
+            await stack.cli("room", f"{GAME}/{ATTIC}", "--unquarantine")
             await client.join_invite(invite)
             await client.durable("step")
             await client.leave()

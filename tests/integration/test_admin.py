@@ -131,7 +131,7 @@ async def test_looking_at_a_sleeping_room_wakes_nothing(stack, play, room_name):
     assert shown["entities"][0]["properties"] == {"rings": 0, "starts": 1}
     assert 7 * HOUR_MS < shown["room"]["wakes_in_ms"] <= 8 * HOUR_MS
     chime, harvest = (await cli_json(stack, "jobs", room_name))["jobs"]
-    assert (chime["clock"], chime["period_ms"], chime["paused"]) == ("room", HOUR_MS, True)
+    assert (chime["clock"], chime["every_ms"], chime["paused"]) == ("room", HOUR_MS, True)
     assert (harvest["name"], harvest["clock"], harvest["paused"]) == ("harvest", "utc", False)
     assert "7h 59m" in (await stack.cli("jobs", room_name)).stdout
     record = (await get(stack, "room", room=id_of(room)))["room"]
@@ -178,7 +178,7 @@ async def test_a_released_room_runs_again_and_keeps_its_deadline(stack, play, ro
     assert "quarantine" in (await stack.cli("room", room_name, "--lock", status=1)).stderr
 
     await stack.redis("HSET", key_of(room), "checkpoint", good)
-    await stack.cli("room", room_name, "--release")
+    await stack.cli("room", room_name, "--unquarantine")
 
     async def sleeps_until_its_job():
         return float(await stack.redis("ZSCORE", "rw:deadlines", id_of(room)) or 0)

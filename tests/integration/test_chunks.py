@@ -30,7 +30,7 @@ def flipped(at, bits):
 
 def test_the_documented_example_decodes():
     chunk = Chunk(EXAMPLE)
-    assert (chunk.x, chunk.z, chunk.grid, chunk.cell_m) == (-1, 2, 2, 4)
+    assert (chunk.x, chunk.z, chunk.grid, chunk.cell_size) == (-1, 2, 2, 4)
     heights = [chunk.vertex_height(k % 4 - 1, k // 4 - 1) for k in range(16)]
     assert heights == [(k * k - 40) / 4 for k in range(16)]
     assert [chunk.material(i, j) for j in (0, 1) for i in (0, 1)] == [0, 0, 1, 3]

@@ -100,7 +100,7 @@ async def test_a_player_spawns_and_releases_and_the_pool_shows_it(stack, play):
     await ann.spawn("flag", durable=True)
 
     token = await stack.redis("HGET", "rw:secrets", "admin_token")
-    access = ("--url", stack.url, "--token", token)
+    access = ("--url", stack.url, "--admin-token", token)
     shown = await roomwire("pools", f"fountain/{ann.room.name}", "--json", *access)
     pools = {pool["prefab"]: pool for pool in json.loads(shown.stdout)["pools"]}
     assert pools["flag"] | {"granted": 0, "free": 0} == {
@@ -108,7 +108,7 @@ async def test_a_player_spawns_and_releases_and_the_pool_shows_it(stack, play):
         "prefab": "flag",
         "rooms": 1,
         "granted": 0,
-        "active": 1,
+        "in_use": 1,
         "free": 0,
         "peak": 1,
         "game_quota": None,
@@ -117,6 +117,6 @@ async def test_a_player_spawns_and_releases_and_the_pool_shows_it(stack, play):
         "reuse_rate": 0.5,
     }
     table = (await roomwire("pools", f"fountain/{ann.room.name}", *access)).stdout
-    rows = [line.split() for line in table.splitlines()]
+    rows = [line.split() for line in table.replace("IN USE", "IN_USE").splitlines()]
     (row,) = (dict(zip(rows[0], row, strict=True)) for row in rows if row[1] == "flag")
-    assert (row["ACTIVE"], row["PEAK"], row["SPAWNS"], row["REUSE"]) == ("1", "1", "2", "50.0%")
+    assert (row["IN_USE"], row["PEAK"], row["SPAWNS"], row["REUSE"]) == ("1", "1", "2", "50.0%")

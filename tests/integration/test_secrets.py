@@ -68,7 +68,7 @@ async def test_the_bus_refuses_a_peer_without_the_secret(own_stack, other_secret
     async with Service("timer", *flags, "--summary-ms", 100) as stranger:
         await own_stack.logs.wait(service="room", where=lambda r: fault in r.get("reason", ""))
         await stranger.logs.wait("process_summary", since=stranger.logs.mark())
-    assert not any(each["messages_received"] for each in stranger.logs.find("process_summary"))
+    assert not any(each["bus_messages_received"] for each in stranger.logs.find("process_summary"))
 
 
 @pytest.mark.only("local")

@@ -146,14 +146,19 @@ async def test_the_gateway_checks_an_upload_and_its_sender(spare_stack):
         try:
             headers = {"Authorization": f"Bearer {token}", "Content-Length": str(size)}
             connection.request("POST", "/admin/v1/deploy", body, headers)
-            return json.load(connection.getresponse())["error"]["code"]
+            answer = connection.getresponse()
+            return answer.status, json.load(answer)["error"]
         finally:
             connection.close()
 
     token = await spare_stack.admin_token()
-    assert await asyncio.to_thread(post, "a-wrong-token", 2 << 20) == "unauthorized"
-    assert await asyncio.to_thread(post, token, 100 << 20) == "too_large"
-    assert await asyncio.to_thread(post, token, 7, b"no pack") == "broken"
+    status, error = await asyncio.to_thread(post, "a-wrong-token", 2 << 20)
+    assert (status, error["code"]) == (401, "unauthorized")
+    status, error = await asyncio.to_thread(post, token, 100 << 20)
+    assert (status, error["code"]) == (413, "too_large")
+    status, error = await asyncio.to_thread(post, token, 7, b"no pack")
+    assert (status, error["code"]) == (422, "broken")
+    assert [set(each) for each in error["problems"]] == [{"file", "line", "column", "message"}]
 
 
 @pytest.mark.only("local")

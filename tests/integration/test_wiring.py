@@ -14,6 +14,7 @@ from harness.watch import (
 )
 
 POWER = 0.6
+SWAY_SCALE = 60
 
 
 def ground_distance(one, other):
@@ -51,7 +52,7 @@ async def test_a_second_client_sees_the_flower_sway_the_animal_flee_and_the_radi
         witness.until(lambda: not radio["on"]),
         shooter.command("fire_emp"),
     )
-    assert -POWER <= min(sways) < 0 < max(sways) <= POWER
+    assert -POWER * SWAY_SCALE <= min(sways) < -1 < 1 < max(sways) <= POWER * SWAY_SCALE
     assert ground_distance(animal.position, source) > ground_distance(start, source) + 1
 
 

@@ -36,7 +36,10 @@ def view_of(room: Room) -> Json:
     chunks = [room.terrain.chunks[at] for at in sorted(room.terrain.chunks)]
     # One point in each of a cell's two triangles.
     points = [
-        (chunk.x * chunk.side_m + cells * chunk.cell_m, chunk.z * chunk.side_m + 2.5 * chunk.cell_m)
+        (
+            chunk.x * chunk.side_m + cells * chunk.cell_size,
+            chunk.z * chunk.side_m + 2.5 * chunk.cell_size,
+        )
         for chunk in chunks
         for cells in (1.25, 1.75)
     ]

@@ -134,7 +134,7 @@ test("parts follow their properties", () => {
     const [part] = steps.map((dt) => draw(dt)).at(-1);
     return part && place(part, 1, 1, 0);
   };
-  assert.deepEqual(top({ tilt: "$p" }, Math.PI / 2, 9), [1, 0, 2]);
+  assert.deepEqual(top({ tilt: "$p" }, 90, 9), [1, 0, 2]);
   assert.deepEqual(top({ spin: "$p" }, 90, 0.5, 0.5), [0, 2, -1]);
   assert.deepEqual(top({ grow: "$p" }, 3, 9), [3, 4, 0]);
   assert.deepEqual(top({ hop: "$p" }, true, 1 / 6), [1, 2.45, 0]);

@@ -28,7 +28,7 @@ export const SCHEMA = {
       id: 2,
       arguments: [
         { name: "item", type: "TEXT" },
-        { name: "count", type: "INT", fallback: { intValue: 1 } },
+        { name: "count", type: "INT", defaultValue: { intValue: 1 } },
       ],
     },
   ],

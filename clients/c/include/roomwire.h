@@ -116,9 +116,9 @@ typedef struct {
 } roomwire_listing;
 
 typedef struct {
-    int64_t x, z;  /* its corner is at x * (grid - 1) * cell_m */
+    int64_t x, z;  /* its corner is at x * (grid - 1) * cell_size */
     uint32_t grid; /* vertices along a side */
-    double cell_m;
+    double cell_size;
     const uint8_t *materials; /* grid * grid, X fastest */
     size_t prop_count;
 } roomwire_chunk_info;
@@ -233,6 +233,7 @@ typedef struct {
     roomwire_callback *callback;
     void *user;
     uint32_t reconnect_ms;     /* how long to try after a loss; 0 is 5 minutes */
+    bool no_reconnect;         /* close at the first loss instead */
     uint32_t interpolation_ms; /* how far behind poses are; 0 is two of the room's flushes */
     double teleport_speed;     /* a faster move, in m/s, is drawn as a jump; 0 is 200 */
     const char *jwt;           /* from your backend; without one, the player is a guest */

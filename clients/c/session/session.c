@@ -37,6 +37,7 @@ roomwire_client *rw_session_create(const roomwire_options *options, const rw_ses
         .name = rw_strdup(options->name ? options->name : ""),
         .seed = rw_mix((uint64_t)now_us),
         .reconnect_us = 1000LL * (options->reconnect_ms ? options->reconnect_ms : RECONNECT_MS),
+        .no_reconnect = options->no_reconnect,
         .interpolation_us = 1000LL * options->interpolation_ms,
         .teleport_speed = options->teleport_speed > 0 ? options->teleport_speed : TELEPORT_SPEED,
         .replica = rw_replica_create(&(rw_replica_hooks){.user = client,
@@ -139,6 +140,8 @@ void rw_session_lost(roomwire_client *client, const char *reason) {
     if (client->state == ROOMWIRE_STATE_CONNECTING) {
         if (client->attempts >= RW_LINK_FIRST_ATTEMPTS)
             rw_session_fail(client, "cannot connect: %s", why);
+    } else if (client->no_reconnect) {
+        rw_session_fail(client, "the connection was lost: %s", why);
     } else if (client->now_us - client->lost_us >= client->reconnect_us) {
         rw_session_fail(client, "cannot reconnect: %s", why);
     } else if (!client->failed) {

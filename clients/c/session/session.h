@@ -65,6 +65,7 @@ struct roomwire_client {
     rw_buffer token;
     unsigned attempts;
     uint64_t seed, bytes_received;
+    bool no_reconnect;
     int64_t link_due_us, lost_us, reconnect_us;
     int64_t ping_due_us, unanswered_since_us; /* 0 if the server has spoken since */
     struct {

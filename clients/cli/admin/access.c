@@ -121,7 +121,7 @@ redisContext *rw_access_redis(rw_api *api) {
 }
 
 const rw_stored_secret rw_admin_token = {"admin_token", "admin token", "a gateway",
-                                         "--data, --redis or --token"};
+                                         "--data, --redis or --admin-token"};
 const rw_stored_secret rw_webhook_secret = {"webhook_secret", "webhook secret", "a room process",
                                             "--data or --redis"};
 

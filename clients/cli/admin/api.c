@@ -19,7 +19,7 @@ bool rw_api_parse(rw_api *api, rw_command_line line, size_t least, size_t most, 
         {"json", RW_OPTION_FLAG, &api->json, NULL, "Print JSON"},
         {"url", RW_OPTION_TEXT, &api->url, "URL",
          "The gateway (default: that of `roomwire up`, or http://127.0.0.1:8080)"},
-        {"token", RW_OPTION_TEXT, &api->token, "TOKEN",
+        {"admin-token", RW_OPTION_TEXT, &api->token, "TOKEN",
          "The admin token (default: ROOMWIRE_ADMIN_TOKEN, or the one in Redis)"},
         {"data", RW_OPTION_TEXT, &api->data, "DIR",
          "The data folder of a running `roomwire up` (default .roomwire)"},
@@ -115,6 +115,14 @@ static json_t *judge(rw_api *api, json_t *answer) {
     const json_t *details = json_object_get(error, "details");
     for (size_t i = 0; i < json_array_size(details); i++)
         fprintf(stderr, "  %s\n", rw_show_json(json_array_get(details, i), &api->arena));
+    const json_t *problems = json_object_get(error, "problems");
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        fprintf(stderr, "  %s:%lld:%lld: %s\n",
+                rw_show_text(rw_get_text(problem, "file"), &api->arena),
+                rw_get_int(problem, "line"), rw_get_int(problem, "column"),
+                rw_show_text(rw_get_text(problem, "message"), &api->arena));
+    }
     return NULL;
 }
 

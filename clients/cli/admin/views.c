@@ -52,7 +52,7 @@ static const char *room_notes(const json_t *room, const char *key, rw_arena *are
 }
 
 static const char *presence(const json_t *player, const char *key, rw_arena *arena) {
-    const char *notes = rw_get_true(player, "away") ? "away" : "connected";
+    const char *notes = rw_get_true(player, "connected") ? "connected" : "away";
     add_note(&notes, rw_get_true(player, "spectator"), "spectator", arena);
     return notes;
 }
@@ -75,14 +75,14 @@ static const char *time_left(const json_t *job, const char *key, rw_arena *arena
 
 static const char *handler(const json_t *job, const char *key, rw_arena *arena) {
     const char *kind = rw_get_text(job, "kind");
-    if (strcmp(kind, "rule") == 0)
+    if (strcmp(kind, "game") == 0)
         return rw_get_text(job, key);
     return rw_arena_format(arena, "(%s)", *rw_get_text(job, key) ? rw_get_text(job, key) : kind);
 }
 
 static const char *subject(const json_t *job, const char *key, rw_arena *arena) {
     const char *notes = "";
-    const json_t *arguments = json_object_get(job, "arguments");
+    const json_t *arguments = json_object_get(job, "args");
     json_int_t player = rw_get_int(job, "player");
     const char *entity = rw_get_text(job, "entity");
     add_note(&notes, player != 0, rw_arena_format(arena, "player %lld", player), arena);
@@ -94,7 +94,7 @@ static const char *subject(const json_t *job, const char *key, rw_arena *arena) 
 static const char *outbox_summary(const json_t *checkpoint, const char *key, rw_arena *arena) {
     json_int_t count = rw_get_int(checkpoint, key);
     return count ? rw_arena_format(arena, "%lld pending, the oldest for %s", count,
-                                   duration(checkpoint, "outbox_oldest_ms", arena))
+                                   duration(checkpoint, "outbox_age_ms", arena))
                  : "";
 }
 
@@ -140,7 +140,7 @@ static const column player_columns[] = {
     {0},
 };
 static const column pool_columns[] = {
-    {"POOL", "prefab"},       {"GRANTED", "granted"}, {"ACTIVE", "active"},
+    {"POOL", "prefab"},       {"GRANTED", "granted"}, {"IN USE", "in_use"},
     {"FREE", "free"},         {"WAITING", "waiting"}, {"PEAK", "peak"},
     {"ACQUIRED", "acquired"}, {"REUSED", "reused"},   {0},
 };
@@ -167,10 +167,10 @@ static const column entity_columns[] = {
 /* One room's table starts at the second. */
 static const column job_columns[] = {
     {"ROOM", "room"},
-    {"JOB", "handler", handler},
+    {"JOB", "job", handler},
     {"NAME", "name"},
     {"CLOCK", "clock"},
-    {"EVERY", "period_ms", duration},
+    {"EVERY", "every_ms", duration},
     {"DUE IN", "remaining_ms", time_left},
     {"WITH", NULL, subject},
     {0},

@@ -146,7 +146,7 @@ static const struct {
       {"GAME", "game"},
       {"IN USE", "in_use"},
       {"GRANTED", "granted"},
-      {"QUOTA", "quota"},
+      {"QUOTA", "game_quota"},
       {"REFUSED", "refused"},
       {"AT QUOTA", "at_quota"}}},
     {"workers",

@@ -91,8 +91,8 @@ def encode(schema: schema_pb2.Schema, name: str, arguments: Mapping[str, Value])
     for argument in declared:
         if argument.name in arguments:
             message.arguments.append(values.encode(arguments[argument.name], argument.type))
-        elif argument.HasField("fallback"):
-            message.arguments.append(argument.fallback)
+        elif argument.HasField("default_value"):
+            message.arguments.append(argument.default_value)
         else:
             raise ValueError(f"the command {name!r} needs the argument {argument.name!r}")
     return message

@@ -47,17 +47,17 @@ class Chunk:
     z: int
     #: Vertices along a side. Neighbours share their edge.
     grid: int
-    cell_m: float
-    height_step_m: float
+    cell_size: float
+    height_step: float
 
     def __init__(self, data: bytes) -> None:
         if len(data) < _HEADER.size:
             raise ProtocolError("a chunk is shorter than its header")
         magic, version, *fields, self._body_bytes = _HEADER.unpack_from(data)
-        self.grid, self.x, self.z, self.cell_m, self.height_step_m = fields
+        self.grid, self.x, self.z, self.cell_size, self.height_step = fields
         if magic != _MAGIC or version != _VERSION or self.grid not in _GRIDS:
             raise ProtocolError("a chunk's header is not that of version 1")
-        if not (0 < self.cell_m < math.inf and 0 <= self.height_step_m < math.inf):
+        if not (0 < self.cell_size < math.inf and 0 <= self.height_step < math.inf):
             raise ProtocolError("a chunk's cell size or height step is out of range")
         if self._body_bytes > _BODY_BYTES_MAX:
             raise ProtocolError("a chunk's body is larger than 16 MiB")
@@ -65,14 +65,14 @@ class Chunk:
 
     @property
     def side_m(self) -> float:
-        return (self.grid - 1) * self.cell_m
+        return (self.grid - 1) * self.cell_size
 
     def vertex_height(self, i: int, j: int) -> float:
         """In metres. `i` (along X) and `j` run from -1 to `grid`, both ends being the apron."""
         if not (-1 <= i <= self.grid and -1 <= j <= self.grid):
             raise IndexError(f"a chunk has no vertex ({i}, {j})")
         sample = self._samples[(j + 1) * (self.grid + 2) + i + 1]
-        return (sample - _SAMPLE_ZERO) * self.height_step_m
+        return (sample - _SAMPLE_ZERO) * self.height_step
 
     def material(self, i: int, j: int) -> int:
         """An index into `schema.terrain.materials`. `i` and `j` run from 0 to `grid - 1`."""
@@ -90,9 +90,9 @@ class Chunk:
             props.append(
                 Prop(
                     kind,
-                    x=(self.x * cells + column) * self.cell_m,
+                    x=(self.x * cells + column) * self.cell_size,
                     y=self._height_in_cells(column, row),
-                    z=(self.z * cells + row) * self.cell_m,
+                    z=(self.z * cells + row) * self.cell_size,
                     size=size / 256,
                     yaw=yaw / 256 * math.tau,
                 )
@@ -103,7 +103,7 @@ class Chunk:
         """The height of the triangles at a point of the world that lies in this chunk."""
         cells = self.grid - 1
         return self._height_in_cells(
-            x / self.cell_m - self.x * cells, z / self.cell_m - self.z * cells
+            x / self.cell_size - self.x * cells, z / self.cell_size - self.z * cells
         )
 
     def _height_in_cells(self, column: float, row: float) -> float:

@@ -92,7 +92,7 @@ export class Client extends Emitter {
   /** @type {Room | null} */
   room = null;
   /** The round trip to the gateway, in ms: the median of the last few. */
-  ping = 0;
+  pingMs = 0;
   bytesReceived = 0;
 
   #urls;
@@ -245,7 +245,7 @@ export class Client extends Emitter {
     const offsetMs = Number(serverTimeUs) / 1000 + tripMs / 2 - nowMs;
     this.#pongs = [{ tripMs, offsetMs }, ...this.#pongs].slice(0, PINGS_KEPT);
     const sorted = [...this.#pongs].sort((a, b) => a.tripMs - b.tripMs);
-    this.ping = sorted[(sorted.length - 1) >> 1].tripMs;
+    this.pingMs = sorted[(sorted.length - 1) >> 1].tripMs;
     this.#offsetMs = sorted[0].offsetMs;
   }
 
@@ -258,7 +258,7 @@ export class Client extends Emitter {
         send: (frame) => this.#connection?.send(frame),
         leave: () => this.#leave(room),
         nextId: () => ++this.#lastId,
-        ping: () => this.ping,
+        ping: () => this.pingMs,
         now: () => performance.now(),
       },
       options,

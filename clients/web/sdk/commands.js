@@ -28,12 +28,12 @@ const COMMAND_BYTES_MAX = 65536 - 32;
 export function buildCommand(type, given) {
   for (const name of Object.keys(given))
     named(type.arguments, name, `argument of ${type.name} called`);
-  const values = type.arguments.map(({ name, type: valueType, fallback }) => {
+  const values = type.arguments.map(({ name, type: valueType, defaultValue }) => {
     const what = `the argument "${name}" of ${type.name}`;
     const value = Object.hasOwn(given, name) ? given[name] : undefined;
     if (value !== undefined) return toWire(value, valueType, what);
-    if (!fallback) throw new TypeError(`${what} is missing`);
-    return fallback;
+    if (!defaultValue) throw new TypeError(`${what} is missing`);
+    return defaultValue;
   });
   const command = { type: type.id, arguments: values };
   if (encode("Command", command).length > COMMAND_BYTES_MAX) {

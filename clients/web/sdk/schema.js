@@ -6,7 +6,7 @@ import { fromWire } from "./values.js";
 /** @import { Value } from "./values.js" */
 /** @typedef {Omit<wire.Property, "initial"> & {initial: Value}} Property */
 /** @typedef {Omit<wire.Prefab, "properties"> & {properties: Property[]}} Prefab */
-/** @typedef {Omit<wire.Argument, "fallback"> & {fallback?: Value}} Argument */
+/** @typedef {Omit<wire.Argument, "defaultValue"> & {defaultValue?: Value}} Argument */
 /** @typedef {Omit<wire.CommandType, "arguments"> & {arguments: Argument[]}} CommandType */
 /**
  * @typedef {Omit<wire.Schema, "prefabs" | "commands">
@@ -23,8 +23,8 @@ export function readSchema(schema) {
     })),
     commands: schema.commands.map((command) => ({
       ...command,
-      arguments: command.arguments.map(({ fallback, ...rest }) =>
-        fallback ? { ...rest, fallback: fromWire(fallback) } : rest,
+      arguments: command.arguments.map(({ defaultValue, ...rest }) =>
+        defaultValue ? { ...rest, defaultValue: fromWire(defaultValue) } : rest,
       ),
     })),
   };

@@ -113,7 +113,7 @@
  * @typedef {object} Argument
  * @property {string} name
  * @property {Type} type
- * @property {Value} [fallback]
+ * @property {Value} [defaultValue]
  */
 /**
  * @typedef {object} Control
@@ -524,7 +524,7 @@ export const messages = {
   Argument: [
     [1, "name", "string", "plain"],
     [2, "type", "Type", "plain"],
-    [3, "fallback", "Value", "optional"],
+    [3, "defaultValue", "Value", "optional"],
   ],
   Control: [
     [1, "name", "string", "plain"],

@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
--- Ends a room's quarantine. A released room is recorded as asleep and overdue, so that a timer
+-- Ends a room's quarantine. A room that stays is recorded as asleep and overdue, so that a timer
 -- wakes it: only running it can restore its listing and its next deadline.
--- (room, "release" or "delete") -> "done" | "no_room" | "not_quarantined"
+-- (room, "unquarantine" or "delete") -> "done" | "no_room" | "not_quarantined"
 local room = args[1]
 local key = room_key(room)
 if redis.call('EXISTS', key) == 0 then return 'no_room' end

@@ -92,8 +92,8 @@ json_t *rw_checkpoint_players(const rw_checkpoint *checkpoint) {
                 array,
                 json_pack("{sI so so so sb sb so}", "number", (json_int_t)player->number, "account",
                           rw_json_text(player->account), "name", rw_json_text(player->name), "team",
-                          rw_json_optional_text(seat->team), "spectator", seat->spectator, "away",
-                          seat->away, "entity", rw_json_id(seat->entity)));
+                          rw_json_optional_text(seat->team), "spectator", seat->spectator,
+                          "connected", !seat->away, "entity", rw_json_id(seat->entity)));
     }
     return array;
 }
@@ -106,7 +106,7 @@ json_t *rw_checkpoint_pools(const rw_checkpoint *checkpoint) {
         json_array_append_new(
             array,
             json_pack("{so sI sI sI sI sI sI sI}", "prefab", rw_json_text(pool->prefab), "granted",
-                      (json_int_t)pool->granted, "active", pool->granted - unused, "free", unused,
+                      (json_int_t)pool->granted, "in_use", pool->granted - unused, "free", unused,
                       "waiting", (json_int_t)pool->n_waiting, "peak", (json_int_t)pool->peak,
                       "acquired", (json_int_t)pool->acquired, "reused", (json_int_t)pool->reused));
     }
@@ -129,7 +129,7 @@ static const char *kind_name(RwStore__JobKind kind) {
         return "behaviour";
     if (kind == RW_STORE__JOB_KIND__JOB_KIND_WIRING)
         return "wiring";
-    return kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT ? "seat_grace" : "rule";
+    return kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT ? "seat_grace" : "game";
 }
 
 static json_t *job_json(const rw_checkpoint *checkpoint, const RwStore__Job *job) {
@@ -137,16 +137,15 @@ static json_t *job_json(const rw_checkpoint *checkpoint, const RwStore__Job *job
     json_t *arguments = json_array();
     for (size_t i = 0; i < job->n_arguments; i++)
         json_array_append_new(arguments, rw_json_wire_value(job->arguments[i], checkpoint->arena));
-    return json_pack("{so sI ss so so ss sI sI so sb so so so}", "room",
-                     rw_json_text(checkpoint->room), "id", (json_int_t)job->id, "kind",
-                     kind_name(job->kind), "handler", rw_json_optional_text(job->handler), "name",
-                     rw_json_optional_text(job->name), "clock", utc ? "utc" : "room", "due_ms",
-                     (json_int_t)job->due_ms, "remaining_ms",
-                     (json_int_t)remaining_ms(checkpoint, job, utc), "period_ms",
-                     rw_json_optional_int(job->period_ms), "paused",
-                     !utc && checkpoint->saved->hibernating && !checkpoint->running, "entity",
-                     rw_json_id(job->entity), "player", rw_json_optional_int(job->player),
-                     "arguments", arguments);
+    return json_pack(
+        "{so sI ss so so ss sI sI so sb so so so}", "room", rw_json_text(checkpoint->room), "id",
+        (json_int_t)job->id, "kind", kind_name(job->kind), "job",
+        rw_json_optional_text(job->handler), "name", rw_json_optional_text(job->name), "clock",
+        utc ? "utc" : "room", "due_ms", (json_int_t)job->due_ms, "remaining_ms",
+        (json_int_t)remaining_ms(checkpoint, job, utc), "every_ms",
+        rw_json_optional_int(job->period_ms), "paused",
+        !utc && checkpoint->saved->hibernating && !checkpoint->running, "entity",
+        rw_json_id(job->entity), "player", rw_json_optional_int(job->player), "args", arguments);
 }
 
 uint64_t rw_checkpoint_jobs(const rw_checkpoint *checkpoint, uint64_t after, size_t limit,

@@ -6,6 +6,7 @@
 #include "pack/compatibility.h"
 #include "pack/json.h"
 #include "store/scripts.h"
+#include "wiring/files.h"
 
 enum {
     HASH_DIGITS_MIN = 4, /* of a shortened hash */
@@ -116,7 +117,7 @@ static void load_packs(rw_task *task) {
         !rw_task_acquire(task, self->stored, &self->publishing.def.pack, load_packs))
         return;
     if (!self->publishing.def.pack) {
-        rw_task_fail(task, 409, "broken", "the stored pack %s no longer loads", self->stored);
+        rw_task_fail(task, 409, "damaged", "the stored pack %s no longer loads", self->stored);
         return;
     }
     bool first = strcmp(self->publishing.def.replaces, "none") == 0;
@@ -183,15 +184,6 @@ static void read_history(rw_task *task, const char *game) {
     rw_task_store(task, &rw_script_pack_versions, (const char *[]){game, NULL}, on_history);
 }
 
-static void refuse_broken(rw_task *task, const rw_problems *problems) {
-    json_t *lines = json_array();
-    RW_EACH (problem, *problems)
-        json_array_append_new(
-            lines, rw_json_text(rw_arena_format(&task->arena, "%s:%u:%u: %s", problem->file,
-                                                problem->line, problem->column, problem->message)));
-    rw_task_fail_with(task, 400, "broken", "the pack does not load", "details", lines);
-}
-
 void rw_admin_deploy(rw_task *task) {
     const char *source = rw_task_text(task, "source", "deploy");
     if (strcmp(source, "deploy") != 0 && strcmp(source, "watch") != 0) {
@@ -208,7 +200,8 @@ void rw_admin_deploy(rw_task *task) {
         self->publishing.def.graphs = rw_catalog_revisions(task->request->body, &task->arena);
         read_history(task, self->uploaded->name);
     } else {
-        refuse_broken(task, &problems);
+        rw_task_fail_with(task, 422, "broken", "the pack does not load", "problems",
+                          rw_problems_json(&problems));
     }
     rw_problems_free(&problems);
 }

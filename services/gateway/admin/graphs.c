@@ -41,7 +41,7 @@ static void load_pack(rw_task *task) {
     if (task->pack)
         self->then(task);
     else
-        rw_task_fail(task, 409, "broken", "the current pack of %s no longer loads", self->game);
+        rw_task_fail(task, 409, "damaged", "the current pack of %s no longer loads", self->game);
 }
 
 static void on_version(rw_task *task, const rw_reply *reply) {
@@ -170,7 +170,7 @@ static json_t *load_edited(rw_task *task, bool whole) {
     rw_problems problems = {0};
     rw_bundle_with_graph(task->pack, self->name, self->yaml, whole, &self->bundle, &task->arena);
     self->edited = rw_pack_load(rw_buffer_bytes(&self->bundle), "", &problems);
-    json_t *list = rw_problems_json(&problems, self->name, self->yaml, &task->arena);
+    json_t *list = rw_graph_problems_json(&problems, self->name, self->yaml, &task->arena);
     rw_problems_free(&problems);
     return list;
 }

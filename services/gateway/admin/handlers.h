@@ -4,7 +4,7 @@
 
 /* rooms.c */
 rw_task_handler rw_admin_list_rooms, rw_admin_show_room, rw_admin_list_entities;
-rw_task_handler rw_admin_release, rw_admin_delete;
+rw_task_handler rw_admin_unquarantine, rw_admin_delete;
 /* jobs.c */
 rw_task_handler rw_admin_list_jobs;
 /* pools.c */

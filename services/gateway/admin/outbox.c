@@ -31,7 +31,7 @@ json_t *rw_checkpoint_count_outbox(const rw_checkpoint *checkpoint, json_t *summ
     size_t count = outbox->n_entries;
     json_object_set_new(summary, "outbox", json_integer((json_int_t)count));
     json_object_set_new(
-        summary, "outbox_oldest_ms",
+        summary, "outbox_age_ms",
         count ? json_integer(span_ms(outbox->entries[0]->created_ms, checkpoint->now_utc_ms))
               : json_null());
     return summary;

@@ -4,5 +4,5 @@
 
 /* The oldest entries, up to `limit`. It needs `saved`. */
 json_t *rw_checkpoint_outbox(const rw_checkpoint *checkpoint, size_t limit);
-/* Adds "outbox" and "outbox_oldest_ms" to a checkpoint's summary, and returns that. */
+/* Adds "outbox" and "outbox_age_ms" to a checkpoint's summary, and returns that. */
 json_t *rw_checkpoint_count_outbox(const rw_checkpoint *checkpoint, json_t *summary);

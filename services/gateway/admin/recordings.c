@@ -29,13 +29,13 @@ static json_t *describe(const json_t *stored) {
     json_int_t bytes = 0;
     for (size_t i = 0; i < count; i++)
         bytes += number_of(json_array_get(parts, i), "bytes");
-    return json_pack("{sI sO sO sI sI sI sI sI sI sI}", "id", number_of(stored, "id"), "room",
-                     json_object_get(stored, "room"), "kind", json_object_get(stored, "kind"),
-                     "parts", (json_int_t)count, "bytes", bytes, "first_tick",
-                     number_of(first, "first_tick"), "last_tick",
-                     number_of(json_array_get(parts, count - 1), "last_tick"), "started_ms",
-                     number_of(first, "started_ms"), "written_ms", number_of(stored, "written_ms"),
-                     "kept_until_ms", number_of(stored, "until_ms"));
+    return json_pack(
+        "{sI sO sO sI sI sI sI sI sI sI}", "id", number_of(stored, "id"), "room",
+        json_object_get(stored, "room"), "kind", json_object_get(stored, "kind"), "parts",
+        (json_int_t)count, "bytes", bytes, "first_tick", number_of(first, "first_tick"),
+        "last_tick", number_of(json_array_get(parts, count - 1), "last_tick"), "started_utc_ms",
+        number_of(first, "started_ms"), "written_utc_ms", number_of(stored, "written_ms"),
+        "kept_until_utc_ms", number_of(stored, "until_ms"));
 }
 
 static void on_listed(rw_task *task, const rw_reply *reply) {

@@ -89,9 +89,9 @@ static void on_quarantine_ended(rw_task *task, const rw_reply *reply) {
                      "\"%s\" is not in quarantine; to end a working room, finish it", task->room);
 }
 
-void rw_admin_release(rw_task *task) {
-    rw_task_store(task, &rw_script_admin_quarantine, (const char *[]){task->room, "release", NULL},
-                  on_quarantine_ended);
+void rw_admin_unquarantine(rw_task *task) {
+    rw_task_store(task, &rw_script_admin_quarantine,
+                  (const char *[]){task->room, "unquarantine", NULL}, on_quarantine_ended);
 }
 
 void rw_admin_delete(rw_task *task) {

@@ -35,7 +35,7 @@ static const route routes[] = {
     {"POST", V1 "room/kick", rw_admin_kick, "kick", {"room", "player"}},
     {"POST", V1 "room/finish", rw_admin_finish, "finish", {"room"}},
     {"POST", V1 "room/command", rw_admin_command, "command", {"room", "command"}, {"kind"}},
-    {"POST", V1 "room/release", rw_admin_release, "release", {"room"}},
+    {"POST", V1 "room/unquarantine", rw_admin_unquarantine, "unquarantine", {"room"}},
     {"DELETE", V1 "room", rw_admin_delete, "delete", {"room"}},
     {"GET", V1 "versions", rw_admin_list_versions, .optional = {"game"}},
     {"POST", RW_DEPLOY_PATH, rw_admin_deploy, "deploy",

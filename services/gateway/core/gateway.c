@@ -44,7 +44,7 @@ rw_ticket rw_ticket_redeem(rw_ticket *ticket) {
 
 static void log_admission(const rw_gateway_settings *settings) {
     if (settings->jwt.keys.count)
-        RW_LOG_INFO("jwt_accepted", RW_INT("keys", settings->jwt.keys.count),
+        RW_LOG_INFO("jwt_enabled", RW_INT("keys", settings->jwt.keys.count),
                     RW_TEXT("audience", settings->jwt.audience));
     if (settings->allow_guests)
         RW_LOG_INFO("guests_allowed",
@@ -183,7 +183,7 @@ static void summary(void *core) {
         RW_INT("joins", counts->joins),
         RW_INT("joins_refused", counts->joins_refused),
         RW_INT("reattaches", counts->reattaches),
-        RW_INT("attaches_pending", calls.pending),
+        RW_INT("calls_pending", calls.pending),
         RW_INT("batches", counts->batches),
         RW_INT("frames_in", counts->frames_in),
         RW_INT("bytes_in", counts->bytes_in),

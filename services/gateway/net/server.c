@@ -80,7 +80,7 @@ static void fit_descriptor_limit(int64_t connections_max) {
     setrlimit(RLIMIT_NOFILE, &limit);
     if (limit.rlim_cur < (rlim_t)connections_max)
         RW_LOG_WARN("few_descriptors", RW_INT("limit", limit.rlim_cur),
-                    RW_INT("connections_max", connections_max));
+                    RW_INT("max_connections", connections_max));
 }
 
 static bool start_library(rw_server *server) {

@@ -46,19 +46,27 @@ void rw_bundle_with_graph(const rw_pack *pack, const char *name, const char *yam
     rw_wire_append(bundle, &changed.base);
 }
 
-json_t *rw_problems_json(const rw_problems *problems, const char *name, const char *yaml,
-                         rw_arena *arena) {
+json_t *rw_problems_json(const rw_problems *problems) {
+    json_t *list = json_array();
+    RW_EACH (problem, *problems)
+        json_array_append_new(
+            list, json_pack("{so so sI sI}", "message", rw_json_text(problem->message), "file",
+                            rw_json_text(problem->file), "line", (json_int_t)problem->line,
+                            "column", (json_int_t)problem->column));
+    return list;
+}
+
+json_t *rw_graph_problems_json(const rw_problems *problems, const char *name, const char *yaml,
+                               rw_arena *arena) {
     const char *path = rw_graph_path_of(name, arena);
     rw_problems known = {0};
     const rw_yaml *root =
         problems->count ? rw_yaml_parse(path, rw_bytes_of_text(yaml), arena, &known) : NULL;
     rw_problems_free(&known);
-    json_t *list = json_array();
-    RW_EACH (problem, *problems) {
-        json_t *item = json_pack("{so so sI sI}", "message", rw_json_text(problem->message), "file",
-                                 rw_json_text(problem->file), "line", (json_int_t)problem->line,
-                                 "column", (json_int_t)problem->column);
-        json_array_append_new(list, item);
+    json_t *list = rw_problems_json(problems);
+    for (size_t i = 0; i < problems->count; i++) {
+        const rw_problem *problem = &problems->items[i];
+        json_t *item = json_array_get(list, i);
         if (!root || strcmp(problem->file, path) != 0)
             continue;
         rw_blame blame = rw_graph_blame(root, problem);

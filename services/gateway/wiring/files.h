@@ -11,6 +11,8 @@ const char *rw_graph_text(const rw_pack *pack, const char *name, rw_arena *arena
  * the assets, which no graph depends on. */
 void rw_bundle_with_graph(const rw_pack *pack, const char *name, const char *yaml, bool whole,
                           rw_buffer *bundle, rw_arena *arena);
-/* An array. Those in this graph name their node or wire. */
-json_t *rw_problems_json(const rw_problems *problems, const char *name, const char *yaml,
-                         rw_arena *arena);
+/* An array of {message, file, line, column}. */
+json_t *rw_problems_json(const rw_problems *problems);
+/* The same, and those in this graph name their node or wire. */
+json_t *rw_graph_problems_json(const rw_problems *problems, const char *name, const char *yaml,
+                               rw_arena *arena);

@@ -15,7 +15,7 @@ static void input(const rw_actor *actor, uint32_t port, rw_value value, const rw
 static void tick(const rw_actor *actor) {
     const rw_sway_def *sway = &actor->def->sway;
     const rw_entity *self = actor->self;
-    double amplitude = rw_entity_number(self, sway->amplitude);
+    double amplitude = sway->scale * rw_entity_number(self, sway->amplitude);
     if (amplitude == 0)
         return;
     double age_ms = rw_entity_number(self, sway->age_ms) + (double)actor->scene->kind->tick_ms;

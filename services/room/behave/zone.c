@@ -74,7 +74,7 @@ static visitors look(const rw_actor *actor, visitors before) {
 static void tell_missing(const rw_actor *actor, visitors of, visitors from, rw_news_kind kind,
                          uint32_t output) {
     rw_happening_kind happening =
-        kind == RW_NEWS_ENTERED ? RW_HAPPENING_ZONE_ENTERED : RW_HAPPENING_ZONE_LEFT;
+        kind == RW_NEWS_ENTERED ? RW_HAPPENING_ZONE_ENTERED : RW_HAPPENING_ZONE_EXITED;
     RW_EACH (visitor, of) {
         if (lists(from, visitor))
             continue;
@@ -89,8 +89,8 @@ static void tick(const rw_actor *actor) {
     visitors before = {self->values[zone->inside].list.items,
                        self->values[zone->inside].list.count};
     visitors now = look(actor, before);
-    if (zone->count != RW_NO_INDEX)
-        rw_world_set(actor->world, self, zone->count, RW_INT_VALUE((int64_t)now.count));
+    if (zone->property != RW_NO_INDEX)
+        rw_world_set(actor->world, self, zone->property, RW_INT_VALUE((int64_t)now.count));
     if (now.items == before.items)
         return;
     tell_missing(actor, before, now, RW_NEWS_EXITED, zone->exited);

@@ -42,7 +42,7 @@ static void posted(void *user, uint64_t tag, rw_peer from, rw_bytes payload) {
     rw_hosted *hosted = user;
     rw_env *env = &hosted->host->env;
     if (env->degraded)
-        RW_LOG_INFO("timer_back", RW_ID("peer", from));
+        RW_LOG_INFO("timer_available", RW_ID("peer", from));
     env->degraded = false;
     /* The timer's clock may run a little fast. */
     queue_flush(hosted, env->port->now_us + period_of(hosted) / 4, &env->counts.flushes_from_timer);
@@ -54,8 +54,11 @@ static void overdue(void *user, uint64_t tag) {
     rw_env *env = &hosted->host->env;
     /* One call may be lost while the timer posts all the others. */
     if (!env->degraded && hosted->host->posted_us < hosted->flushed_us + period_of(hosted)) {
-        RW_LOG_WARN("degraded", RW_TEXT("reason", "no timer answers, so this process runs its own "
-                                                  "flushes and jobs"));
+        RW_LOG_WARN(
+            "timer_unavailable",
+            RW_TEXT(
+                "reason",
+                "no timer answers, so this process is degraded: it runs its own flushes and jobs"));
         env->degraded = true;
     }
     queue_flush(hosted, env->port->now_us, &env->counts.flushes_local);

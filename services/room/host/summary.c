@@ -14,7 +14,7 @@ typedef struct {
     bool troubled;
     size_t players;
     uint64_t script_errors;
-    int64_t checkpoint_age_ms, outbox_oldest_ms;
+    int64_t checkpoint_age_ms, outbox_age_ms;
 } room_load;
 
 /* One prefab, in all of this process's rooms of one game. */
@@ -28,7 +28,7 @@ typedef struct {
     RW_VEC(room_load) rooms;
     RW_VEC(pool_load) pools;
     size_t players, entities, jobs, outbox;
-    int64_t checkpoint_age_ms, outbox_oldest_ms;
+    int64_t checkpoint_age_ms, outbox_age_ms;
     uint64_t pool_in_use, pool_granted, pools_at_quota;
 } survey;
 
@@ -70,7 +70,7 @@ static void survey_room(survey *all, const rw_hosted *hosted) {
         .players = hosted->room->players.seated.count,
         .script_errors = scene->script_errors,
         .checkpoint_age_ms = changed_us ? (scene->env->port->now_us - changed_us) / RW_MS : 0,
-        .outbox_oldest_ms = rw_outbox_age_ms(scene),
+        .outbox_age_ms = rw_outbox_age_ms(scene),
     };
     scene->script_errors = 0;
     RW_PUSH(all->rooms, load);
@@ -79,7 +79,7 @@ static void survey_room(survey *all, const rw_hosted *hosted) {
     all->jobs += scene->jobs.by_id.count;
     all->outbox += scene->outbox.count;
     all->checkpoint_age_ms = RW_MAX(all->checkpoint_age_ms, load.checkpoint_age_ms);
-    all->outbox_oldest_ms = RW_MAX(all->outbox_oldest_ms, load.outbox_oldest_ms);
+    all->outbox_age_ms = RW_MAX(all->outbox_age_ms, load.outbox_age_ms);
     survey_pools(all, scene);
 }
 
@@ -113,7 +113,7 @@ static size_t log_rooms(survey *all) {
                     RW_INT("jobs_pending", scene->jobs.by_id.count),
                     RW_INT("checkpoint_age_ms", load->checkpoint_age_ms),
                     RW_INT("outbox_pending", scene->outbox.count),
-                    RW_INT("outbox_oldest_ms", load->outbox_oldest_ms),
+                    RW_INT("outbox_age_ms", load->outbox_age_ms),
                     RW_INT("script_errors", load->script_errors));
     }
     return all->rooms.count - count;
@@ -171,7 +171,7 @@ void rw_host_summary(void *core) {
         RW_INT("checkpoint_age_ms", all.checkpoint_age_ms), COUNT(checkpoint_bytes),
         COUNT(checkpoints_failed), COUNT(reloads), COUNT(reloads_failed), COUNT(script_errors),
         HISTOGRAM(checkpoint_latency_us), RW_INT("outbox_pending", all.outbox),
-        RW_INT("outbox_oldest_ms", all.outbox_oldest_ms), COUNT(webhooks_delivered),
+        RW_INT("outbox_age_ms", all.outbox_age_ms), COUNT(webhooks_delivered),
         COUNT(webhooks_failed), COUNT(webhooks_abandoned), COUNT(messages_sent),
         COUNT(messages_dropped), RW_INT("calls_pending", calls.pending),
         RW_INT("calls_resent", calls.resent), RW_INT("rooms_omitted", rooms_omitted),

@@ -192,7 +192,7 @@ bool rw_jobs_restore(rw_scene *scene, uint64_t id, uint64_t order, const rw_job_
     return true;
 }
 
-void rw_jobs_move(rw_scene *scene, uint64_t id, int64_t delay_ms) {
+void rw_jobs_reschedule(rw_scene *scene, uint64_t id, int64_t delay_ms) {
     rw_job *job = rw_map_get(&scene->jobs.by_id, id);
     if (!job)
         return;

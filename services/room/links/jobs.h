@@ -63,9 +63,9 @@ const char *rw_jobs_refusal(rw_scene *scene, size_t count, size_t bytes);
 /* Copies the definition, and returns the job's id. A named job replaces the one with its name,
  * unless both repeat with the same handler, clock and period: then the old deadline holds. */
 uint64_t rw_jobs_schedule(rw_scene *scene, const rw_job_def *def);
-/* Harmless if the job is gone, as is moving it. */
+/* Harmless if the job is gone, as is rescheduling it. */
 void rw_jobs_cancel(rw_scene *scene, uint64_t id);
-void rw_jobs_move(rw_scene *scene, uint64_t id, int64_t delay_ms);
+void rw_jobs_reschedule(rw_scene *scene, uint64_t id, int64_t delay_ms);
 /* Cancels the jobs of an entity's behaviours. */
 void rw_jobs_cancel_for(rw_scene *scene, uint64_t entity);
 
@@ -80,8 +80,8 @@ int64_t rw_jobs_earliest_utc_ms(const rw_scene *scene);
 bool rw_jobs_rearmed(const rw_scene *scene, uint64_t id);
 /* Takes an RW_ARRIVAL_JOB. */
 void rw_jobs_arrived(rw_scene *scene, uint64_t id, uint64_t order);
-/* Hands the jobs that have arrived to `run`, earliest first. It may schedule, move and cancel.
- * One of the pack's own that `admit` refuses waits for the next flush. */
+/* Hands the jobs that have arrived to `run`, earliest first. It may schedule, reschedule and
+ * cancel. One of the pack's own that `admit` refuses waits for the next flush. */
 void rw_jobs_run(rw_scene *scene, bool (*admit)(rw_scene *scene),
                  void (*run)(void *user, const rw_job_def *job), void *user);
 /* Tells the timer every deadline again, after a clock has stepped or jobs were restored. */

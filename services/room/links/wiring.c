@@ -86,7 +86,7 @@ static void set_wake(rw_scene *scene, const RwBus__EvaluateAnswer *answer) {
         wiring->wake_job = rw_jobs_schedule(
             scene, &(rw_job_def){RW_STORE__JOB_KIND__JOB_KIND_WIRING, .due_ms = wake_ms});
     } else if (job->def.due_ms != wake_ms) {
-        rw_jobs_move(scene, job->id, wake_ms - scene->time_ms);
+        rw_jobs_reschedule(scene, job->id, wake_ms - scene->time_ms);
     }
 }
 

@@ -11,13 +11,14 @@
 
 _Static_assert((int)RW_HAPPENING_PLAYER_JOINED ==
                        RW_STORE__SIGNAL_KIND__SIGNAL_KIND_PLAYER_JOINED &&
-                   (int)RW_HAPPENING_ZONE_LEFT == RW_STORE__SIGNAL_KIND__SIGNAL_KIND_ZONE_LEFT &&
+                   (int)RW_HAPPENING_ZONE_EXITED ==
+                       RW_STORE__SIGNAL_KIND__SIGNAL_KIND_ZONE_EXITED &&
                    (int)RW_HAPPENING_RELEASED == RW_STORE__SIGNAL_KIND__SIGNAL_KIND_RELEASED &&
                    (int)RW_SIGNAL_BY_HAND == RW_STORE__SIGNAL_KIND__SIGNAL_KIND_BY_HAND,
                "signals are numbered as they are stored");
 
 static bool is_visit(uint32_t kind) {
-    return kind == RW_HAPPENING_ZONE_ENTERED || kind == RW_HAPPENING_ZONE_LEFT;
+    return kind == RW_HAPPENING_ZONE_ENTERED || kind == RW_HAPPENING_ZONE_EXITED;
 }
 
 static const char *prefab_name(const rw_pack *pack, uint32_t index) {

@@ -153,10 +153,11 @@ static void cancel(run *r, const rw_action *action) {
         rw_jobs_cancel(r->scene, job->id);
 }
 
-static void move(run *r, const rw_action *action) {
-    const rw_job *job = rw_jobs_named(r->scene, text_of(r, action->move.name));
+static void reschedule(run *r, const rw_action *action) {
+    const rw_job *job = rw_jobs_named(r->scene, text_of(r, action->reschedule.name));
     if (job)
-        rw_jobs_move(r->scene, job->id, int_of(r, action->move.after, 0, RW_JOB_DELAY_MS_MAX));
+        rw_jobs_reschedule(r->scene, job->id,
+                           int_of(r, action->reschedule.after, 0, RW_JOB_DELAY_MS_MAX));
 }
 
 static void remaining(run *r, const rw_action *action) {
@@ -178,12 +179,18 @@ static void finish(run *r, const rw_action *action) {
 }
 
 static void (*const effects[])(run *r, const rw_action *action) = {
-    [RW_ACTION_REQUIRE] = NULL,       [RW_ACTION_SET] = write_property,
-    [RW_ACTION_ADD] = write_property, [RW_ACTION_EMIT] = emit,
-    [RW_ACTION_EVENT] = send_event,   [RW_ACTION_REPLY] = reply,
-    [RW_ACTION_SCHEDULE] = schedule,  [RW_ACTION_CANCEL] = cancel,
-    [RW_ACTION_MOVE] = move,          [RW_ACTION_REMAINING] = remaining,
-    [RW_ACTION_LOCK] = lock,          [RW_ACTION_KICK] = kick,
+    [RW_ACTION_REQUIRE] = NULL,
+    [RW_ACTION_SET] = write_property,
+    [RW_ACTION_ADD] = write_property,
+    [RW_ACTION_EMIT] = emit,
+    [RW_ACTION_EVENT] = send_event,
+    [RW_ACTION_REPLY] = reply,
+    [RW_ACTION_SCHEDULE] = schedule,
+    [RW_ACTION_CANCEL] = cancel,
+    [RW_ACTION_RESCHEDULE] = reschedule,
+    [RW_ACTION_REMAINING] = remaining,
+    [RW_ACTION_LOCK] = lock,
+    [RW_ACTION_KICK] = kick,
     [RW_ACTION_FINISH] = finish,
 };
 _Static_assert(RW_COUNT_OF(effects) == RW_ACTION_COUNT, "one row for each action");

@@ -89,7 +89,7 @@ void rw_hooks_join(rw_players *players, const rw_player *player) {
 void rw_hooks_leave(rw_players *players, const rw_player *player, RwClient__LeftReason reason) {
     seat_change change = {player->number, "lost"};
     if (reason == RW_CLIENT__LEFT_REASON__LEFT_REASON_ASKED)
-        change.reason = "left";
+        change.reason = "asked";
     else if (reason == RW_CLIENT__LEFT_REASON__LEFT_REASON_KICKED)
         change.reason = "kicked";
     rw_bind_call(players,

@@ -88,12 +88,12 @@ int rw_lua_room_cancel(lua_State *L) {
     return 1;
 }
 
-int rw_lua_room_move(lua_State *L) {
+int rw_lua_room_reschedule(lua_State *L) {
     const rw_job *job = named(L);
     int64_t delay_ms = duration_ms(L, 2, 0, "the delay");
     lua_pushboolean(L, job != NULL);
     if (job)
-        rw_jobs_move(rw_scene_to_change(L, RW_COST_CHANGE), job->id, delay_ms);
+        rw_jobs_reschedule(rw_scene_to_change(L, RW_COST_CHANGE), job->id, delay_ms);
     return 1;
 }
 

@@ -59,7 +59,7 @@ prefabs:
     inputs: {lit: bool}
     outputs: {pressed: bool}
     behaviours:
-      zone: {tag: hero, radius: 3, count: load, occupied: pressed}
+      zone: {tag: hero, radius: 3, property: load, occupied: pressed}
       path: {points: [[0, 0, 0], [2, 0, 2]], speed: 9, loop: true}
 rooms:
   play:
@@ -90,7 +90,7 @@ rooms:
         do: [set: {board.lit: $lit, board.tint: $tint, board.spot: $spot, board.who: $who, board.items: $items, board.old_name: $n}]
       once: {args: {name: text, ms: int}, do: [schedule: {job: ring, name: $name, after: $ms, clock: utc, with: {n: 1}}]}
       every: {args: {ms: int}, do: [schedule: {job: ring, name: beat, every: $ms, with: {n: 1}}]}
-      move: {args: {name: text, ms: int}, do: [move: {name: $name, after: $ms}, remaining: $name]}
+      move: {args: {name: text, ms: int}, do: [reschedule: {name: $name, after: $ms}, remaining_ms: $name]}
       jump: {args: {to: vec3}}
       post: {args: {to: text, items: list}}
       gift: {by: server, args: {items: list}, do: [set: {board.items: $items}]}

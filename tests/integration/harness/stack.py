@@ -147,7 +147,9 @@ class Stack(abc.ABC):
 
     async def cli(self, *arguments, status=0):
         """Runs one of `roomwire`'s admin commands against this stack."""
-        result = await roomwire(*arguments, "--url", self.url, "--token", await self.admin_token())
+        result = await roomwire(
+            *arguments, "--url", self.url, "--admin-token", await self.admin_token()
+        )
         assert result.returncode == status, result.stderr
         return result
 

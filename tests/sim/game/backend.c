@@ -49,7 +49,8 @@ static void release_quarantined(void *user) {
     if (!saved_quarantined())
         return;
     char target[160];
-    snprintf(target, sizeof target, "/admin/v1/room/release?room=" GAME "/%s", saved_quarantined());
+    snprintf(target, sizeof target, "/admin/v1/room/unquarantine?room=" GAME "/%s",
+             saved_quarantined());
     sim_request(&(sim_request_def){"POST", target});
 }
 

@@ -84,13 +84,18 @@ void welcome(void) {
     receive(frame);
 }
 
-void begin(void) {
-    client = rw_session_create(&(roomwire_options){.callback = on_event},
-                               &(rw_session_socket){NULL, ignore, on_send, ignore}, 1000000);
+void begin_with(roomwire_options options) {
+    options.callback = on_event;
+    client =
+        rw_session_create(&options, &(rw_session_socket){NULL, ignore, on_send, ignore}, 1000000);
     ck_assert(roomwire_join(client, &ROOMWIRE_INIT(roomwire_join_options)));
     welcome();
     ck_assert_str_eq(sent(), "hello 0, join");
     ck_assert_str_eq(reported(), "state:1");
+}
+
+void begin(void) {
+    begin_with((roomwire_options){0});
 }
 
 RwClient__ServerFrame *joined_frame(uint64_t epoch, uint64_t last_durable) {

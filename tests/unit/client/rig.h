@@ -14,6 +14,7 @@ extern void (*listener)(const roomwire_event *event);
 
 /* Leaves the client in the lobby, with a Join sent. */
 void begin(void);
+void begin_with(roomwire_options options);
 /* Goes on into the room of frames.h, with the command "buy" and the control "turn". */
 void begin_seated(void);
 void end(void);

@@ -121,6 +121,15 @@ TEST(silence_is_a_loss_but_a_pause_between_polls_is_not) {
     end();
 }
 
+TEST(with_no_reconnect_the_first_loss_closes_the_client) {
+    begin_with((roomwire_options){.no_reconnect = true});
+    rw_session_lost(client, "cut");
+    pass_ms(1);
+    ck_assert_int_eq(roomwire_client_state(client), ROOMWIRE_STATE_CLOSED);
+    ck_assert_str_eq(roomwire_problem(client), "the connection was lost: cut");
+    end();
+}
+
 TEST(a_server_that_drops_every_welcomed_client_is_tried_ever_more_slowly) {
     begin();
     for (int i = 0; i < 4; i++) {

@@ -119,7 +119,7 @@ TEST(a_player_is_heard_by_all_and_a_zone_only_by_its_own_instance) {
     ck_assert(rw_graphs_await(graphs, RW_HAPPENING_PLAYER_JOINED, 5));
     ck_assert(rw_graphs_await(graphs, RW_HAPPENING_RELEASED, 0));
     ck_assert(!rw_graphs_await(graphs, RW_HAPPENING_SPAWNED, 5));
-    ck_assert(!rw_graphs_await(graphs, RW_HAPPENING_ZONE_LEFT, 0));
+    ck_assert(!rw_graphs_await(graphs, RW_HAPPENING_ZONE_EXITED, 0));
 }
 
 TEST(a_room_flushes_only_while_an_instance_has_a_time_driven_node) {

@@ -256,14 +256,14 @@ TEST(zone_nodes_filter_by_zone_and_visitor) {
     const char *tags[] = {"deer", "animal"}, *zone_tags[] = {"plate"};
     rw_happening seen = {RW_HAPPENING_ZONE_ENTERED, 5, 0, {tags, 2}, 9, "west", {zone_tags, 1}};
     const char *hear[] = {"zone_entered", "zone_entered, zone: west, zone_tag: plate, tag: animal"};
-    const char *deaf[] = {"zone_left", "zone_entered, zone: east", "zone_entered, zone_tag: deer",
+    const char *deaf[] = {"zone_exited", "zone_entered, zone: east", "zone_entered, zone_tag: deer",
                           "zone_entered, tag: plate"};
     for (size_t i = 0; i < RW_COUNT_OF(hear); i++)
         ck_assert_str_eq(rig_play(hear[i], "happen", &seen, 0), "out! entity=e5");
     for (size_t i = 0; i < RW_COUNT_OF(deaf); i++)
         ck_assert_str_eq(rig_play(deaf[i], "happen", &seen, 0), "");
-    seen.kind = RW_HAPPENING_ZONE_LEFT;
-    ck_assert_str_eq(rig_play("zone_left, zone: west", "happen", &seen, 0), "out! entity=e5");
+    seen.kind = RW_HAPPENING_ZONE_EXITED;
+    ck_assert_str_eq(rig_play("zone_exited, zone: west", "happen", &seen, 0), "out! entity=e5");
 }
 
 TEST(world_nodes_act_only_when_their_main_input_fires) {

@@ -18,7 +18,7 @@ TEST(scaling_down_restarting_and_stopping_raise_nothing) {
     for (size_t i = 0; i < 4; i++)
         stop(rest[i]);
     say("room", "stopping", "");
-    say("room", "degraded", "");
+    say("room", "timer_unavailable", "");
     pass(20);
     expect_alerts("", "");
 }
@@ -61,7 +61,7 @@ TEST(a_timer_that_runs_but_is_not_heard_is_named) {
     expect_alerts("", "");
     pass(10);
     expect_alerts("no_timer ", "hear nothing");
-    say("room", "timer_back", "");
+    say("room", "timer_available", "");
     expect_alerts("", "");
 }
 
@@ -110,9 +110,9 @@ TEST(an_outage_of_redis_hides_what_follows_from_it) {
 
 TEST(a_full_redis_is_told_from_other_refusals) {
     start();
-    say("room", "script_refused", ",'reason':'ERR wrong type'");
+    say("room", "redis_refused", ",'reason':'ERR wrong type'");
     expect_alerts("", "");
-    say("room", "script_refused", ",'reason':'OOM command not allowed'");
+    say("room", "redis_refused", ",'reason':'OOM command not allowed'");
     expect_alerts("redis_full ", "maxmemory");
     pass(15);
     expect_alerts("", "");
@@ -150,7 +150,7 @@ TEST(a_quarantine_stands_until_it_is_ended) {
     say("room", "room_quarantined", ",'room':'g/a','reason':'damaged'");
     say("room", "room_quarantined", ",'room':'g/b','reason':'damaged'");
     pass(600);
-    say("gateway", "admin_order", ",'room':'g/a','order':'release','status':503");
+    say("gateway", "admin_order", ",'room':'g/a','order':'unquarantine','status':503");
     expect_alerts("room_quarantined ", "g/a: damaged. The same goes for 1 more room.");
     say("gateway", "admin_order", ",'room':'g/a','order':'delete','status':200");
     say("room", "room_opened", ",'room':'g/b'");
@@ -161,7 +161,7 @@ TEST(a_failed_update_stands_until_the_next) {
     start();
     say("room", "reload_failed", ",'room':'g/a','reason':'no migration'");
     say("room", "room_load", ",'room':'g/a'");
-    expect_alerts("update_failed ", "no migration");
+    expect_alerts("reload_failed ", "no migration");
     say("room", "room_reloaded", ",'room':'g/a'");
     expect_alerts("", "");
 }
@@ -169,7 +169,7 @@ TEST(a_failed_update_stands_until_the_next) {
 TEST(a_stuck_outbox_names_its_webhook) {
     start();
     say("room", "webhook_failed", ",'webhook':'results','reason':'status 500'");
-    room_summary = ",'outbox_pending':1,'outbox_oldest_ms':90000";
+    room_summary = ",'outbox_pending':1,'outbox_age_ms':90000";
     pass(5);
     expect_alerts("outbox_stuck ", "results is failing: status 500");
     room_summary = "";

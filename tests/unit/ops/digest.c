@@ -167,7 +167,7 @@ TEST(fields_of_any_type_or_size_still_give_a_report) {
         "summary",      "process_summary", "room_load",     "pool_load",        "worker_load",
         "script_error", "peer_left",       "pool_at_quota", "room_quarantined", "child_exited"};
     static const char *const keys[] = {"players",  "period_ms",  "room",    "peer",
-                                       "flush_us", "at_quota",   "prefab",  "outbox_oldest_ms",
+                                       "flush_us", "at_quota",   "prefab",  "outbox_age_ms",
                                        "closed_x", "latency_us", "signals", "outbox_pending"};
     static const char *const values[] = {
         "-1", "1e308", "true", "null", "'é\\n\\''", "[]", "{'max':1e99,'buckets':[[1e99,1e99],5]}"};

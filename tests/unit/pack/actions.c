@@ -36,13 +36,14 @@ TEST(a_schedule_carries_every_argument_in_the_jobs_order) {
 }
 
 TEST(the_other_actions_load_in_their_short_forms) {
-    rw_actions actions = actions_of(
-        COMMAND("require: {value: $hp, min: 1, else: too weak}, event: boom, emit: {shout: 1}, "
-                "cancel: crop,"
-                "move: {name: $motto, after: $n}, remaining: crop, lock: true, kick: $n, finish"));
-    static const rw_action_kind kinds[] = {RW_ACTION_REQUIRE, RW_ACTION_EVENT, RW_ACTION_EMIT,
-                                           RW_ACTION_CANCEL,  RW_ACTION_MOVE,  RW_ACTION_REMAINING,
-                                           RW_ACTION_LOCK,    RW_ACTION_KICK,  RW_ACTION_FINISH};
+    rw_actions actions = actions_of(COMMAND(
+        "require: {value: $hp, min: 1, else: too weak}, event: boom, emit: {shout: 1}, "
+        "cancel: crop,"
+        "reschedule: {name: $motto, after: $n}, remaining_ms: crop, lock: true, kick: $n, finish"));
+    static const rw_action_kind kinds[] = {
+        RW_ACTION_REQUIRE, RW_ACTION_EVENT,      RW_ACTION_EMIT,
+        RW_ACTION_CANCEL,  RW_ACTION_RESCHEDULE, RW_ACTION_REMAINING,
+        RW_ACTION_LOCK,    RW_ACTION_KICK,       RW_ACTION_FINISH};
     ck_assert_uint_eq(actions.count, sizeof kinds / sizeof *kinds);
     for (size_t i = 0; i < actions.count; i++)
         ck_assert_int_eq(actions.items[i].kind, kinds[i]);

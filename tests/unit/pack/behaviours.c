@@ -52,7 +52,7 @@ TEST(a_path_needs_points_within_the_world) {
 }
 
 TEST(settings_that_contradict_each_other_are_refused) {
-    REFUSED("turret: {fires: p, every: 1s, range: 1}", "needs `at`, or the behaviour `target`");
+    REFUSED("turret: {fires: p, every: 1s, range: 1}", "needs `tag`, or the behaviour `target`");
     REFUSED("target: {tag: p}, turret: {fires: p, every: 1s, range: 1, side: any}", "put `side`");
     REFUSED("target: {tag: p, else_range: 3}", "else_range needs `else`");
     REFUSED("target: {tag: p, side: enemys}", "did you mean \"enemies\"?");

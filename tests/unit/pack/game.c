@@ -103,7 +103,7 @@ TEST(named_objects_come_first) {
 TEST(a_turret_may_fire_a_later_prefab_that_does_not_home) {
     const rw_pack *pack =
         load(HEAD "rooms: {r: }\nprefabs:\n"
-                  "  gun: {behaviours: {turret: {fires: mine, at: foe, every: 1s, range: 9}}}\n"
+                  "  gun: {behaviours: {turret: {fires: mine, tag: foe, every: 1s, range: 9}}}\n"
                   "  mine: {tags: [foe]}\n");
     const rw_turret_def *turret =
         &rw_prefab_behaviour(pack->prefabs.items, RW_BEHAVIOUR_TURRET)->turret;

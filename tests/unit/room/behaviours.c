@@ -58,7 +58,7 @@ TEST(a_signal_makes_an_animal_sway_and_flee_along_the_ground_for_a_while) {
     SEND(c, "fire");
     rig_flush(3);
     ck_assert(rig_value(animal, "fleeing").flag);
-    ck_assert_double_eq_tol(rig_value(animal, "lean").number, 0.6 * 0.9, 1e-9);
+    ck_assert_double_eq_tol(rig_value(animal, "lean").number, 10 * 0.6 * 0.9, 1e-9);
     rig_flush(20);
     ck_assert(!rig_value(animal, "fleeing").flag);
     ck_assert_double_eq(rig_value(animal, "lean").number, 0);

@@ -57,7 +57,7 @@ TEST(what_stays_when_dead_rests_until_it_is_revived) {
                 "    outputs: {out: float}\n"
                 "    behaviours:\n"
                 "      steer: {speed: 20, turn: turn}\n"
-                "      turret: {fires: ear, at: dummy, every: 100ms, range: 30}\n"
+                "      turret: {fires: ear, tag: dummy, every: 100ms, range: 30}\n"
                 "      health: {property: hp, release: false, died: out}\n",
                 "tank");
     const rw_entity *ear = field_put("ear", 0, 0, 0), *tank = field_put("tank", 0, 0, 0);
@@ -165,7 +165,7 @@ TEST(terrain_stops_a_projectile) {
     "  archer:\n"                                                                                  \
     "    properties: {power: {type: int, initial: 4}, reload: int, kills: int}\n"                  \
     "    behaviours:\n"                                                                            \
-    "      turret: {fires: arrow, at: hare, every: $reload, range: 30, copy: [power]}\n"           \
+    "      turret: {fires: arrow, tag: hare, every: $reload, range: 30, copy: [power]}\n"          \
     "  hare:\n"                                                                                    \
     "    properties: {hp: {type: int, initial: 10}, turn: {type: float, initial: 1}}\n"            \
     "    behaviours: {health: {property: hp, credit: kills}, steer: {speed: 3, turn: turn}}\n"     \
@@ -295,7 +295,7 @@ TEST(a_search_of_any_range_among_few_or_many_picks_the_nearest) {
 TEST(the_dead_leave_zones_ignore_signals_and_stop_no_rays) {
     field_start("  pad:\n"
                 "    properties: {n: int}\n"
-                "    behaviours: {zone: {tag: hero, radius: 3, count: n}}\n"
+                "    behaviours: {zone: {tag: hero, radius: 3, property: n}}\n"
                 "  hero:\n"
                 "    properties: {hp: {type: int, initial: 1}, scared: bool}\n"
                 "    inputs: {in: bool}\n"

@@ -28,7 +28,7 @@ static const char prefabs[] =
     "    pool: {prewarm: 4}\n"
     "    behaviours: {homing: {speed: 5, stop_within: 0.05}, lifetime: {after: 1.3s}}\n"
     "  tower:\n"
-    "    behaviours: {turret: {fires: arrow, at: rock, every: 400ms, range: 20}}\n"
+    "    behaviours: {turret: {fires: arrow, tag: rock, every: 400ms, range: 20}}\n"
     "  drone:\n"
     "    properties: {turn: {type: float, initial: 1}, hp: int}\n"
     "    behaviours:\n"
@@ -41,7 +41,7 @@ static const char prefabs[] =
     "    inputs: {in: unit}\n"
     "    behaviours:\n"
     "      flee: {on: in, speed: 4, for: 500ms, flag: fleeing}\n"
-    "      sway: {on: in, property: lean, period: 400ms, fade: 1s}\n"
+    "      sway: {on: in, property: lean, scale: 10, period: 400ms, fade: 1s}\n"
     "      ground: {offset: 1}\n";
 
 static const char rules[] =
@@ -63,8 +63,8 @@ static const char rules[] =
     "        args: {ms: {type: int, min: 1}}\n"
     "        do: [schedule: {job: ring, name: beat, every: $ms, with: {n: 0}}]\n"
     "      cancel: {args: {name: text}, do: [cancel: $name]}\n"
-    "      move: {args: {name: text, ms: int}, do: [move: {name: $name, after: $ms}]}\n"
-    "      left: {args: {name: text}, do: [remaining: $name]}\n"
+    "      move: {args: {name: text, ms: int}, do: [reschedule: {name: $name, after: $ms}]}\n"
+    "      left: {args: {name: text}, do: [remaining_ms: $name]}\n"
     "      lock: {by: host, do: [lock: true]}\n"
     "      kick: {args: {who: int}, do: [kick: $who]}\n"
     "      finish: {do: [finish: 7]}\n";

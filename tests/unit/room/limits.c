@@ -119,7 +119,7 @@ TEST(a_script_cannot_lengthen_a_value_in_a_full_room) {
 TEST(a_zone_in_a_full_room_takes_no_more_visitors) {
     field_start("  pad:\n"
                 "    properties: {n: int}\n"
-                "    behaviours: {zone: {tag: dummy, radius: 3, count: n}}\n",
+                "    behaviours: {zone: {tag: dummy, radius: 3, property: n}}\n",
                 NULL);
     const rw_entity *pad = spawn("pad", 0, 0);
     spawn("dummy", 0, 0);

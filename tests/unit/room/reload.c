@@ -218,7 +218,7 @@ TEST(a_pending_job_keeps_its_deadline_and_its_arguments_by_name) {
 #define SIEGE(tower, rock)                                                                         \
     PACK("", "shot: {}, rock: {behaviours: {" rock "}}, tower: {behaviours: {" tower "}}",         \
          "objects: [{name: rock, prefab: rock}, {name: tower, prefab: tower}]")
-#define TURRET(every) "turret: {fires: shot, at: rock, range: 9, every: " every "}"
+#define TURRET(every) "turret: {fires: shot, tag: rock, range: 9, every: " every "}"
 
 static size_t shots_in_a_second(void) {
     size_t before = count_of("shot");

@@ -69,7 +69,7 @@ TEST(a_lifetime_may_come_from_a_property) {
     "  pad:\n"                                                                                     \
     "    properties: {n: int}\n"                                                                   \
     "    outputs: {out: bool}\n"                                                                   \
-    "    behaviours: {zone: {tag: dummy, count: n, " keys "}}\n"
+    "    behaviours: {zone: {tag: dummy, property: n, " keys "}}\n"
 
 TEST(a_zone_is_occupied_from_the_first_in_to_the_last_out) {
     field_start(ZONE("box: [4, 0, 2], side: enemies, occupied: out"), "pad");

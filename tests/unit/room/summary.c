@@ -29,8 +29,8 @@ TEST(a_summary_counts_a_rooms_script_errors_since_the_last) {
     script_try(c, "fail");
     summarise();
     summarise();
-    ck_assert_uint_eq(script_logged("\"outbox_oldest_ms\":0,\"script_errors\":1}"), 1);
-    ck_assert_uint_eq(script_logged("\"outbox_oldest_ms\":0,\"script_errors\":0}"), 1);
+    ck_assert_uint_eq(script_logged("\"outbox_age_ms\":0,\"script_errors\":1}"), 1);
+    ck_assert_uint_eq(script_logged("\"outbox_age_ms\":0,\"script_errors\":0}"), 1);
     script_stop();
 }
 

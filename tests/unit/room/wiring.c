@@ -318,10 +318,11 @@ TEST(graphs_hear_of_players_who_join_and_leave) {
 }
 
 TEST(a_zones_visitor_can_be_released_and_has_then_left) {
-    start(ROOM_GAME, GRAPH("in: {kind: zone_entered, zone: pad}, out: {kind: zone_left, zone: pad},"
-                           "wait: {kind: delay, ms: 500}, end: {kind: release}",
-                           "in.entity -> end.entity, in.out -> wait.in,"
-                           "wait.out -> end.in, out.out -> ear.rise"));
+    start(ROOM_GAME,
+          GRAPH("in: {kind: zone_entered, zone: pad}, out: {kind: zone_exited, zone: pad},"
+                "wait: {kind: delay, ms: 500}, end: {kind: release}",
+                "in.entity -> end.entity, in.out -> wait.in,"
+                "wait.out -> end.in, out.out -> ear.rise"));
     const rw_entity *box = spawn("box", 50, 0);
     rig_flush(4);
     ck_assert(box->id && !EAR("rises"));

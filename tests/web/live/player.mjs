@@ -32,8 +32,10 @@ const scenes = {
     assert.equal((await until(() => room.departure)).reason, "REPLACED");
 
     const before = Date.now();
-    const serverTime = (await until(() => client.ping > 0)) && client.serverTime();
-    assert.ok(serverTime > before - client.ping - 5 && serverTime < Date.now() + client.ping + 5);
+    const serverTime = (await until(() => client.pingMs > 0)) && client.serverTime();
+    assert.ok(
+      serverTime > before - client.pingMs - 5 && serverTime < Date.now() + client.pingMs + 5,
+    );
     await Promise.all([invited.leave(), taken.leave()]);
     friend.close();
     again.close();

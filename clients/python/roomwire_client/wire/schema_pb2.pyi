@@ -7,14 +7,14 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Argument(_message.Message):
-    __slots__ = ["fallback", "name", "type"]
-    FALLBACK_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ["default_value", "name", "type"]
+    DEFAULT_VALUE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
-    fallback: _value_pb2.Value
+    default_value: _value_pb2.Value
     name: str
     type: _value_pb2.Type
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[_value_pb2.Type, str]] = ..., fallback: _Optional[_Union[_value_pb2.Value, _Mapping]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[_value_pb2.Type, str]] = ..., default_value: _Optional[_Union[_value_pb2.Value, _Mapping]] = ...) -> None: ...
 
 class BotCommand(_message.Message):
     __slots__ = ["arguments", "every_ms", "name"]

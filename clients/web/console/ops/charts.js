@@ -12,7 +12,7 @@ const CHARTED = [
   "timer_lateness",
   "checkpoint_age",
   "redis_latency",
-  "terrain_backlog",
+  "chunks_pending",
   "chunk_latency",
   "signals",
   "drops",

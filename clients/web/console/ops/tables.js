@@ -99,7 +99,7 @@ function showPools({ pools }) {
       `${pool.game}/${pool.prefab}`,
       amount(pool.in_use),
       amount(pool.granted),
-      amount(pool.quota),
+      amount(pool.game_quota),
       amount(pool.room_quota),
       amount(pool.refused),
       pool.at_quota ? { text: "at quota", tone: "warn" } : "",

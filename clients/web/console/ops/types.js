@@ -50,7 +50,7 @@
  * @property {Record<string, Figure>} figures
  * @property {{ts: string[], values: Record<string, Amount[]>}} series
  * @property {Room[]} rooms
- * @property {{game: string, prefab: string, in_use: Amount, granted: Amount, quota: Amount,
+ * @property {{game: string, prefab: string, in_use: Amount, granted: Amount, game_quota: Amount,
  *   room_quota: Amount, refused: Amount, at_quota: boolean}[]} pools
  * @property {{instance: string, chunks: Amount, pending: Amount, stalled: boolean,
  *   p99_ms: Amount}[]} workers

@@ -85,7 +85,7 @@ export class Actions {
       if (!values[action.point]) return toast("Point at the ground", "refusal");
     }
     const open = command?.arguments.filter((each) => !Object.hasOwn(values, each.name)) ?? [];
-    if (open.some((argument) => argument.fallback === undefined)) {
+    if (open.some((argument) => argument.defaultValue === undefined)) {
       const answers = await askForArguments(action.label ?? humanize(action.command), open);
       if (!answers) return;
       Object.assign(values, answers);

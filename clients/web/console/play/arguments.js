@@ -54,8 +54,8 @@ const FIELDS = {
  * @returns {Promise<Record<string, unknown> | null>} */
 export function askForArguments(title, wanted) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("ask"));
-  const fields = wanted.map(({ name, type, fallback }) => {
-    const defaults = { required: fallback === undefined, checked: fallback === true };
+  const fields = wanted.map(({ name, type, defaultValue }) => {
+    const defaults = { required: defaultValue === undefined, checked: defaultValue === true };
     return { name, type, input: Object.assign(make("input"), defaults, FIELDS[type].input) };
   });
   const labels = fields.map(({ name, input }) => make("label", {}, humanize(name), input));

@@ -33,7 +33,7 @@ export class Overlay {
     const bytes = this.#client.bytesReceived - this.#period.bytes;
     const rows = {
       Frame: `${(elapsedMs / frames).toFixed(1)} ms`,
-      Ping: `${Math.round(this.#client.ping)} ms`,
+      Ping: `${Math.round(this.#client.pingMs)} ms`,
       Down: `${(bytes / elapsedMs).toFixed(1)} kB/s`,
       Chunks: `${chunks.loaded} loaded, ${chunks.pending} pending`,
       Pool: `${figures.made} made, ${figures.reused} reused`,

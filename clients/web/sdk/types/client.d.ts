@@ -22,7 +22,7 @@ export class Client extends Emitter<{
     /** @type {Room | null} */
     room: Room | null;
     /** The round trip to the gateway, in ms: the median of the last few. */
-    ping: number;
+    pingMs: number;
     bytesReceived: number;
     /** The server's clock, in ms since 1970, like `Date.now()`. */
     serverTime(): number;

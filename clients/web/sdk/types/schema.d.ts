@@ -2,7 +2,7 @@
 /** @import { Value } from "./values.js" */
 /** @typedef {Omit<wire.Property, "initial"> & {initial: Value}} Property */
 /** @typedef {Omit<wire.Prefab, "properties"> & {properties: Property[]}} Prefab */
-/** @typedef {Omit<wire.Argument, "fallback"> & {fallback?: Value}} Argument */
+/** @typedef {Omit<wire.Argument, "defaultValue"> & {defaultValue?: Value}} Argument */
 /** @typedef {Omit<wire.CommandType, "arguments"> & {arguments: Argument[]}} CommandType */
 /**
  * @typedef {Omit<wire.Schema, "prefabs" | "commands">
@@ -26,8 +26,8 @@ export type Property = Omit<wire.Property, "initial"> & {
 export type Prefab = Omit<wire.Prefab, "properties"> & {
     properties: Property[];
 };
-export type Argument = Omit<wire.Argument, "fallback"> & {
-    fallback?: Value;
+export type Argument = Omit<wire.Argument, "defaultValue"> & {
+    defaultValue?: Value;
 };
 export type CommandType = Omit<wire.CommandType, "arguments"> & {
     arguments: Argument[];

@@ -111,7 +111,7 @@
  * @typedef {object} Argument
  * @property {string} name
  * @property {Type} type
- * @property {Value} [fallback]
+ * @property {Value} [defaultValue]
  */
 /**
  * @typedef {object} Control
@@ -519,7 +519,7 @@ export type CommandType = {
 export type Argument = {
     name: string;
     type: Type;
-    fallback?: Value | undefined;
+    defaultValue?: Value | undefined;
 };
 export type Control = {
     name: string;

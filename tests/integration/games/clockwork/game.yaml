@@ -64,11 +64,11 @@ rooms:
         durable: true
         args: *named
         do:
-          - move: {name: $name, after: $ms}
+          - reschedule: {name: $name, after: $ms}
       remaining:
         args: {name: text}
         do:
-          - remaining: $name
+          - remaining_ms: $name
       step:
         do:
           - add: {steps: 1}

@@ -85,7 +85,7 @@ export class Figure {
     const easeTilt = this.#fresh ? 1 : share(TILT_EASING, dt);
     design.parts.forEach((part, index) => {
       const motion = this.#motions[index];
-      motion.tilt += (readNumber(part.tilt, properties) - motion.tilt) * easeTilt;
+      motion.tilt += (readNumber(part.tilt, properties) * RADIANS - motion.tilt) * easeTilt;
       motion.lift += (readNumber(part.lift, properties) - motion.lift) * ease;
       motion.grow += (readNumber(part.grow, properties, 1) - motion.grow) * ease;
       motion.glow += (readNumber(part.glow, properties) - motion.glow) * ease;
