@@ -9,8 +9,8 @@
 
 enum {
     COLUMN_GAP = 2,
-    COLUMN_WIDTH_MAX = 48, /* a wider cell pushes the rest of its own row along */
-    MESSAGE_BYTES_MAX = 2048,
+    COLUMN_WIDTH_MAX = 48,        /* a wider cell pushes the rest of its own row along */
+    MESSAGE_BYTES_MAX = 16 << 10, /* so that the cause still shows after the longest paths */
 };
 
 static const char *keep(rw_buffer *buffer, rw_arena *arena) {
