@@ -62,7 +62,7 @@ TEST(leave_has_its_reason_and_comes_before_the_entity_goes) {
     client_leave(client_join("cy"));
     client_drop(client_join("di"));
     rig_run(1200);
-    ck_assert_uint_eq(script_logged("leave cy left blue hero"), 1);
+    ck_assert_uint_eq(script_logged("leave cy asked blue hero"), 1);
     ck_assert_uint_eq(script_logged("leave di lost blue hero"), 1);
     script_stop();
 }
