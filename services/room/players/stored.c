@@ -60,14 +60,20 @@ RwStore__Players *rw_players_save(const rw_players *players, rw_arena *arena) {
     return saved;
 }
 
+static bool is_grace_job(const rw_scene *scene, uint64_t id, uint32_t player) {
+    const rw_job *job = rw_map_get(&scene->jobs.by_id, id);
+    return job && job->def.kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT && job->def.player == player;
+}
+
 static void load_seat(rw_players *players, rw_player *player, const RwStore__Seat *saved) {
+    bool waited_for = is_grace_job(players->scene, saved->grace_job, player->number);
     player->seat = (rw_seat){
         .id = saved->id,
         .team = RW_INDEX_OF(players->scene->kind->teams, saved->team) + 1, /* none wraps to 0 */
         .spectator = saved->spectator,
         .away = saved->away,
         .entity = saved->entity,
-        .grace_job = saved->grace_job,
+        .grace_job = waited_for ? saved->grace_job : 0,
         .stamp_us = saved->stamp_us,
         .last_command = saved->last_command,
         .last_input = saved->last_input,
@@ -76,6 +82,8 @@ static void load_seat(rw_players *players, rw_player *player, const RwStore__Sea
     RW_PUSH(players->seated, player);
     if (!saved->away)
         rw_players_wait_for(players, player, REATTACH_MS);
+    else if (!waited_for)
+        rw_players_wait_for(players, player, players->scene->kind->seat_grace_ms);
 }
 
 static const char *load_player(rw_players *players, const RwStore__Player *saved, rw_arena *arena) {
@@ -83,6 +91,8 @@ static const char *load_player(rw_players *players, const RwStore__Player *saved
         rw_map_get(&players->by_number, saved->number) ||
         rw_dict_get(&players->by_account, saved->account))
         return "a player has no number and account of their own";
+    if (saved->seat && saved->seat->entity > players->scene->world.last_id)
+        return "a seat's entity is of a later epoch than the room";
     rw_player *player = rw_players_add(players, saved->number, saved->account);
     player->name = rw_strdup(saved->name);
     player->claims = *saved->claims ? rw_strdup(saved->claims) : NULL;
@@ -102,6 +112,19 @@ static const char *load_player(rw_players *players, const RwStore__Player *saved
     return NULL;
 }
 
+/* A forgotten player's number names nobody, but one that is yet to be given would name a newcomer.
+ */
+static const char *check_numbers(const rw_scene *scene, uint32_t last_number) {
+    RW_EACH (slot, scene->world.slots)
+        if ((*slot)->id && (*slot)->owner > last_number)
+            return "an entity's owner was never in the room";
+    size_t cursor = 0;
+    for (const rw_job *job; (job = rw_map_next(&scene->jobs.by_id, &cursor));)
+        if (job->def.player > last_number)
+            return "a job's player was never in the room";
+    return NULL;
+}
+
 const char *rw_players_load(rw_players *players, const RwStore__Players *saved, rw_arena *arena) {
     if (saved->last_number > INT32_MAX)
         return "its players' numbers are out of range";
@@ -113,5 +136,5 @@ const char *rw_players_load(rw_players *players, const RwStore__Players *saved, 
     players->result = rw_value_copy(result);
     for (size_t i = 0; i < saved->n_players && !problem; i++)
         problem = load_player(players, saved->players[i], arena);
-    return problem;
+    return problem ? problem : check_numbers(players->scene, saved->last_number);
 }

@@ -88,9 +88,12 @@ static const char *load_entity(rw_world *world, const RwStore__Entity *saved,
     uint32_t prefab = RW_INDEX_OF(world->pack->prefabs, layout->prefab);
     if (prefab == RW_NO_INDEX)
         return rw_arena_format(arena, "the pack has no prefab %s", layout->prefab);
+    /* Epochs count from 1, and to a script a lower number is a player. */
+    if (saved->id >> 32 == 0)
+        return "an entity's id is of no epoch";
     if (saved->id > world->last_id)
         return "an entity's id is of a later epoch than the room";
-    if (!saved->id || rw_world_find(world, saved->id) ||
+    if (rw_world_find(world, saved->id) ||
         !rw_world_reserve_at(world, saved->slot, &world->pack->prefabs.items[prefab]))
         return "an entity has no id and slot of its own";
     uint32_t object = rw_world_object_named(world, saved->object);

@@ -46,7 +46,7 @@ TEST(a_damaged_checkpoint_is_kept_in_quarantine) {
 
 TEST(counters_and_places_that_would_break_a_running_room_are_refused) {
     rw_bytes whole = fill_a_room();
-    for (int damage = 0; damage < 5; damage++) {
+    for (int damage = 0; damage < 9; damage++) {
         RwStore__Checkpoint *saved =
             rw_wire_decode(&rw_store__checkpoint__descriptor, whole, &arena);
         if (damage == 0)
@@ -59,9 +59,38 @@ TEST(counters_and_places_that_would_break_a_running_room_are_refused) {
             saved->wiring->signals[0]->position->x = NAN;
         if (damage == 4)
             saved->tick = UINT64_MAX;
+        if (damage == 5)
+            saved->world->entities[0]->id = 5;
+        if (damage == 6)
+            saved->world->entities[0]->owner = saved->players->last_number + 1;
+        if (damage == 7)
+            saved->jobs->jobs[0]->player = saved->players->last_number + 1;
+        if (damage == 8)
+            saved->players->players[0]->seat->entity = UINT64_MAX;
         ck_assert_msg(adopt(rw_wire_encode(&saved->base, &arena)) == ERROR_CODE(QUARANTINED),
                       "damage %d was accepted", damage);
     }
+    rig_stop();
+}
+
+TEST(a_seat_that_names_the_wrong_job_is_still_given_up_and_spares_that_job) {
+    start_game("seat_grace: 3s");
+    client *ann = client_join("ann");
+    SEND(ann, "utc", TEXT("utc"), INT(HOUR_MS));
+    client_drop(ann);
+    rig_run(1500);
+    RwStore__Checkpoint *saved = rw_wire_decode(&rw_store__checkpoint__descriptor,
+                                                rw_buffer_bytes(&rig.redis.checkpoint), &arena);
+    const rw_job *job = rw_jobs_named(&rig_hosted()->room->scene, "utc");
+    ck_assert(job && saved->players->players[0]->seat->away);
+    saved->players->players[0]->seat->grace_job = job->id;
+    for (size_t i = 0; i < saved->jobs->n_jobs; i++)
+        if (saved->jobs->jobs[i]->kind == RW_STORE__JOB_KIND__JOB_KIND_SEAT)
+            saved->jobs->jobs[i] = saved->jobs->jobs[--saved->jobs->n_jobs];
+    ck_assert_int_eq(adopt(rw_wire_encode(&saved->base, &arena)), 0);
+    rig_run(3500);
+    ck_assert_ptr_null(rw_players_seated(&rig_hosted()->room->players, 1));
+    ck_assert_ptr_nonnull(rw_jobs_named(&rig_hosted()->room->scene, "utc"));
     rig_stop();
 }
 

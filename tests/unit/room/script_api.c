@@ -70,6 +70,17 @@ TEST(a_player_with_no_seat_is_remembered_while_they_own_an_entity) {
     script_stop();
 }
 
+TEST(a_job_outlives_its_forgotten_player) {
+    client *c = script_start();
+    script_play(c, "errand");
+    script_restart(c);
+    script_play(c, "forgotten");
+    script_printed();
+    rig_run(5000);
+    ASSERT_PRINTED("note 1 hi nil nil; ");
+    script_stop();
+}
+
 TEST(a_scripts_event_goes_to_everyone_or_to_one) {
     client *ann = script_start(), *bob = client_join("bob");
     script_play(ann, "events");

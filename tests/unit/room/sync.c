@@ -19,7 +19,8 @@ static void change_the_world(uint64_t *seed) {
     uint64_t draw = rw_random(seed);
     uint64_t choice = rw_random(seed) % 8;
     if (choice == 0) {
-        entity = rw_pools_acquire(scene, rig_prefab(prefabs[draw % 4]), (draw >> 8) % 8, 0);
+        uint32_t owner = (uint32_t)((draw >> 8) % (rig_hosted()->room->players.last_number + 1));
+        entity = rw_pools_acquire(scene, rig_prefab(prefabs[draw % 4]), owner, 0);
         if (entity)
             rw_pools_activate(scene, entity);
     } else if (!entity->id) {

@@ -33,6 +33,10 @@ end
 
 function cases.forgotten() equal(room.player("zoe"), nil) end
 
+function cases.errand()
+  room.schedule("note", { after = "5s", with = { n = 1 }, player = room.remember("zoe") })
+end
+
 function cases.kick()
   room.kick(room.player("bob"))
   print("kicked", room.player("bob").seated)
