@@ -30,6 +30,7 @@ x-service: &service
     ROOMWIRE_REDIS_PASSWORD_FILE: /secrets/redis-password
     ROOMWIRE_SECRET_FILE: /secrets/secret
     ROOMWIRE_LOG_LEVEL:
+    ROOMWIRE_MAX_LOAD_PERCENT:
     ROOMWIRE_SUMMARY_MS:
     ROOMWIRE_TEST_CLOCK:
 

@@ -19,12 +19,13 @@ const rw_member *rw_port_member(const rw_port *port, rw_peer id) {
 }
 
 /* Rendezvous hashing: the member with the highest score for the key wins. */
-rw_peer rw_port_pick(const rw_port *port, rw_service service, uint64_t key) {
+static rw_peer pick(const rw_port *port, rw_service service, uint64_t key, bool spare) {
     rw_peer best = 0;
     uint64_t best_score = 0;
     for (size_t i = 0; i < port->member_count; i++) {
         const rw_member *member = &port->members[i];
-        if (member->service != service || member->draining)
+        if (member->service != service || member->draining ||
+            (spare && (member->at_capacity || member->id == port->self)))
             continue;
         uint64_t score = rw_mix(rw_mix(member->id) ^ key);
         if (!best || score > best_score) {
@@ -33,6 +34,14 @@ rw_peer rw_port_pick(const rw_port *port, rw_service service, uint64_t key) {
         }
     }
     return best;
+}
+
+rw_peer rw_port_pick(const rw_port *port, rw_service service, uint64_t key) {
+    return pick(port, service, key, false);
+}
+
+rw_peer rw_port_pick_spare(const rw_port *port, rw_service service, uint64_t key) {
+    return pick(port, service, key, true);
 }
 
 bool rw_port_answer_bytes(rw_port *port, rw_peer to, rw_lane lane, uint64_t key, rw_bytes payload) {

@@ -34,7 +34,8 @@ typedef uint64_t rw_peer;
 typedef struct {
     rw_peer id;
     rw_service service;
-    bool draining; /* it is stopping: give it no new work */
+    bool draining;    /* it is stopping: give it no new work */
+    bool at_capacity; /* as its port said when it last renewed its lease */
 } rw_member;
 
 /* Each lane to a peer is its own connection. Order holds within a lane, and not between them. */
@@ -93,6 +94,8 @@ struct rw_port {
     int64_t skipped_us;
     /* The last lease renewal succeeded. A core is not created before the first one has. */
     bool store_up;
+    /* This process has had little time to spare for some seconds, and should take no newcomers. */
+    bool at_capacity;
     /* Every process with a lease, this one included, sorted by id. Kept while Redis is away. */
     const rw_member *members;
     size_t member_count;
@@ -160,6 +163,8 @@ const rw_member *rw_port_member(const rw_port *port, rw_peer id);
 /* The instance of a service that a key hashes to, or 0 if all are draining or gone. Every process
  * picks the same, and a change of members moves only the keys that it must. */
 rw_peer rw_port_pick(const rw_port *port, rw_service service, uint64_t key);
+/* The same among the other processes that are not at capacity. */
+rw_peer rw_port_pick_spare(const rw_port *port, rw_service service, uint64_t key);
 
 /* Answers a request. The payload may be NULL. */
 bool rw_port_answer(rw_port *port, rw_peer to, rw_lane lane, uint64_t key,

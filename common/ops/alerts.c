@@ -409,6 +409,29 @@ static void flushes_late(review *self) {
                     "room=N`. If not, the machine is short of CPU.");
 }
 
+static void at_capacity(review *self) {
+    for (rw_ops_service service = 0; service < RW_OPS_UP; service++) {
+        int64_t since_ms = 0;
+        int count = 0;
+        const rw_ops_process *process;
+        EACH_RUNNING(process) {
+            if (process->service != service || !process->at_capacity_ms)
+                continue;
+            count++;
+            since_ms = earlier(since_ms, process->at_capacity_ms);
+        }
+        const char *name = rw_ops_service_names[service];
+        if (count)
+            raise_alert(self, since_ms, "New players are being turned away",
+                        FORMAT("The %s service is at capacity in %d of its %d processes. Those "
+                               "refuse new joins, so that running games stay smooth.",
+                               name, count, self->services[service].alive),
+                        FORMAT("If the machine has a core to spare, add a process: `docker compose "
+                               "up -d --scale %s=N`%s. If not, it needs more CPU.",
+                               name, service == RW_OPS_GATEWAY ? ", behind the proxy" : ""));
+    }
+}
+
 static void terrain_slow(review *self) {
     const rw_row *row =
         stands(self, "no_terrain_worker") ? NULL : sustained(self, RW_SYMPTOM_SLOW_CHUNKS);
@@ -434,6 +457,7 @@ static const struct {
     RULE(script_failing, "warning"),     RULE(pool_at_quota, "warning"),
     RULE(reload_failed, "warning"),      RULE(outbox_stuck, "warning"),
     RULE(flushes_late, "warning"),       RULE(terrain_slow, "warning"),
+    RULE(at_capacity, "warning"),
 };
 
 bool rw_alerts_kind(size_t kind, const char **id, const char **severity) {

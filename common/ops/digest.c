@@ -299,6 +299,8 @@ static void take_usage(rw_digest *digest, rw_ops_process *process, const rw_reco
     rw_figures_add(digest->figures, record, span_ms, digest->now_ms, &process->readings);
     const json_t *up = json_object_get(record->fields, "redis_up");
     set_since(&process->redis_down_ms, json_is_false(up), record);
+    set_since(&process->at_capacity_ms,
+              json_is_true(json_object_get(record->fields, "at_capacity")), record);
     if (json_is_true(up))
         digest->redis_up_ms = RW_MAX(digest->redis_up_ms, record->ms);
 }

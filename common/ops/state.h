@@ -36,6 +36,7 @@ typedef struct {
     int64_t redis_down_ms;         /* since when it has lacked Redis */
     int64_t degraded_ms;           /* since when it has lacked a timer */
     int64_t starved_ms;            /* since when it has wanted chunks and had no worker */
+    int64_t at_capacity_ms;        /* since when it has refused newcomers */
     bool stopping, stopped;
     json_t *started, *summary, *usage, *outage; /* the latest record of each kind, or NULL */
     rw_readings readings;

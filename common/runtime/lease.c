@@ -19,7 +19,7 @@ struct rw_lease {
     uv_timer_t *timer;
     char self[RW_PEER_TEXT_BYTES];
     char address[RW_ADDRESS_BYTES];
-    bool draining, asking, stale, ended;
+    bool draining, at_capacity, asking, stale, ended;
     int64_t asked_us, offset_us;
     RW_VEC(rw_lease_holder) holders;
 };
@@ -38,6 +38,7 @@ static bool parse_holder(const rw_reply *row, rw_lease_holder *out) {
     *out = (rw_lease_holder){.incarnation = rw_reply_at(row, 4)->integer};
     out->member.id = rw_peer_parse(rw_reply_at(row, 0)->text);
     out->member.draining = rw_reply_at(row, 3)->integer != 0;
+    out->member.at_capacity = rw_reply_at(row, 5)->integer != 0;
     snprintf(out->address, sizeof out->address, "%s", rw_reply_text(rw_reply_at(row, 2)));
     for (; out->member.service < RW_SERVICE_COUNT; out->member.service++)
         if (!strcmp(rw_reply_text(rw_reply_at(row, 1)), rw_service_names[out->member.service]))
@@ -99,7 +100,7 @@ static void renew(uv_timer_t *timer) {
     const rw_bytes arguments[] = {
         rw_bytes_of_text(lease->self),    rw_bytes_of_text(rw_service_names[lease->def.service]),
         rw_bytes_of_text(lease->address), rw_bytes_of_text(lease->draining ? "1" : "0"),
-        rw_bytes_of_text(period_ms),
+        rw_bytes_of_text(period_ms),      rw_bytes_of_text(lease->at_capacity ? "1" : "0"),
     };
     lease->asking = true;
     lease->stale = false;
@@ -160,6 +161,11 @@ void rw_lease_refresh(rw_lease *lease) {
 
 void rw_lease_mark_draining(rw_lease *lease) {
     lease->draining = true;
+    rw_lease_refresh(lease);
+}
+
+void rw_lease_mark_capacity(rw_lease *lease, bool at_capacity) {
+    lease->at_capacity = at_capacity;
     rw_lease_refresh(lease);
 }
 

@@ -45,6 +45,7 @@ void rw_lease_destroy(rw_lease **lease);
 /* Renews now, or straight after the renewal that is under way. */
 void rw_lease_refresh(rw_lease *lease);
 void rw_lease_mark_draining(rw_lease *lease);
+void rw_lease_mark_capacity(rw_lease *lease, bool at_capacity);
 /* Stops renewing and removes the lease. `released` follows, whether or not Redis was reached. */
 void rw_lease_release(rw_lease *lease);
 

@@ -15,8 +15,9 @@ void rw_meter_start(rw_meter *meter) {
     *meter = (rw_meter){rw_clock_us(), cpu_us()};
 }
 
-void rw_meter_log(rw_meter *meter, const rw_port *port, const rw_bus_stats *bus,
-                  const rw_redis_stats *store, const rw_journal_stats *log) {
+void rw_meter_log(rw_meter *meter, const rw_port *port, const rw_load *load,
+                  const rw_bus_stats *bus, const rw_redis_stats *store,
+                  const rw_journal_stats *log) {
     rw_meter ended = *meter;
     rw_meter_start(meter);
     int64_t period_us = RW_MAX(meter->since_us - ended.since_us, 1);
@@ -27,6 +28,7 @@ void rw_meter_log(rw_meter *meter, const rw_port *port, const rw_bus_stats *bus,
     RW_LOG_INFO(
         "process_summary", RW_INT("period_ms", period_us / RW_MS), RW_INT("cpu_us", used_us),
         RW_FLOAT("cpu_percent", (double)hundredths / 100), RW_INT("rss_bytes", rss_bytes),
+        RW_INT("load_percent", load->percent), RW_BOOL("at_capacity", load->at_capacity),
         RW_INT("members", port->member_count), RW_HISTOGRAM("turn_us", &ended.turn_us),
         RW_HISTOGRAM("step_lateness_us", &ended.late_us),
         RW_INT("bus_messages_sent", bus->messages_sent),

@@ -2,6 +2,7 @@
 #pragma once
 #include "runtime/journal.h"
 #include "runtime/link.h"
+#include "runtime/load.h"
 #include "runtime/redis.h"
 
 typedef struct {
@@ -12,5 +13,6 @@ typedef struct {
 
 void rw_meter_start(rw_meter *meter);
 /* Logs the period since the start, and starts the next. */
-void rw_meter_log(rw_meter *meter, const rw_port *port, const rw_bus_stats *bus,
-                  const rw_redis_stats *store, const rw_journal_stats *log);
+void rw_meter_log(rw_meter *meter, const rw_port *port, const rw_load *load,
+                  const rw_bus_stats *bus, const rw_redis_stats *store,
+                  const rw_journal_stats *log);

@@ -36,6 +36,7 @@ struct rw_runtime {
     rw_alarm alarm;
     int64_t woken_us, core_due_us;
     rw_meter meter;
+    rw_load load;
     rw_journal journal;
     rw_watchdog *watchdog; /* NULL if it is off */
 

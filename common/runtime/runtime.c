@@ -73,7 +73,7 @@ void rw_runtime_log_summaries(rw_runtime *runtime) {
     rw_bus_stats bus = rw_bus_take_stats(runtime->bus);
     rw_redis_stats store = rw_redis_take_stats(runtime->store);
     rw_journal_stats log = rw_journal_take_stats(&runtime->journal);
-    rw_meter_log(&runtime->meter, &runtime->port, &bus, &store, &log);
+    rw_meter_log(&runtime->meter, &runtime->port, &runtime->load, &bus, &store, &log);
     rw_journal_ship(runtime);
 }
 
@@ -97,6 +97,13 @@ static int64_t step_core(rw_runtime *runtime) {
     return due_us;
 }
 
+static void follow_load(rw_runtime *runtime, int64_t now_us) {
+    if (!rw_load_update(&runtime->load, now_us))
+        return;
+    runtime->port.at_capacity = runtime->load.at_capacity;
+    rw_lease_mark_capacity(runtime->lease, runtime->load.at_capacity);
+}
+
 static void on_turn(uv_prepare_t *prepare) {
     rw_runtime *runtime = prepare->data;
     if (runtime->watchdog)
@@ -117,6 +124,8 @@ static void on_turn(uv_prepare_t *prepare) {
     int64_t due_us = RW_MIN(core_due_us, RW_MIN(bus_due_us, phase_due_us));
     int64_t now_us = rw_clock_us();
     rw_histogram_add(&runtime->meter.turn_us, now_us - woken_us);
+    if (runtime->core)
+        follow_load(runtime, now_us);
     if (runtime->phase == RW_PHASE_CLOSED)
         uv_stop(&runtime->loop);
     else if (unread || due_us <= now_us)
@@ -142,6 +151,7 @@ static void open_loop(rw_runtime *runtime) {
     uint64_t summary_ms = (uint64_t)runtime->settings.summary_ms;
     uv_timer_start(runtime->summary, on_summary, summary_ms, summary_ms);
     rw_meter_start(&runtime->meter);
+    rw_load_start(&runtime->load, runtime->settings.max_load_percent, rw_clock_us());
 }
 
 /* False after logging why. */

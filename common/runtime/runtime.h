@@ -21,6 +21,8 @@ typedef struct {
     const rw_core_type *core;
     /* The services that this one talks to, as bits: 1 << RW_SERVICE_ROOM. */
     unsigned peers;
+    /* Its core turns newcomers away at capacity, so it has --max-load-percent. */
+    bool admits;
     /* Its flags, beside those that every service has. They fill in `settings`. */
     const rw_option *options;
     size_t option_count;

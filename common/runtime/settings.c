@@ -75,7 +75,8 @@ bool rw_runtime_settings_parse(const rw_service_def *def, int argc, char **argv,
     *out = (rw_runtime_settings){.redis_text = "127.0.0.1:6379",
                                  .bind_ip = "127.0.0.1",
                                  .summary_ms = 5000,
-                                 .watchdog_ms = 20000};
+                                 .watchdog_ms = 20000,
+                                 .max_load_percent = def->admits ? 85 : 0};
     const char *level = level_names[RW_INFO];
     const rw_option common[] = {
         {"redis", RW_OPTION_TEXT, &out->redis_text, "ADDRESS",
@@ -95,9 +96,15 @@ bool rw_runtime_settings_parse(const rw_service_def *def, int argc, char **argv,
         {"check-health", RW_OPTION_FLAG, &out->check_health, NULL,
          "Only check that the health file is fresh"},
     };
+    const rw_option admission[] = {
+        {"max-load-percent", RW_OPTION_INT, &out->max_load_percent, "N",
+         "Refuse new joins while this much of the time is taken; 0 is never", 0, 100},
+    };
     RW_VEC(rw_option) options = {0};
     for (size_t i = 0; i < def->option_count; i++)
         RW_PUSH(options, def->options[i]);
+    if (def->admits)
+        RW_PUSH(options, admission[0]);
     for (size_t i = 0; i < RW_COUNT_OF(common); i++)
         RW_PUSH(options, common[i]);
 

@@ -12,8 +12,9 @@ typedef struct {
     rw_credential secret;
     rw_log_level log_level;
     int64_t summary_ms;
-    int64_t watchdog_ms;     /* 0 is off */
-    const char *health_file; /* NULL if there is none */
+    int64_t watchdog_ms;      /* 0 is off */
+    int64_t max_load_percent; /* 0 is off */
+    const char *health_file;  /* NULL if there is none */
     bool check_health;
 } rw_runtime_settings;
 

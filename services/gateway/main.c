@@ -156,6 +156,7 @@ int main(int argc, char **argv) {
         .service = RW_SERVICE_GATEWAY,
         .core = &rw_gateway_core,
         .peers = 1U << RW_SERVICE_ROOM,
+        .admits = true,
         .options = options,
         .option_count = RW_COUNT_OF(options),
         .settings = &self,

@@ -37,6 +37,7 @@ int main(int argc, char **argv) {
         .service = RW_SERVICE_ROOM,
         .core = &rw_room_core,
         .peers = (1U << RW_SERVICE_COUNT) - 1,
+        .admits = true,
         .options = options,
         .option_count = RW_COUNT_OF(options),
         .settings = &settings,

@@ -1,4 +1,4 @@
-# roomwire-sim. Its own definitions of libuv's and ZeroMQ's functions, and of three files of
+# roomwire-sim. Its own definitions of libuv's and ZeroMQ's functions, and of four files of
 # common/runtime, take the place of the libraries'.
 file(GLOB engine_sources CONFIGURE_DEPENDS sim/engine/*.c)
 file(GLOB_RECURSE game_sources CONFIGURE_DEPENDS sim/game/*.c)

@@ -1,7 +1,8 @@
 #!lua flags=allow-oom
 -- Takes or renews a lease, and ends those that have run out. It must work when Redis is full.
--- (instance, service, address, draining: 0 or 1, period in ms)
---   -> {Redis's time in us, skipped ms, {{instance, service, address, draining, incarnation}, ...}}
+-- (instance, service, address, draining: 0 or 1, period in ms, at capacity: 0 or 1)
+--   -> {Redis's time in us, skipped ms,
+--       {{instance, service, address, draining, incarnation, and 1 if it is at capacity}, ...}}
 local SILENCE_MS = 1000
 local instance, period_ms = args[1], tonumber(args[5])
 local time_us = now_us()
@@ -9,9 +10,10 @@ local now = math.floor(time_us / 1000)
 
 local function save(id, lease)
   redis.call('HSET', MEMBERS, id, string.format(
-    '{"service":"%s","address":"%s","draining":%s,"deadline_ms":%s,"incarnation":%s}',
-    lease.service, lease.address, tostring(lease.draining), digits(lease.deadline_ms),
-    digits(lease.incarnation)))
+    '{"service":"%s","address":"%s","draining":%s,"at_capacity":%s,"deadline_ms":%s,' ..
+    '"incarnation":%s}',
+    lease.service, lease.address, tostring(lease.draining), tostring(lease.at_capacity == true),
+    digits(lease.deadline_ms), digits(lease.incarnation)))
 end
 
 -- Nil if it is not a lease, so that one damaged entry cannot stop every renewal.
@@ -26,8 +28,8 @@ end
 
 local members = {}
 local function list(id, lease)
-  members[#members + 1] =
-    { id, lease.service, lease.address, lease.draining and 1 or 0, lease.incarnation }
+  members[#members + 1] = { id, lease.service, lease.address, lease.draining and 1 or 0,
+    lease.incarnation, lease.at_capacity == true and 1 or nil }
 end
 
 -- If nobody has renewed lately, Redis was away or its clock stepped. That says nothing about who
@@ -39,7 +41,7 @@ if not stored_layout then redis.call('SET', LAYOUT, LAYOUT_VERSION) end
 
 -- An incarnation is the time at which the lease was taken, so one that is taken again differs.
 local own = { service = args[2], address = args[3], draining = args[4] == '1',
-  deadline_ms = now + period_ms, incarnation = now }
+  at_capacity = args[6] == '1', deadline_ms = now + period_ms, incarnation = now }
 
 local stored = redis.call('HGETALL', MEMBERS)
 for i = 1, #stored, 2 do

@@ -8,9 +8,10 @@
 /* A first claim waits for Redis's disk and for the pack, so the default would resend too soon. */
 #define ANSWER_WAIT_US (500 * RW_MS)
 
-static void on_refused(rw_session *session, const RwClient__Error *error) {
+static void on_refused(rw_session *session, const RwBus__RoomAnswer *answer) {
+    const RwClient__Error *error = answer->error;
     if (!session->attach.again) {
-        if (!rw_quick_try_elsewhere(session, error->code))
+        if (!rw_quick_try_elsewhere(session, answer))
             rw_session_refuse(session, error->code, error->message);
         return;
     }
@@ -39,10 +40,10 @@ static void on_accepted(rw_session *session, rw_peer from, uint64_t epoch) {
         rw_attach_follow(room);
 }
 
-/* Redis stays full until somebody acts, so a newcomer is told at once. */
-static bool is_passing(const rw_session *session, const RwClient__Error *error) {
-    return error->code == RW_ERROR_CODE(UNAVAILABLE) &&
-           (session->attach.again || strcmp(error->message, RW_STORE_FULL) != 0);
+/* A full Redis or a process at capacity stays so for long, so a newcomer is told at once. */
+static bool is_passing(const rw_session *session, const RwBus__RoomAnswer *answer) {
+    bool lasting = answer->at_capacity || strcmp(answer->error->message, RW_STORE_FULL) == 0;
+    return answer->error->code == RW_ERROR_CODE(UNAVAILABLE) && (session->attach.again || !lasting);
 }
 
 static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) {
@@ -51,7 +52,7 @@ static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) 
     session->call = 0;
     const RwBus__RoomAnswer *answer =
         rw_wire_decode(&rw_bus__room_answer__descriptor, payload, &gateway->scratch);
-    if (!answer || answer->owner || (answer->error && is_passing(session, answer->error))) {
+    if (!answer || answer->owner || (answer->error && is_passing(session, answer))) {
         /* Two processes may name each other for a while, hence the growing pause. */
         session->asked = 0;
         session->redirect = answer && answer->owner
@@ -59,7 +60,7 @@ static void on_answer(void *user, uint64_t tag, rw_peer from, rw_bytes payload) 
                                 : rw_port_pick(gateway->port, RW_SERVICE_ROOM, session->room->hash);
         rw_session_back_off(session);
     } else if (answer->error) {
-        on_refused(session, answer->error);
+        on_refused(session, answer);
     } else {
         on_accepted(session, from, answer->epoch);
     }

@@ -175,8 +175,18 @@ static bool check_any_mode(rw_client *client, const RwClient__Join *join) {
            rw_check_labels(client, join->labels, join->n_labels);
 }
 
+/* A player who resumes is part of a running game, and was part of the load before. */
+static bool check_capacity(rw_client *client, const RwClient__Join *join) {
+    if (!client->gateway->port->at_capacity || join->mode == MODE(RESUME))
+        return true;
+    rw_client_refuse(client, RW_ERROR_CODE(UNAVAILABLE),
+                     "this gateway is at capacity; try again later");
+    return false;
+}
+
 void rw_join(rw_client *client, const RwClient__Join *join) {
-    if (!check_any_mode(client, join) || !modes[join->mode](client, join))
+    if (!check_any_mode(client, join) || !check_capacity(client, join) ||
+        !modes[join->mode](client, join))
         client->gateway->counts.joins_refused++;
 }
 

@@ -83,14 +83,17 @@ void rw_quick_find(rw_session *session) {
                          rw_ticket_create(gateway, session->id));
 }
 
-static bool is_about_the_room(RwClient__ErrorCode refusal) {
+static bool is_about_the_room(const rw_port *port, const RwBus__RoomAnswer *answer) {
+    if (answer->at_capacity)
+        return rw_port_pick_spare(port, RW_SERVICE_ROOM, 0) != 0;
+    RwClient__ErrorCode refusal = answer->error->code;
     return refusal == RW_ERROR_CODE(ROOM_FULL) || refusal == RW_ERROR_CODE(ROOM_LOCKED) ||
            refusal == RW_ERROR_CODE(NO_ROOM) || refusal == RW_ERROR_CODE(QUARANTINED);
 }
 
-bool rw_quick_try_elsewhere(rw_session *session, RwClient__ErrorCode refusal) {
+bool rw_quick_try_elsewhere(rw_session *session, const RwBus__RoomAnswer *answer) {
     rw_quick *quick = &session->quick;
-    if (!quick->spec || session->leaving || !is_about_the_room(refusal) ||
+    if (!quick->spec || session->leaving || !is_about_the_room(session->gateway->port, answer) ||
         quick->refused_count == RW_QUICK_TRIES_MAX)
         return false;
     const char *room = session->room->id;

@@ -5,6 +5,6 @@
 
 void rw_quick_find(rw_session *session);
 /* False unless the session is a quick join, and another room might not refuse it so. */
-bool rw_quick_try_elsewhere(rw_session *session, RwClient__ErrorCode refusal);
+bool rw_quick_try_elsewhere(rw_session *session, const RwBus__RoomAnswer *answer);
 /* Gives back the session's reservation, if it has one. */
 void rw_quick_release(rw_session *session);

@@ -58,6 +58,45 @@ static void turn_away(rw_host *host, rw_peer from, uint64_t key, const char *id)
                        (rw_refusal){RW_CLIENT__ERROR_CODE__ERROR_CODE_UNAVAILABLE, why});
 }
 
+/* Whether it asks for a seat that nobody has had. One for a room that is opening or leaving here is
+ * parked, and judged when it is dispatched again. */
+static bool is_newcomer(const rw_hosted *hosted, const RwBus__RoomRequest *request) {
+    if (request->body_case != RW_BUS__ROOM_REQUEST__BODY_ATTACH || request->attach->again ||
+        request->attach->seat)
+        return false;
+    if (!hosted)
+        return true;
+    if (hosted->phase != RW_RUNNING || request->attach->session == hosted->spec->creator)
+        return false;
+    const rw_player *player =
+        rw_dict_get(&hosted->room->players.by_account, request->attach->account);
+    return !player || !player->seat.id;
+}
+
+/* This is decided before the room's queue, so load leaves no trace in a recording. A room that is
+ * not here is left to a process with time to spare, which opens it or names its owner. */
+static bool shed(rw_host *host, rw_peer from, uint64_t key, const RwBus__RoomRequest *request) {
+    rw_port *port = host->env.port;
+    const rw_hosted *hosted = rw_dict_get(&host->rooms, request->room);
+    if (!is_newcomer(hosted, request))
+        return false;
+    uint64_t hash = rw_bytes_hash(rw_bytes_of_text(request->room));
+    rw_peer spare = hosted ? 0 : rw_port_pick_spare(port, RW_SERVICE_ROOM, hash);
+    if (spare) {
+        rw_host_redirect(host, from, key, spare);
+        return true;
+    }
+    RwClient__Error error = RW_CLIENT__ERROR__INIT;
+    error.code = RW_CLIENT__ERROR_CODE__ERROR_CODE_UNAVAILABLE;
+    error.message = hosted ? "that room's server is at capacity; try again later"
+                           : "every room server is at capacity; try again later";
+    RwBus__RoomAnswer answer = RW_BUS__ROOM_ANSWER__INIT;
+    answer.error = &error;
+    answer.at_capacity = true;
+    rw_port_answer(port, from, RW_LANE_FLUSH, key, &answer.base);
+    return true;
+}
+
 static void dispatch(rw_host *host, rw_peer from, uint64_t key, rw_bytes payload, rw_arena *arena) {
     const RwBus__RoomRequest *request =
         rw_wire_decode(&rw_bus__room_request__descriptor, payload, arena);
@@ -67,6 +106,8 @@ static void dispatch(rw_host *host, rw_peer from, uint64_t key, rw_bytes payload
                                     "the request names no room and kind"});
         return;
     }
+    if (host->env.port->at_capacity && shed(host, from, key, request))
+        return;
     rw_bytes create =
         request->create ? rw_wire_encode(&request->create->base, arena) : (rw_bytes){0};
     rw_hosted *hosted = rw_host_open(host, request->room, create);

@@ -64,7 +64,7 @@ async def redis_command(address, *command, text=True, password=None):
 class Stack(abc.ABC):
     """A process that dies or is ended is started again, as a new instance, by both kinds."""
 
-    def __init__(self, folder, games, scale=None, *, several_gateways=False, test_clock=False):
+    def __init__(self, folder, games, scale=None, *, several_gateways=False, test_clock=False, settings=None):
         self.folder = folder
         self.games = games
         #: How many instances of each service there should be.
@@ -72,7 +72,7 @@ class Stack(abc.ABC):
         #: Whether the gateway may be scaled. They then share the port, or stand behind the proxy.
         self.several_gateways = several_gateways
         #: What both kinds put in the services' environment.
-        self.settings = {"ROOMWIRE_SUMMARY_MS": SUMMARY_MS}
+        self.settings = {"ROOMWIRE_SUMMARY_MS": SUMMARY_MS} | (settings or {})
         self.settings |= {"ROOMWIRE_TEST_CLOCK": 1} if test_clock else {}
         self.port = free_port()
         self.url = f"ws://127.0.0.1:{self.port}"

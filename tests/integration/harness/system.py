@@ -22,7 +22,11 @@ def free_port():
 
 
 def environment(**extra):
-    """This process's environment, without the developer's own Roomwire settings."""
+    """This process's environment, without the developer's own Roomwire settings.
+
+    A busy machine is no failure, so no join is refused for load unless a test asks for that.
+    """
+    extra = {"ROOMWIRE_MAX_LOAD_PERCENT": 0} | extra
     kept = {name: value for name, value in os.environ.items() if not name.startswith("ROOMWIRE_")}
     return kept | {name: str(value) for name, value in extra.items()}
 

@@ -123,6 +123,22 @@ static bool freeze_one(void) {
     return true;
 }
 
+static void relieve(void *user) {
+    ((sim_node *)user)->overloaded = false;
+}
+
+static bool overload(void) {
+    sim_node *node = pick_of(sim_chance(0.7) ? RW_SERVICE_ROOM : RW_SERVICE_GATEWAY, false);
+    if (!node)
+        return false;
+    int64_t span_us = 3 * RW_SECOND + pick_span_us();
+    sim_trace("fault: %s is overloaded for %.3f s", node->process.name,
+              (double)span_us / RW_SECOND);
+    node->overloaded = true;
+    sim_after(span_us, relieve, node);
+    return true;
+}
+
 static bool scale(void) {
     rw_service service = pick_service();
     stack.wanted[service] = (stack.wanted[service] + sim_between(0, 1)) % INSTANCES_MAX + 1;
@@ -276,6 +292,7 @@ static const struct {
     {"fault: stop", stop_one, 4},
     {"fault: freeze", freeze_one, 5},
     {"fault: scale", scale, 3},
+    {"fault: overload", overload, 2},
     {"fault: cut between two", cut_pair, 3},
     {"fault: cut from Redis", cut_from_redis, 4},
     {"fault: cut from all", isolate, 2},
@@ -335,6 +352,8 @@ void sim_faults_end(void) {
     sim_store_set_down(false);
     sim_redis_set_full(false);
     sim_step_utc(RW_MAX(stack.highest_utc_us - sim_utc_us(), 0));
-    for (size_t i = 0; sim_node_at(i); i++)
+    for (size_t i = 0; sim_node_at(i); i++) {
         thaw(sim_node_at(i));
+        relieve(sim_node_at(i));
+    }
 }

@@ -180,7 +180,10 @@ sim_node *sim_node_start(rw_service service) {
     self->observed.step = observe_step;
     self->def.core = &self->observed;
     const rw_runtime_settings settings = {
-        .redis_text = "simulated", .bind_ip = "simulated", .summary_ms = 5000};
+        .redis_text = "simulated",
+        .bind_ip = "simulated",
+        .summary_ms = 5000,
+        .max_load_percent = service == RW_SERVICE_ROOM || service == RW_SERVICE_GATEWAY ? 85 : 0};
 
     sim_node_enter(node);
     node->runtime = rw_runtime_open(&self->def, &settings);
@@ -220,4 +223,17 @@ void sim_node_stop(sim_node *node) {
 void sim_node_freeze(sim_node *node, bool frozen) {
     node->process.frozen = frozen && !node->process.ended;
     sim_loop_wake(node);
+}
+
+/* runtime/usage.h. Simulated work takes no time, so load is only ever a fault. */
+
+rw_thread_usage rw_usage_of_thread(void) {
+    sim_node *node = sim_current;
+    node->ran_us += node->overloaded ? sim_now_us() - node->ran_until_us : 0;
+    node->ran_until_us = sim_now_us();
+    return (rw_thread_usage){node->ran_us};
+}
+
+int64_t rw_usage_idle_us(void) {
+    return 0;
 }

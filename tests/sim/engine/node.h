@@ -19,6 +19,9 @@ struct sim_node {
     int64_t clock_offset_us;
     /* It is killed, and is only being freed: nothing that it does may have an effect. */
     bool muted;
+    /* It seems to use all its time. `ran_us` is what it had used by `ran_until_us`. */
+    bool overloaded;
+    int64_t ran_us, ran_until_us;
 
     /* loop.c */
     RW_VEC(sim_handle *) handles;

@@ -277,3 +277,54 @@ TEST(a_socket_that_closes_while_attaching_is_dropped_now_and_when_heard_of) {
     ck_assert_uint_eq(take_traffic(ROOM_B)->drops[0], socket->session);
     stop();
 }
+
+TEST(a_gateway_at_capacity_refuses_every_join_but_a_resume) {
+    start();
+    fake_socket *seated = player("r");
+    fake->port.at_capacity = true;
+    fake_socket *socket = guest();
+    const RwClient__JoinMode modes[] = {MODE(UNSPECIFIED), MODE(EXISTING), MODE(CREATE),
+                                        MODE(QUICK), MODE(INVITE)};
+    for (size_t i = 0; i < RW_COUNT_OF(modes); i++) {
+        SAY(socket, JOIN, join, .mode = modes[i], .game = TEXT("arena"), .room = TEXT("r"),
+            .key = TEXT("ABCDEFGH"));
+        expect_error(socket, CODE(UNAVAILABLE), 0);
+    }
+    ck_assert_uint_eq(count_sent(REQUEST), 0);
+
+    fake_socket *back = open_socket();
+    SAY(back, HELLO, hello, .version = 1, .token = seated->welcome->token);
+    SAY(back, JOIN, join, .mode = MODE(RESUME), .key = seated->joined->resume_token);
+    ck_assert_uint_eq(take_attach(back)->attach->seat, SEAT);
+
+    fake->port.at_capacity = false;
+    SAY(socket, JOIN, join, .game = TEXT("arena"), .room = TEXT("r"));
+    ck_assert_str_eq(take_attach(socket)->room, "arena/r");
+    stop();
+}
+
+static void refuse_for_capacity(fake_socket *socket) {
+    RwClient__Error error = {BASE(rw_client__error), .code = CODE(UNAVAILABLE), .message = "busy"};
+    take_attach(socket);
+    answer_attach(socket, (RwBus__RoomAnswer){.error = &error, .at_capacity = true});
+}
+
+TEST(a_room_process_at_capacity_ends_a_join_at_once_unless_a_quick_one_can_go_elsewhere) {
+    start();
+    fake_socket *socket = guest();
+    SAY(socket, JOIN, join, .game = TEXT("arena"), .room = TEXT("r"));
+    refuse_for_capacity(socket);
+    expect_error(socket, CODE(UNAVAILABLE), 0);
+
+    SAY(socket, JOIN, join, .mode = MODE(QUICK), .game = TEXT("arena"));
+    fake_port_reply(fake, &rw_script_room_match, FAKE_ARRAY(FAKE_TEXT("arena/a"), FAKE_TEXT("")));
+    refuse_for_capacity(socket);
+    ck_assert_uint_eq(socket->frames.count, 0);
+    fake_port_reply(fake, &rw_script_room_match, FAKE_ARRAY(FAKE_TEXT("arena/b"), FAKE_TEXT("")));
+    RW_EACH (member, fake->members)
+        member->at_capacity = true;
+    refuse_for_capacity(socket);
+    expect_error(socket, CODE(UNAVAILABLE), 0);
+    ck_assert_ptr_null(fake_port_find(fake, &rw_script_room_match));
+    stop();
+}

@@ -189,6 +189,16 @@ TEST(lateness_must_last) {
     expect_alerts("", "");
 }
 
+TEST(a_process_at_capacity_is_named_until_it_has_time_again) {
+    start();
+    launch("room2");
+    pass(10);
+    say("room2", "process_summary", ",'period_ms':5000,'at_capacity':true");
+    expect_alerts("at_capacity ", "room service is at capacity in 1 of its 2 processes");
+    pass(5);
+    expect_alerts("", "");
+}
+
 TEST(three_deaths_are_a_crash_loop) {
     const char *rooms[] = {"room", "room2", "room3", "room4"};
     start();

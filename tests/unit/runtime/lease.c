@@ -82,3 +82,15 @@ TEST(the_list_of_members_tells_each_change_once) {
     ck_assert_uint_eq(members.list.count, 2);
     rw_members_free(&members);
 }
+
+TEST(a_lease_tells_the_others_of_a_process_at_capacity) {
+    test_redis_start();
+    test_redis_set_time(10000);
+    test_redis_run(&rw_script_lease_renew, "a room 127.0.0.1:1 0 3000 1");
+    /* After a silence, which writes the lease again. */
+    renew("b", 60000);
+    ck_assert_ptr_nonnull(strstr(renew("b", 60100), "[a room 127.0.0.1:1 0 10000 1]"));
+    renew("a", 60200);
+    ck_assert_ptr_nonnull(strstr(renew("b", 60300), "[a room 127.0.0.1:1 0 10000]"));
+    test_redis_stop();
+}
