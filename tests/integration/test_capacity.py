@@ -20,7 +20,8 @@ async def refusal(client, room):
     try:
         await client.join("furnace", room)
     except ServerError as error:
-        assert (error.code, error.fatal) == ("UNAVAILABLE", False)
+        if error.code != "UNAVAILABLE" or error.fatal:
+            raise
         return error.message
     return None
 
@@ -51,9 +52,7 @@ async def test_past_its_capacity_a_stack_refuses_joins_until_it_has_time(strict_
     await stoker.command("light")
     await stack.logs.wait("capacity_reached", instance=hot.id)
     mark = stack.logs.mark()
-    await stack.logs.wait(
-        "process_summary", instance=hot.id, since=mark, count=2, at_capacity=True
-    )
+    await stack.logs.wait("process_summary", instance=hot.id, since=mark, count=2, at_capacity=True)
 
     await expect_refusal(newcomer, "hot", "that room's server is at capacity")
     await expect_refusal(founder, "cold", "every room server is at capacity")

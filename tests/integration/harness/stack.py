@@ -64,7 +64,9 @@ async def redis_command(address, *command, text=True, password=None):
 class Stack(abc.ABC):
     """A process that dies or is ended is started again, as a new instance, by both kinds."""
 
-    def __init__(self, folder, games, scale=None, *, several_gateways=False, test_clock=False, settings=None):
+    def __init__(
+        self, folder, games, scale=None, *, several_gateways=False, test_clock=False, settings=None
+    ):
         self.folder = folder
         self.games = games
         #: How many instances of each service there should be.
