@@ -260,11 +260,11 @@ TEST(room_time_runs_on_from_the_checkpoint_unless_the_room_sleeps) {
     answer_room("running", sample_checkpoint(false, ""));
     expect(running, 200, "\"remaining_ms\":1700,");
     expect(running, 200, "\"remaining_ms\":60000,");
-    expect(running, 200, "\"remaining_ms\":100,\"period_ms\":150");
+    expect(running, 200, "\"remaining_ms\":100,\"every_ms\":150");
     const exchange *sleeping = ask("GET", "jobs", "room=" ROOM "&limit=2");
     answer_room("hibernating", sample_checkpoint(true, ""));
-    expect(sleeping, 200, "\"remaining_ms\":2000,\"period_ms\":null,\"paused\":true");
-    expect(sleeping, 200, "\"remaining_ms\":60000,\"period_ms\":null,\"paused\":false");
+    expect(sleeping, 200, "\"remaining_ms\":2000,\"every_ms\":null,\"paused\":true");
+    expect(sleeping, 200, "\"remaining_ms\":60000,\"every_ms\":null,\"paused\":false");
     expect(sleeping, 200, "\"next\":\"2\"");
     stop();
 }
