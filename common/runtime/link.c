@@ -17,10 +17,14 @@ void rw_zmq_set(void *socket, int option, int value) {
     RW_ASSERT(zmq_setsockopt(socket, option, &value, sizeof value) == 0);
 }
 
-uv_poll_t *rw_zmq_poll_create(uv_loop_t *loop, void *socket, void *data) {
+int rw_zmq_descriptor(void *socket) {
     int fd = -1;
     RW_ASSERT(zmq_getsockopt(socket, ZMQ_FD, &fd, &(size_t){sizeof fd}) == 0);
-    return rw_poll_create(loop, fd, data);
+    return fd;
+}
+
+uv_poll_t *rw_zmq_poll_create(uv_loop_t *loop, void *socket, void *data) {
+    return rw_poll_create(loop, rw_zmq_descriptor(socket), data);
 }
 
 static void close_socket(rw_link *link, int linger_ms) {
