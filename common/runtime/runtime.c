@@ -5,6 +5,7 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "runtime/health.h"
+#include "runtime/heap.h"
 #include "runtime/process.h"
 #include "wire/wire.h"
 
@@ -78,6 +79,7 @@ void rw_runtime_log_summaries(rw_runtime *runtime) {
 }
 
 static void on_summary(uv_timer_t *timer) {
+    rw_heap_trim();
     rw_runtime_log_summaries(timer->data);
 }
 
