@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "support/test.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
