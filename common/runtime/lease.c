@@ -24,13 +24,15 @@ struct rw_lease {
     RW_VEC(rw_lease_holder) holders;
 };
 
-/* A slow round trip gives wide bounds, so it never moves an offset that a quick one has set. */
+/* A slow round trip gives wide bounds, so it never moves an offset that a quick one has set. After
+ * a step it goes only to the nearer bound: a guess between them could overshoot, and jobs be early.
+ */
 int64_t rw_lease_settle_offset(int64_t offset_us, int64_t redis_us, int64_t asked_us,
                                int64_t answered_us) {
     int64_t low_us = redis_us - answered_us, high_us = redis_us - asked_us;
     if (offset_us >= low_us - DRIFT_US_MAX && offset_us <= high_us + DRIFT_US_MAX)
         return offset_us;
-    return low_us + (high_us - low_us) / 2;
+    return offset_us < low_us ? low_us : high_us;
 }
 
 /* False for a service that this version does not know. */

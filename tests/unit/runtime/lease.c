@@ -47,11 +47,19 @@ TEST(renewal_survives_a_full_redis_and_a_damaged_entry) {
 }
 
 TEST(the_clock_offset_ignores_slow_round_trips_and_follows_steps) {
-    int64_t offset_us = rw_lease_settle_offset(0, 1000100, 0, 200);
+    int64_t offset_us = rw_lease_settle_offset(0, 1000200, 0, 200);
     ck_assert_int_eq(offset_us, 1000000);
     ck_assert_int_eq(rw_lease_settle_offset(offset_us, 1500100, 500000, 1400000), offset_us);
     ck_assert_int_eq(rw_lease_settle_offset(offset_us, 1501100, 500000, 500200), offset_us);
-    ck_assert_int_eq(rw_lease_settle_offset(offset_us, 1510100, 500000, 500200), 1010000);
+    ck_assert_int_eq(rw_lease_settle_offset(offset_us, 1510100, 500000, 500200), 1009900);
+}
+
+TEST(a_slow_round_trip_never_makes_a_step_larger_than_it_was) {
+    /* Redis steps 2 s on and its answer takes 1 s, or the request does. Then the same, back. */
+    ck_assert_int_eq(rw_lease_settle_offset(9000000, 11000000, 0, 1000000), 10000000);
+    ck_assert_int_eq(rw_lease_settle_offset(9000000, 12000000, 0, 1000000), 11000000);
+    ck_assert_int_eq(rw_lease_settle_offset(9000000, 7000000, 0, 1000000), 7000000);
+    ck_assert_int_eq(rw_lease_settle_offset(9000000, 8000000, 0, 1000000), 8000000);
 }
 
 /* Returns the changes as a letter and an id each. This process is 1. */
