@@ -32,6 +32,10 @@ foreach(package hiredis jansson libcrypto libcurl libjwt libpng libprotobuf-c li
                 libutf8proc libuv libwebsockets libxxhash libzmq lua5.4 yaml-0.1 zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
+# zmq.h needs none of the headers that libzmq lists. CMake reads an -isystem among them one way at
+# first and another from its cache, so a second build would compile half the tree again.
+set_target_properties(PkgConfig::libzmq PROPERTIES
+  INTERFACE_INCLUDE_DIRECTORIES "${libzmq_INCLUDEDIR}" INTERFACE_COMPILE_OPTIONS "")
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})

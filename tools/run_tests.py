@@ -221,7 +221,7 @@ def part_fuzz(tally: Tally) -> None:
 
 
 def part_tools(tally: Tally) -> None:
-    if step(tally, "make", "python"):
+    if step(tally, "tools/apt-install.sh", "build") and step(tally, "make", "python"):
         run_pytest(tally, "tools", ["tests/tools"])
 
 
