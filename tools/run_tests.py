@@ -38,7 +38,8 @@ APT_GROUPS = (
     "proxy",
     "base",
 )
-WORKERS = 3  # the integration tests mostly wait, so there may be more than there are cores
+#: By kind of stack. The integration tests mostly wait, so there may be more than there are cores.
+WORKERS = {"local": 5, "compose": 4}
 CHECK_TOTALS = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.M)
 
 
@@ -169,7 +170,7 @@ def run_integration(tally: Tally, name: str, stack: str, **environment: str) -> 
     if not step(tally, "tools/apt-install.sh", "node"):  # for the JavaScript library's tests
         return
     extra = shlex.split(os.environ.get("PYTEST_ARGS", ""))
-    suite = ["tests/integration", "--stack", stack, "--numprocesses", str(WORKERS)]
+    suite = ["tests/integration", "--stack", stack, "--numprocesses", str(WORKERS[stack])]
     run_pytest(tally, name, [*suite, *extra], **environment)
 
 
