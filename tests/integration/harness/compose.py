@@ -7,6 +7,7 @@ import shlex
 import signal
 import subprocess
 import threading
+import warnings
 from collections import Counter
 
 from .stack import Stack
@@ -96,7 +97,13 @@ class ComposeStack(Stack):
         self._redis_host = None
 
     async def _down(self, *options):
-        await self.compose("down", "--remove-orphans", *options)
+        try:
+            await self.compose("down", "--remove-orphans", *options)
+        except RuntimeError as error:
+            # The engine can miscount a network's endpoints, and then keeps it though it is empty.
+            if "has active endpoints" not in str(error) or await self._ids("--all"):
+                raise
+            warnings.warn(f"Docker keeps an empty network of {self.project}", stacklevel=1)
         self._redis_host = None
         while self._followers:
             self._followers.popitem()[1].stop()
