@@ -6,7 +6,6 @@
 #include "runtime/loop.h"
 #include "wire/wire.h"
 
-#include <poll.h>
 #include <zmq.h>
 
 enum {
@@ -321,11 +320,6 @@ bool rw_bus_receive(rw_bus *bus, bool thorough) {
     }
     zmq_msg_close(&frame);
     return bus->readable;
-}
-
-void rw_bus_wait(const rw_bus *bus, int64_t most_us) {
-    struct pollfd router = {rw_zmq_descriptor(bus->router), POLLIN};
-    ppoll(&router, 1, &(struct timespec){most_us / RW_SECOND, most_us % RW_SECOND * 1000}, NULL);
 }
 
 void rw_bus_release_held(rw_bus *bus, int64_t asked_us) {

@@ -42,8 +42,6 @@ void rw_bus_probe(rw_bus *bus, int64_t now_us);
  * trusts the last poll of the loop about whether to look. Arrivals wake nobody before the first
  * call. */
 bool rw_bus_receive(rw_bus *bus, bool thorough);
-/* Blocks the whole loop until something may have arrived, or for this long. */
-void rw_bus_wait(const rw_bus *bus, int64_t most_us);
 /* Delivers held envelopes whose sender is now a peer. Of the rest, it discards those that came
  * before `asked_us`, when the list of members was asked for. */
 void rw_bus_release_held(rw_bus *bus, int64_t asked_us);

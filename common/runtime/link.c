@@ -17,14 +17,10 @@ void rw_zmq_set(void *socket, int option, int value) {
     RW_ASSERT(zmq_setsockopt(socket, option, &value, sizeof value) == 0);
 }
 
-int rw_zmq_descriptor(void *socket) {
+uv_poll_t *rw_zmq_poll_create(uv_loop_t *loop, void *socket, void *data) {
     int fd = -1;
     RW_ASSERT(zmq_getsockopt(socket, ZMQ_FD, &fd, &(size_t){sizeof fd}) == 0);
-    return fd;
-}
-
-uv_poll_t *rw_zmq_poll_create(uv_loop_t *loop, void *socket, void *data) {
-    return rw_poll_create(loop, rw_zmq_descriptor(socket), data);
+    return rw_poll_create(loop, fd, data);
 }
 
 static void close_socket(rw_link *link, int linger_ms) {

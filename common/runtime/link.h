@@ -80,5 +80,4 @@ static inline bool rw_link_empty(const rw_link *link) {
 
 /* Sets an integer option that must exist. */
 void rw_zmq_set(void *socket, int option, int value);
-int rw_zmq_descriptor(void *socket);
 uv_poll_t *rw_zmq_poll_create(uv_loop_t *loop, void *socket, void *data);

@@ -106,12 +106,6 @@ static void follow_load(rw_runtime *runtime, int64_t now_us) {
     rw_lease_mark_capacity(runtime->lease, runtime->load.at_capacity);
 }
 
-/* Lets what arrives at the frontend's sockets gather, so that one wake-up reads it all. */
-static void rest(rw_runtime *runtime, int64_t rest_us, int64_t until_us) {
-    if (rest_us && runtime->phase == RW_PHASE_RUNNING && !rw_redis_in_flight(runtime->store))
-        rw_bus_wait(runtime->bus, RW_MIN(rest_us, until_us));
-}
-
 static void on_turn(uv_prepare_t *prepare) {
     rw_runtime *runtime = prepare->data;
     if (runtime->watchdog)
@@ -134,17 +128,12 @@ static void on_turn(uv_prepare_t *prepare) {
     rw_histogram_add(&runtime->meter.turn_us, now_us - woken_us);
     if (runtime->core)
         follow_load(runtime, now_us);
-    const rw_service_def *def = runtime->def;
-    int64_t rest_us = def->frontend.rest_us ? def->frontend.rest_us(def->settings) : 0;
-    if (runtime->phase == RW_PHASE_CLOSED) {
+    if (runtime->phase == RW_PHASE_CLOSED)
         uv_stop(&runtime->loop);
-    } else if (unread || due_us <= now_us) {
+    else if (unread || due_us <= now_us)
         wake(runtime);
-    } else {
+    else
         rw_alarm_set(&runtime->alarm, due_us);
-        if (bus_due_us == RW_NEVER)
-            rest(runtime, rest_us, due_us - now_us);
-    }
 }
 
 static void open_loop(rw_runtime *runtime) {

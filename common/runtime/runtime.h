@@ -14,9 +14,6 @@ typedef struct {
     /* After the core is destroyed; never if `open` failed. The loop then runs until its handles
      * have closed. */
     void (*close)(rw_runtime *runtime, void *settings);
-    /* Asked after every turn: for how long its sockets may now go unread. The bus and the core's
-     * deadlines still wake the process at once. */
-    int64_t (*rest_us)(void *settings);
 } rw_frontend;
 
 typedef struct {

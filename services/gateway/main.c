@@ -107,11 +107,6 @@ static void close_frontend(rw_runtime *runtime, void *settings) {
     rw_server_close(&self->server);
 }
 
-static int64_t rest_us(void *settings) {
-    process *self = settings;
-    return rw_server_rest_us(&self->server);
-}
-
 int main(int argc, char **argv) {
     process self = {
         .core = {.connections_max = 20000, .address_connections_max = 256},
@@ -165,7 +160,7 @@ int main(int argc, char **argv) {
         .options = options,
         .option_count = RW_COUNT_OF(options),
         .settings = &self,
-        .frontend = {open_frontend, close_frontend, rest_us},
+        .frontend = {open_frontend, close_frontend},
     };
     int status = rw_runtime_main(&def, argc, argv);
     rw_server_free(&self.server);

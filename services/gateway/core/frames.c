@@ -143,10 +143,10 @@ static bool pay(rw_client *client, int64_t cost) {
     return client->paid_until_us - now_us <= COST_BURST * unit_us;
 }
 
-bool rw_client_received(rw_client *client, rw_bytes bytes) {
+void rw_client_received(rw_client *client, rw_bytes bytes) {
     rw_gateway *gateway = client->gateway;
     if (client->closing)
-        return false;
+        return;
     client->heard_us = gateway->port->now_us;
     gateway->counts.frames_in++;
     gateway->counts.bytes_in += bytes.length;
@@ -155,7 +155,6 @@ bool rw_client_received(rw_client *client, rw_bytes bytes) {
     rw_arena_reset(&gateway->scratch);
     const RwClient__ClientFrame *frame = rw_wire_decode_capped(
         &rw_client__client_frame__descriptor, bytes, &gateway->scratch, DECODED_BYTES_MAX);
-    bool input = frame && frame->body_case == RW_CLIENT__CLIENT_FRAME__BODY_INPUT;
     if (!frame)
         rw_client_fail(client, RW_DISCONNECT_MALFORMED, "the frame is not a ClientFrame");
     else if (frame->body_case >= RW_COUNT_OF(handlers) || !handlers[frame->body_case].handle)
@@ -166,7 +165,6 @@ bool rw_client_received(rw_client *client, rw_bytes bytes) {
         rw_client_fail(client, RW_DISCONNECT_RATE_LIMITED, "you are sending frames too fast");
     else
         handlers[frame->body_case].handle(client, frame);
-    return input;
 }
 
 void rw_client_received_text(rw_client *client) {

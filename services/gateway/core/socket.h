@@ -45,8 +45,7 @@ struct rw_socket {
 
 /* What a socket tells the core. */
 void rw_client_opened(rw_gateway *gateway, rw_socket *socket);
-/* True for an Input, which only waits for its room's next flush. */
-bool rw_client_received(rw_client *client, rw_bytes frame);
+void rw_client_received(rw_client *client, rw_bytes frame);
 void rw_client_received_text(rw_client *client);
 void rw_client_received_too_much(rw_client *client);
 void rw_client_received_too_many_pings(rw_client *client);

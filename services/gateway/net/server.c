@@ -14,7 +14,6 @@ enum {
     HEADER_BYTES_MAX = 16 << 10,
     RECEIVE_PIECE_BYTES = 2048, /* allocated for each connection */
     SEND_PIECE_BYTES = 1 << 20, /* the default would cut frames into sends of 4 KiB */
-    REST_US = 4000,             /* the most that it adds to a Ping's round trip */
 };
 
 rw_server *rw_server_of(struct lws *wsi) {
@@ -27,17 +26,8 @@ void rw_server_limit(struct lws *wsi, int seconds) {
     lws_cancel_service(lws_get_context(wsi));
 }
 
-/* Waking for each Input would cost more than reading it. Any other event may be one piece of many,
- * as of an upload, which a rest after each would slow to a crawl. */
-int64_t rw_server_rest_us(rw_server *server) {
-    bool only_inputs = server->inputs && server->inputs == server->events;
-    server->inputs = server->events = 0;
-    return only_inputs ? REST_US : 0;
-}
-
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                     size_t length) {
-    rw_server_of(wsi)->events++;
     switch (reason) {
     case LWS_CALLBACK_ESTABLISHED:
     case LWS_CALLBACK_RECEIVE:

@@ -34,8 +34,12 @@ typedef struct {
     /* The admitted WebSockets. The timer reads the meters of the first, and puts them last. */
     TAILQ_HEAD(, rw_websocket) metered;
     uv_timer_t meter_timer;
+<<<<<<< HEAD
     rw_buffer frame;       /* where each outgoing frame is put together */
     size_t events, inputs; /* in this turn: all, and those that were a player's Input */
+=======
+    rw_buffer frame; /* where each outgoing frame is put together */
+>>>>>>> parent of f2de9e0 (Let players' inputs gather before the gateway wakes to read them)
 } rw_server;
 
 /* False after logging why. */
@@ -45,9 +49,6 @@ bool rw_server_open(rw_server *server, rw_runtime *runtime, const rw_server_sett
 void rw_server_close(rw_server *server);
 /* After the loop has ended. */
 void rw_server_free(rw_server *server);
-
-/* As a frontend's `rest_us`. */
-int64_t rw_server_rest_us(rw_server *server);
 
 rw_server *rw_server_of(struct lws *wsi);
 /* Closes a WebSocket after this long, whatever it is doing by then. */

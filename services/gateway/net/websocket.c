@@ -149,7 +149,7 @@ static void on_piece(rw_websocket *websocket, rw_client *client, rw_bytes piece)
         rw_client_received_too_much(client);
     } else if (last && !incoming->length) {
         rw_overhead_note_message(&websocket->meter, piece.length);
-        websocket->server->inputs += rw_client_received(client, piece);
+        rw_client_received(client, piece);
     } else {
         rw_buffer_append(incoming, piece.data, piece.length);
         if (last) {

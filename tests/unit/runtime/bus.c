@@ -97,19 +97,6 @@ TEST(messages_of_one_turn_share_an_envelope) {
     close_both();
 }
 
-TEST(a_wait_ends_when_a_message_arrives) {
-    open_both();
-    send_to(B, 1);
-    TURN_UNTIL(b.messages == 1);
-    send_to(B, 1);
-    ck_assert_int_eq(rw_bus_flush(a.bus), RW_NEVER);
-    while (b.messages < 2) {
-        rw_bus_wait(b.bus, 3600 * RW_SECOND);
-        rw_bus_receive(b.bus, true);
-    }
-    close_both();
-}
-
 TEST(a_large_turn_is_split_and_keeps_its_order) {
     open_both();
     for (int i = 0; i < 20; i++)
