@@ -34,12 +34,7 @@ typedef struct {
     /* The admitted WebSockets. The timer reads the meters of the first, and puts them last. */
     TAILQ_HEAD(, rw_websocket) metered;
     uv_timer_t meter_timer;
-<<<<<<< HEAD
-    rw_buffer frame;       /* where each outgoing frame is put together */
-    size_t events, inputs; /* in this turn: all, and those that were a player's Input */
-=======
     rw_buffer frame; /* where each outgoing frame is put together */
->>>>>>> parent of f2de9e0 (Let players' inputs gather before the gateway wakes to read them)
 } rw_server;
 
 /* False after logging why. */
