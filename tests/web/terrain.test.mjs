@@ -40,12 +40,19 @@ test("unknown layers are skipped, and only heights are needed", async () => {
   );
 });
 
+test("the flat land of a height_scale of 0 has a height step of 0", async () => {
+  const chunk = await decodeChunk(exampleChunk().fill(0, 32, 40));
+  assert.ok(vertexHeight(chunk, 1, 1) === 0 && chunk.props[0].y === 0);
+});
+
 test("a bad chunk is refused with the cause", async () => {
   for (const [data, cause] of [
     [exampleChunk().subarray(0, 43), /no header/],
     [withByte(4, 2), /version is 2/],
     [withByte(6, 1), /grid is 1/],
     [withByte(31, 0xc0), /cell size/],
+    [exampleChunk().fill(0, 24, 32), /cell size/],
+    [withByte(39, 0xc0), /height step/],
     [withByte(43, 2), /over 16 MiB/],
     [withByte(44, 0), /not a zlib stream/],
     [withBody([BODY], -1), /longer than/],

@@ -131,8 +131,9 @@ export async function decodeChunk(data) {
   const length = header.getUint32(40, true);
   if (version !== 1) throw invalid(`its version is ${version}, and only 1 is known`);
   if (grid < 2 || grid > MAX_GRID) throw invalid(`its grid is ${grid}`);
-  if (![cellSize, heightStep].every((n) => n > 0 && n < Infinity)) {
-    throw invalid("its cell size or height step is not a positive number");
+  if (!(cellSize > 0 && cellSize < Infinity)) throw invalid(`its cell size is ${cellSize}`);
+  if (!(heightStep >= 0 && heightStep < Infinity)) {
+    throw invalid(`its height step is ${heightStep}`);
   }
   if (length > MAX_BODY_BYTES) throw invalid("its body is over 16 MiB");
 
