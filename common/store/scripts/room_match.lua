@@ -32,6 +32,14 @@ local function fits(listing, players)
     and (spectator or players < listing.seats)
 end
 
+-- Its process would refuse. A crowd that tried such rooms in turn would use up its tries, and then
+-- each player would create a room to be alone in.
+local function is_at_capacity(room)
+  local owner = redis.call('HGET', room_key(room), 'owner')
+  local ok, lease = pcall(cjson.decode, owner and redis.call('HGET', MEMBERS, owner) or '{}')
+  return ok and type(lease) == 'table' and lease.at_capacity == true
+end
+
 -- The fullest room wins, so that games start sooner.
 local function consider(name, listed)
   local room = game .. '/' .. name
@@ -48,7 +56,8 @@ local function consider(name, listed)
   if redis.call('ZCOUNT', reserved_key(room), digits(now), '+inf') > 0 then
     players = math.max(players, tonumber(forecast[1] or 0))
   end
-  if fits(listing, players) and (not best or players > best.players) then
+  if fits(listing, players) and (not best or players > best.players)
+      and not is_at_capacity(room) then
     best = { name = name, players = players, spec = not listed and forecast[3] or '' }
   end
 end

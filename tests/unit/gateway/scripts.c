@@ -72,6 +72,25 @@ TEST(a_quick_join_takes_the_fullest_open_room_with_its_labels) {
     test_redis_stop();
 }
 
+TEST(quick_joins_pass_over_the_rooms_of_a_process_at_capacity) {
+    test_redis_start();
+    test_redis_run(&rw_script_lease_renew, "hot room address 0 60000 1");
+    test_redis_run(&rw_script_lease_renew, "cool room address 0 60000 0");
+    test_redis_run(NULL, "HSET rw:members damaged {");
+    const char *const owners[] = {"damaged", "cool", "hot"};
+    for (int i = 0; i < 3; i++) {
+        list_room(owners[i], i + 1, "");
+        test_redis_run(NULL, "HSET rw:room:g/%s owner %s", owners[i], owners[i]);
+    }
+    for (int session = 0; session < 5; session++)
+        ck_assert_str_eq(match(session, ""), session < 2 ? "[g/cool ]" : "[g/damaged ]");
+    for (int session = 5; session < 9; session++)
+        ck_assert_str_eq(match(session, ""), "[g/n5 spec]");
+    test_redis_run(&rw_script_lease_renew, "hot room address 0 60000 0");
+    ck_assert_str_eq(match(9, ""), "[g/hot ]");
+    test_redis_stop();
+}
+
 TEST(many_rooms_are_listed_in_pages_and_do_not_scatter_quick_joins) {
     enum {
         ROOMS = 2000
