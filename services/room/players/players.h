@@ -136,6 +136,8 @@ rw_player *rw_players_seated(const rw_players *players, uint32_t number);
 uint32_t rw_players_host(const rw_players *players);
 /* Seats that are taken by spectators, or by the others. */
 uint32_t rw_players_count(const rw_players *players, bool spectators);
+/* The first of those with the fewest players, or 0 if the room has no teams. */
+uint32_t rw_players_smallest_team(const rw_players *players);
 void rw_player_describe(const rw_player *player, RwClient__Player *wire);
 
 /* The message borrows from the players. */

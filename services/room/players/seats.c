@@ -64,8 +64,7 @@ static uint32_t team_size(const rw_players *players, uint32_t team) {
     return size;
 }
 
-/* The first of those with the fewest players, or 0 if the room has no teams. */
-static uint32_t smallest_team(const rw_players *players) {
+uint32_t rw_players_smallest_team(const rw_players *players) {
     size_t count = players->scene->kind->teams.count;
     uint32_t *sizes = RW_ARENA_NEW(&players->scene->env->scratch, uint32_t, count + 1);
     RW_EACH (player, players->seated)
@@ -82,7 +81,7 @@ static rw_refusal choose_team(const rw_players *players, const char *wanted, uin
     const rw_room_kind *kind = players->scene->kind;
     uint32_t count = (uint32_t)kind->teams.count;
     if (!*wanted) {
-        *team = smallest_team(players);
+        *team = rw_players_smallest_team(players);
         return (rw_refusal){0};
     }
     uint32_t index = RW_INDEX_OF(kind->teams, wanted);

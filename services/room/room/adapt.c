@@ -72,18 +72,6 @@ static const char *place_objects(rw_scene *scene, const rw_room_kind *old) {
     return NULL;
 }
 
-static uint32_t smallest_team(const rw_players *players) {
-    size_t count = players->scene->kind->teams.count;
-    uint32_t *sizes = RW_ARENA_NEW(&players->scene->env->scratch, uint32_t, count + 1);
-    RW_EACH (player, players->seated)
-        sizes[(*player)->seat.team]++;
-    uint32_t best = 1;
-    for (uint32_t team = 2; team <= count; team++)
-        if (sizes[team] < sizes[best])
-            best = team;
-    return best;
-}
-
 /* A seat whose entity has been released keeps that id, so it is given no other. */
 static const char *adapt_seat(rw_players *players, rw_player *player) {
     rw_scene *scene = players->scene;
@@ -91,7 +79,7 @@ static const char *adapt_seat(rw_players *players, rw_player *player) {
     bool joins = !seat->team && scene->kind->teams.count;
     bool placed = !seat->entity && scene->kind->player;
     if (joins)
-        seat->team = smallest_team(players);
+        seat->team = rw_players_smallest_team(players);
     const rw_entity *entity = placed ? rw_pools_place(scene, scene->kind->player, player->number, 0)
                                      : rw_world_find(&scene->world, seat->entity);
     if (placed && !entity)
