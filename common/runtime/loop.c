@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "call/port.h"
 
-#include <stdlib.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -12,10 +11,6 @@ int64_t rw_clock_us(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * RW_SECOND + now.tv_nsec / 1000;
-}
-
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
 }
 
 uv_poll_t *rw_poll_create(uv_loop_t *loop, int fd, void *data) {
@@ -30,18 +25,6 @@ uv_timer_t *rw_timer_create(uv_loop_t *loop, void *data) {
     uv_timer_init(loop, timer);
     timer->data = data;
     return timer;
-}
-
-void rw_poll_destroy(uv_poll_t **poll) {
-    if (*poll)
-        uv_close((uv_handle_t *)*poll, free_handle);
-    *poll = NULL;
-}
-
-void rw_timer_destroy(uv_timer_t **timer) {
-    if (*timer)
-        uv_close((uv_handle_t *)*timer, free_handle);
-    *timer = NULL;
 }
 
 /* The descriptor is never read: setting it again clears it, which saves a system call. */

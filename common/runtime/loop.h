@@ -3,6 +3,7 @@
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <uv.h>
 
 /* Monotonic. */
@@ -14,9 +15,23 @@ static inline int64_t rw_clock_ms(void) {
 /* libuv closes a handle only later, so these live on the heap and their owner need not wait. */
 uv_poll_t *rw_poll_create(uv_loop_t *loop, int fd, void *data);
 uv_timer_t *rw_timer_create(uv_loop_t *loop, void *data);
+
+static inline void rw_loop_free_handle(uv_handle_t *handle) {
+    free(handle);
+}
+
 /* The descriptor may be closed straight afterwards, and not before. Harmless if NULL. */
-void rw_poll_destroy(uv_poll_t **poll);
-void rw_timer_destroy(uv_timer_t **timer);
+static inline void rw_poll_destroy(uv_poll_t **poll) {
+    if (*poll)
+        uv_close((uv_handle_t *)*poll, rw_loop_free_handle);
+    *poll = NULL;
+}
+
+static inline void rw_timer_destroy(uv_timer_t **timer) {
+    if (*timer)
+        uv_close((uv_handle_t *)*timer, rw_loop_free_handle);
+    *timer = NULL;
+}
 
 /* Wakes the loop at a given microsecond, never earlier. libuv's own timers count whole ms. */
 typedef struct {

@@ -39,15 +39,11 @@ struct bots_driver {
     bool announced;
 };
 
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
-}
-
 static void close_socket(void *user, uint32_t bot) {
     bots_driver *driver = user;
     bot_socket *self = &driver->sockets[bot];
     if (self->watch)
-        uv_close((uv_handle_t *)self->watch, free_handle);
+        rw_poll_destroy(&self->watch);
     else if (self->socket)
         driver->connecting--;
     rw_socket_close(&self->socket);
@@ -61,9 +57,7 @@ static void watch(bot_socket *self) {
         int descriptor = rw_socket_descriptor(self->socket);
         if (descriptor < 0)
             return;
-        self->watch = RW_NEW(uv_poll_t);
-        RW_ASSERT(uv_poll_init(&self->driver->loop, self->watch, descriptor) == 0);
-        self->watch->data = self;
+        self->watch = rw_poll_create(&self->driver->loop, descriptor, self);
         self->driver->connecting--;
     }
     int events = UV_READABLE | (rw_socket_wants_to_write(self->socket) ? UV_WRITABLE : 0);

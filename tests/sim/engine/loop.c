@@ -310,10 +310,6 @@ int64_t rw_clock_us(void) {
     return sim_now_us() + sim_current->clock_offset_us;
 }
 
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
-}
-
 uv_poll_t *rw_poll_create(uv_loop_t *loop, int fd, void *data) {
     uv_poll_t *poll = RW_NEW(uv_poll_t);
     open_handle(poll, UV_POLL);
@@ -327,18 +323,6 @@ uv_timer_t *rw_timer_create(uv_loop_t *loop, void *data) {
     open_handle(timer, UV_TIMER);
     timer->data = data;
     return timer;
-}
-
-void rw_poll_destroy(uv_poll_t **poll) {
-    if (*poll)
-        uv_close((uv_handle_t *)*poll, free_handle);
-    *poll = NULL;
-}
-
-void rw_timer_destroy(uv_timer_t **timer) {
-    if (*timer)
-        uv_close((uv_handle_t *)*timer, free_handle);
-    *timer = NULL;
 }
 
 static void on_alarm(uv_timer_t *timer) {
