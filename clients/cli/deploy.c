@@ -3,6 +3,7 @@
 
 #include "admin/publish.h"
 #include "base/assert.h"
+#include "base/text.h"
 #include "json.h"
 #include "text.h"
 
@@ -81,8 +82,7 @@ static const char *guess_game(rw_api *api, const char *hash) {
     const char *game = NULL;
     for (size_t i = 0; i < json_array_size(versions); i++) {
         const json_t *row = json_array_get(versions, i);
-        if (hash ? strncmp(rw_get_text(row, "pack"), hash, strlen(hash)) != 0
-                 : rw_get_true(row, "current"))
+        if (hash ? !rw_text_starts(rw_get_text(row, "pack"), hash) : rw_get_true(row, "current"))
             continue;
         if (game && strcmp(game, rw_get_text(row, "game")) != 0) {
             rw_api_misuse(api, "several games could be meant, so name one with --game");

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <string.h>
 #include <utf8proc.h>
 
 static bool scan(rw_bytes text, bool controls_allowed) {
@@ -22,4 +23,8 @@ bool rw_text_valid(rw_bytes text) {
 
 bool rw_text_printable(rw_bytes text) {
     return scan(text, false);
+}
+
+bool rw_text_starts(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }

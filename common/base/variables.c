@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "base/spelling.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,17 +17,13 @@ static const char *const known[] = {
     /* Those of the image builds and of the tests. */
     "BASE", "BIN", "COMPOSE", "MIRROR"};
 
-static bool starts_with(const char *text, const char *start) {
-    return !strncmp(text, start, strlen(start));
-}
-
 /* For a Service named X, Kubernetes gives every pod X_SERVICE_HOST, and others that start with
  * X_SERVICE_ or X_PORT. A Service named roomwire thus makes ROOMWIRE_PORT a tcp:// address. */
 static bool describes_service(const char *variable, const char *text) {
     for (const char *end = strchr(variable, '_'); end; end = strchr(end + 1, '_')) {
         char host[VARIABLE_BYTES_MAX];
         snprintf(host, sizeof host, "%.*s_SERVICE_HOST", (int)(end - variable), variable);
-        if (getenv(host) && (starts_with(end, "_SERVICE_") || starts_with(end, "_PORT_") ||
+        if (getenv(host) && (rw_text_starts(end, "_SERVICE_") || rw_text_starts(end, "_PORT_") ||
                              (!strcmp(end, "_PORT") && strstr(text, "://"))))
             return true;
     }

@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -245,7 +246,7 @@ static void count_disconnects(rw_digest *digest, const rw_record *record) {
     const char *key;
     json_t *value;
     json_object_foreach (record->fields, key, value) {
-        if (strncmp(key, prefix, strlen(prefix)) != 0)
+        if (!rw_text_starts(key, prefix))
             continue;
         const char *reason = key + strlen(prefix);
         if (json_object_get(digest->disconnects, reason) ||

@@ -2,6 +2,7 @@
 #include "pack/pack.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "pack/loader.h"
 #include "pack/public.h"
 #include "wire/wire.h"
@@ -42,7 +43,7 @@ static const rw_yaml *parse(rw_loader *loader, const RwStore__PackFile *file) {
 /* Every graph file is parsed, whether or not a kind names it. */
 static void parse_graph(rw_loader *loader, const RwStore__PackFile *file) {
     static const char prefix[] = "graphs/", suffix[] = ".yaml";
-    if (strncmp(file->path, prefix, strlen(prefix)) != 0)
+    if (!rw_text_starts(file->path, prefix))
         return;
     char *name = rw_arena_format(loader->arena, "%s", file->path + strlen(prefix));
     char *ending = strrchr(name, '.');

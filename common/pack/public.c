@@ -2,6 +2,7 @@
 
 #include "base/dict.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "pack/loader.h"
 #include "wire/wire.h"
 
@@ -23,7 +24,7 @@ rw_public_files *rw_public_create(const RwStore__Pack *bundle, rw_arena *arena, 
     *files = (rw_public_files){.users = 1, .bundle = bundle, .arena = *arena};
     *arena = (rw_arena){0};
     for (size_t i = 0; i < bundle->n_files; i++)
-        if (strncmp(bundle->files[i]->path, "assets/", strlen("assets/")) == 0)
+        if (rw_text_starts(bundle->files[i]->path, "assets/"))
             add(files, bundle->files[i]->path, rw_wire_bytes(bundle->files[i]->content));
     add(files, "look.json", rw_bytes_of_text(rw_arena_copy(&files->arena, look, strlen(look))));
     return files;

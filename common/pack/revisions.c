@@ -1,5 +1,6 @@
 #include "pack/revisions.h"
 
+#include "base/text.h"
 #include "yaml/yaml.h"
 
 #include <inttypes.h>
@@ -9,7 +10,7 @@
 
 const char *rw_graph_name_of(const char *path, rw_arena *arena) {
     const char *ending = strrchr(path, '.');
-    if (strncmp(path, FOLDER, strlen(FOLDER)) != 0 || !ending || strcmp(ending, ENDING) != 0)
+    if (!rw_text_starts(path, FOLDER) || !ending || strcmp(ending, ENDING) != 0)
         return NULL;
     return rw_arena_copy(arena, path + strlen(FOLDER), (size_t)(ending - path) - strlen(FOLDER));
 }

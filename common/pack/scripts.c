@@ -2,6 +2,7 @@
 #include "pack/scripts.h"
 
 #include "base/assert.h"
+#include "base/text.h"
 #include "pack/loader.h"
 
 #include <ctype.h>
@@ -348,7 +349,7 @@ static void check_scripts(checker *c) {
 static const char *module_name(const char *path, rw_arena *arena) {
     static const char prefix[] = "scripts/";
     const char *ending = strrchr(path, '.');
-    if (strncmp(path, prefix, strlen(prefix)) != 0 || !ending || strcmp(ending, ".lua") != 0)
+    if (!rw_text_starts(path, prefix) || !ending || strcmp(ending, ".lua") != 0)
         return NULL;
     path += strlen(prefix);
     char *name = rw_arena_copy(arena, path, (size_t)(ending - path));

@@ -1,5 +1,6 @@
 #include "pack/webhooks.h"
 
+#include "base/text.h"
 #include "pack/loader.h"
 
 enum {
@@ -28,8 +29,7 @@ static const char *check_authority(const char *host) {
 }
 
 static const char *check_url(const char *url) {
-    if (strncmp(url, "http://", strlen("http://")) != 0 &&
-        strncmp(url, "https://", strlen("https://")) != 0)
+    if (!rw_text_starts(url, "http://") && !rw_text_starts(url, "https://"))
         return "must start with http:// or https://";
     if (strlen(url) > URL_BYTES_MAX)
         return "must be at most 2048 bytes long";

@@ -19,13 +19,9 @@ enum {
 
 #define PEM_LINE "-----BEGIN PUBLIC KEY-----"
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static const char *trim(char *text, size_t *length) {
     char *end = text + *length;
-    if (starts_with(text, "\xEF\xBB\xBF"))
+    if (rw_text_starts(text, "\xEF\xBB\xBF"))
         text += 3;
     while (text < end && isspace((unsigned char)*text))
         text++;
@@ -49,8 +45,8 @@ static const char *check_public_key(const char *text) {
 
 /* A public key that passed for a secret would let anyone sign. */
 static const char *check_secret(const char *text, rw_bytes bytes) {
-    if (starts_with(text, "{") || starts_with(text, "ssh-") ||
-        (starts_with(text, "MII") && bytes.length >= BARE_KEY_BYTES_MIN))
+    if (rw_text_starts(text, "{") || rw_text_starts(text, "ssh-") ||
+        (rw_text_starts(text, "MII") && bytes.length >= BARE_KEY_BYTES_MIN))
         return "it looks like a public key, which must be in PEM and start with " PEM_LINE;
     if (bytes.length < SECRET_BYTES_MIN || !rw_text_printable(bytes))
         return "an HS256 secret is one line of text, of 32 bytes or more";

@@ -38,7 +38,7 @@ static bool read_url(rw_api *api) {
     } schemes[] = {
         {"http://", "http"}, {"ws://", "http"}, {"https://", "https"}, {"wss://", "https"}};
     for (size_t i = 0; i < RW_COUNT_OF(schemes); i++) {
-        if (strncmp(api->url, schemes[i].given, strlen(schemes[i].given)) != 0)
+        if (!rw_text_starts(api->url, schemes[i].given))
             continue;
         const char *rest = api->url + strlen(schemes[i].given);
         size_t length = strlen(rest);

@@ -1,6 +1,7 @@
 /* The catalogue for people: a list for the terminal, and the page docs/nodes.md. */
 #include "graph/tools.h"
 
+#include "json.h"
 #include "text.h"
 
 static const char introduction[] =
@@ -39,19 +40,15 @@ static const char introduction[] =
     "|\n\n"
     "`roomwire graph nodes --json` prints what follows as `types`, `conversions` and `kinds`.\n";
 
-static const char *text_of(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
 void rw_print_node_list(const json_t *catalogue) {
     const char *group = "";
     size_t index;
     const json_t *kind;
     json_array_foreach (json_object_get(catalogue, "kinds"), index, kind) {
-        if (strcmp(group, text_of(kind, "group")) != 0)
-            printf("%s%s\n", *group ? "\n" : "", text_of(kind, "group"));
-        group = text_of(kind, "group");
-        printf("  %-14s %s\n", text_of(kind, "kind"), text_of(kind, "summary"));
+        if (strcmp(group, rw_get_text(kind, "group")) != 0)
+            printf("%s%s\n", *group ? "\n" : "", rw_get_text(kind, "group"));
+        group = rw_get_text(kind, "group");
+        printf("  %-14s %s\n", rw_get_text(kind, "kind"), rw_get_text(kind, "summary"));
     }
 }
 
@@ -59,11 +56,11 @@ static void print_ports(const json_t *kind, const char *key, rw_arena *arena) {
     size_t index;
     const json_t *port;
     json_array_foreach (json_object_get(kind, key), index, port) {
-        const char *type = text_of(port, "type");
+        const char *type = rw_get_text(port, "type");
         if (json_object_get(port, "trigger") || json_object_get(port, "pulse"))
             type = json_object_get(port, "trigger") ? "trigger" : "pulse";
         printf(*type == '$' ? "%s`%s`: `%s`" : "%s`%s`: %s", index ? "<br>" : "",
-               text_of(port, "name"), type);
+               rw_get_text(port, "name"), type);
         if (json_object_get(port, "default"))
             printf(" (%s)", rw_show_json(json_object_get(port, "default"), arena));
     }
@@ -73,8 +70,8 @@ static void print_ports(const json_t *kind, const char *key, rw_arena *arena) {
 static void print_param(const json_t *param, rw_arena *arena) {
     size_t index;
     const json_t *choice, *fallback = json_object_get(param, "default");
-    const char *type = text_of(param, "type");
-    printf("`%s`: ", text_of(param, "name"));
+    const char *type = rw_get_text(param, "type");
+    printf("`%s`: ", rw_get_text(param, "name"));
     json_array_foreach (json_object_get(param, "choices"), index, choice)
         printf("%s`%s`", index ? ", " : "", json_string_value(choice));
     if (!json_object_get(param, "choices"))
@@ -84,11 +81,11 @@ static void print_param(const json_t *param, rw_arena *arena) {
                rw_show_json(json_object_get(param, "max"), arena));
     if (fallback || json_object_get(param, "required"))
         printf(" (%s)", fallback ? rw_show_json(fallback, arena) : "required");
-    printf(". %s", text_of(param, "summary"));
+    printf(". %s", rw_get_text(param, "summary"));
 }
 
 static void print_row(const json_t *kind, rw_arena *arena) {
-    printf("| `%s` | %s%s | ", text_of(kind, "kind"), text_of(kind, "summary"),
+    printf("| `%s` | %s%s | ", rw_get_text(kind, "kind"), rw_get_text(kind, "summary"),
            json_is_true(json_object_get(kind, "waits")) ? " A loop may pass through it." : "");
     print_ports(kind, "inputs", arena);
     print_ports(kind, "outputs", arena);
@@ -108,11 +105,11 @@ void rw_print_node_page(const json_t *catalogue) {
     size_t index;
     const json_t *kind;
     json_array_foreach (json_object_get(catalogue, "kinds"), index, kind) {
-        if (strcmp(group, text_of(kind, "group")) != 0)
+        if (strcmp(group, rw_get_text(kind, "group")) != 0)
             printf("\n## %s\n\n| Kind | Does | Inputs | Outputs | Parameters |\n"
                    "|---|---|---|---|---|\n",
-                   text_of(kind, "group"));
-        group = text_of(kind, "group");
+                   rw_get_text(kind, "group"));
+        group = rw_get_text(kind, "group");
         print_row(kind, &arena);
     }
     rw_arena_free(&arena);

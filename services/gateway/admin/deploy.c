@@ -3,6 +3,7 @@
 
 #include "admin/publish.h"
 #include "base/assert.h"
+#include "base/text.h"
 #include "pack/compatibility.h"
 #include "pack/json.h"
 #include "store/scripts.h"
@@ -135,7 +136,7 @@ static bool choose_stored(rw_task *task, const rw_reply *versions) {
     const char *wanted = rw_task_text(task, "pack", NULL);
     size_t matches = 0;
     RW_EACH (row, *versions) {
-        if (wanted ? strncmp(text_at(row, PACK), wanted, strlen(wanted)) == 0
+        if (wanted ? rw_text_starts(text_at(row, PACK), wanted)
                    : !matches && !rw_reply_at(row, CURRENT)->integer) {
             self->stored = rw_arena_format(&task->arena, "%s", text_at(row, PACK));
             matches++;

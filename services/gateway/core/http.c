@@ -2,6 +2,7 @@
 
 #include "admin/ops.h"
 #include "base/assert.h"
+#include "base/text.h"
 
 #define BODY_RULE "a body may have at most 1 MiB"
 #define LENGTH_RULE "a body needs a Content-Length, and cannot be sent in chunks"
@@ -77,7 +78,7 @@ static const struct {
 };
 
 static bool is_admin(const rw_http_request *request) {
-    return strncmp(request->path, RW_ADMIN_PREFIX, strlen(RW_ADMIN_PREFIX)) == 0;
+    return rw_text_starts(request->path, RW_ADMIN_PREFIX);
 }
 
 typedef struct {
@@ -120,7 +121,7 @@ void rw_http_route(rw_gateway *gateway, rw_http_request *request) {
         rw_admin_route(gateway, request);
         return;
     }
-    if (strncmp(request->path, RW_ASSETS_PREFIX, strlen(RW_ASSETS_PREFIX)) == 0) {
+    if (rw_text_starts(request->path, RW_ASSETS_PREFIX)) {
         rw_assets_route(gateway, request);
         return;
     }

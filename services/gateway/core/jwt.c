@@ -122,7 +122,7 @@ static const char *read_subject(const json_t *claims, rw_account *account) {
     rw_bytes text = rw_bytes_of_text(subject ? subject : "");
     if (!subject || !text.length || text.length >= sizeof account->text || !rw_text_printable(text))
         return "the JWT's subject must be text of 1 to 255 bytes with no control characters";
-    if (strncmp(subject, RW_GUEST_PREFIX, strlen(RW_GUEST_PREFIX)) == 0)
+    if (rw_text_starts(subject, RW_GUEST_PREFIX))
         return "the JWT's subject may not start with \"" RW_GUEST_PREFIX "\"";
     memcpy(account->text, subject, text.length + 1);
     return NULL;

@@ -1,5 +1,6 @@
 #include "wiring/files.h"
 
+#include "base/text.h"
 #include "graph/graph.h"
 #include "pack/json.h"
 #include "pack/public.h"
@@ -36,8 +37,7 @@ void rw_bundle_with_graph(const rw_pack *pack, const char *name, const char *yam
         if (!placed && order >= 0)
             changed.files[changed.n_files++] = &graph;
         placed |= order >= 0;
-        bool seen =
-            strcmp(path, "look.yaml") == 0 || strncmp(path, "assets/", strlen("assets/")) == 0;
+        bool seen = strcmp(path, "look.yaml") == 0 || rw_text_starts(path, "assets/");
         if (order && (whole || !seen))
             changed.files[changed.n_files++] = old->files[i];
     }

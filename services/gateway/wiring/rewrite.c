@@ -5,6 +5,7 @@
 
 #include "base/assert.h"
 #include "base/dict.h"
+#include "base/text.h"
 #include "wiring/spans.h"
 #include "wiring/values.h"
 
@@ -405,7 +406,7 @@ static const char *with_breaks(const char *start, const char *text, const char *
 }
 
 const char *rw_rewrite(const char *text, const json_t *wanted, rw_arena *arena) {
-    const char *bom = strncmp(text, BOM, strlen(BOM)) == 0 ? BOM : "";
+    const char *bom = rw_text_starts(text, BOM) ? BOM : "";
     const char *plain = with_breaks("", text + strlen(bom), "\n", arena);
     const char *written = write_in_place(plain, wanted, arena);
     if (written == plain)
