@@ -1,6 +1,8 @@
 """Where things are, and how the tests wait."""
 
 import asyncio
+import atexit
+import contextlib
 import inspect
 import os
 import socket
@@ -14,11 +16,19 @@ SERVICES = ("room", "timer", "spawn-pool", "terrain-gen", "event-router", "gatew
 # Generous, since a busy machine is no failure. A test that passes never waits this long.
 TIMEOUT_S = 30
 
+_reservations = contextlib.ExitStack()
+atexit.register(_reservations.close)
+
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that the kernel gives to nobody else while this process lives.
+
+    It stays bound, so connections are refused until a server with SO_REUSEADDR listens on it.
+    """
+    holder = _reservations.enter_context(socket.socket())
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder.getsockname()[1]
 
 
 def environment(**extra):
