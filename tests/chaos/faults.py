@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.compose import SERVICE_LABEL
-from harness.stack import Instance
 from harness.system import SERVICES, eventually, run
 
 CUTTER = "roomwire-chaos-cutter"
@@ -95,12 +94,7 @@ class Injector:
         (self._redis,) = [
             each["Id"] for each in containers if each["Config"]["Labels"][SERVICE_LABEL] == "redis"
         ]
-        newest = {record.source: record for record in self._stack.logs.find("started")}
-        self._everyone = [
-            Instance(record["service"], record["instance"], record["pid"], container)
-            for container, record in newest.items()
-            if container in self._addresses
-        ]
+        self._everyone = self._stack.living_in(containers)
         self._free = {
             name: [each for each in self._everyone if each.service == name] for name in SERVICES
         }

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from harness.local import parent_of
-from harness.system import SERVICES
+from harness.system import SERVICES, eventually
 from harness.watch import room_time_passes
 
 
@@ -60,6 +60,22 @@ async def test_what_dies_is_started_again_and_data_outlives_the_stack(own_stack,
     client = await connect(stack)
     room = await client.join("meadow", "after")
     await client.until(lambda: room.terrain.complete and room.of_prefab("arrow"))
+
+
+async def test_the_dead_do_not_count_as_living_while_the_log_lags(own_stack):
+    stack = own_stack
+    (timer,) = await stack.instances("timer")
+    before = set(await stack.redis("HKEYS", "rw:members"))
+
+    async def newcomers():
+        return set(await stack.redis("HKEYS", "rw:members")) - before
+
+    with stack.logs.unread():
+        await stack.kill(timer)
+        successors = await eventually(newcomers, "the lease of the next timer")
+        assert await stack.instances("timer") == []
+    await stack.settled()
+    assert {each.id for each in await stack.instances("timer")} == successors
 
 
 @pytest.mark.only("local")

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import re
-import threading
 from collections import defaultdict
 from pathlib import Path
 
@@ -117,16 +116,12 @@ def fill_output(pid):
 
 
 @pytest.mark.only("local")
-async def test_rooms_and_dashboards_go_on_while_nobody_reads_the_log(
-    own_stack, connect, monkeypatch
-):
+async def test_rooms_and_dashboards_go_on_while_nobody_reads_the_log(own_stack, connect):
     stack = own_stack
     await stack.scale("room", 2)
     _, beside_up = await stack.instances("room")
-    reading, add = threading.Event(), stack.logs.add
-    monkeypatch.setattr(stack.logs, "add", lambda line: reading.wait() and add(line))
     owners, rooms = set(), 0
-    try:
+    with stack.logs.unread():
         while len(owners) < 2 or rooms < 4:
             fill_output(stack.supervisor.process.pid)
             fill_output(beside_up.pid)
@@ -139,6 +134,4 @@ async def test_rooms_and_dashboards_go_on_while_nobody_reads_the_log(
         for service in ("up", *SERVICES):
             await gateway_has(stack, service, "started")
         assert not stack.logs.find("player_joined")
-    finally:
-        reading.set()
     await stack.logs.wait("player_joined", count=rooms)

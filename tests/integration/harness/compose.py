@@ -9,6 +9,7 @@ import subprocess
 import threading
 import warnings
 from collections import Counter
+from datetime import datetime
 
 from .stack import Stack
 from .system import ROOT, SERVICES, environment, eventually, run
@@ -21,6 +22,13 @@ REDIS_PORT = 6379
 
 def compose_command():
     return shlex.split(os.environ.get("ROOMWIRE_COMPOSE", "docker compose"))
+
+
+async def inspect(ids):
+    if not ids:
+        return []
+    # A container that has been removed is left out, with an exit status of 1.
+    return json.loads((await run("docker", "container", "inspect", *ids, check=False)).stdout)
 
 
 class Follower:
@@ -71,9 +79,23 @@ class ComposeStack(Stack):
 
     async def containers(self, service=None):
         """What `docker inspect` says of each container, running or not."""
-        ids = await self._ids("--all", service=service)
-        # A container that is removed meanwhile is left out, with an exit status of 1.
-        return json.loads((await run("docker", "inspect", *ids, check=False)).stdout) if ids else []
+        return await inspect(await self._ids("--all", service=service))
+
+    def living_in(self, containers):
+        """The instances that run in these, as `containers` gave them, oldest first."""
+        # A container runs again before its new `started` is read, and the old one is then still
+        # the newest. StartedAt cannot tell them apart, since the engine may stamp it late.
+        last_end = {
+            each["Id"]: datetime.fromisoformat(each["State"]["FinishedAt"])
+            for each in containers
+            if each["State"]["Status"] == "running"
+        }
+
+        def is_current(record):
+            end = last_end.get(record.source)
+            return end and datetime.fromisoformat(record["ts"]) > end
+
+        return self._started(where=is_current)
 
     async def down(self):
         await self._down()
@@ -134,9 +156,7 @@ class ComposeStack(Stack):
         await self._apply(counts)
 
     async def _living(self):
-        running = await self._ids("--filter", "status=running")
-        newest = {instance.container: instance for instance in self._started()}
-        return [instance for instance in newest.values() if instance.container in running]
+        return self.living_in(await inspect(self._followers))
 
     async def _signal(self, instance, number):
         await self._signal_inside(instance.container, instance.pid, number)

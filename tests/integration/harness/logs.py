@@ -1,5 +1,6 @@
 """The output of processes, as parsed records."""
 
+import contextlib
 import json
 import threading
 
@@ -18,8 +19,20 @@ class Logs:
         self.records = []
         #: The lines that are not JSON objects.
         self.strays = []
+        self._reading = threading.Event()
+        self._reading.set()
+
+    @contextlib.contextmanager
+    def unread(self):
+        """Within the block, whoever brings a line is kept waiting."""
+        self._reading.clear()
+        try:
+            yield
+        finally:
+            self._reading.set()
 
     def add(self, line, source=None):
+        self._reading.wait()
         line = line.rstrip("\n")
         self.lines.append(line)
         try:

@@ -218,10 +218,10 @@ class Stack(abc.ABC):
         await self._signal(instance, number)
         await eventually(gone, f"the end of {instance}")
 
-    def _started(self):
+    def _started(self, where=None):
         return [
             Instance(record["service"], record["instance"], record["pid"], record.source)
-            for record in self.logs.find("started")
+            for record in self.logs.find("started", where=where)
             if record["service"] in SERVICES
         ]
 
