@@ -2,6 +2,7 @@
  * runtime.c (the turn of the loop), membership.c (the lease's news) and shutdown.c. */
 #pragma once
 #include "runtime/bus.h"
+#include "runtime/heap.h"
 #include "runtime/journal.h"
 #include "runtime/loop.h"
 #include "runtime/members.h"
@@ -37,6 +38,7 @@ struct rw_runtime {
     int64_t woken_us, core_due_us;
     rw_meter meter;
     rw_load load;
+    rw_heap heap;
     rw_journal journal;
     rw_watchdog *watchdog; /* NULL if it is off */
 

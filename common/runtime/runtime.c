@@ -5,7 +5,6 @@
 #include "base/assert.h"
 #include "base/memory.h"
 #include "runtime/health.h"
-#include "runtime/heap.h"
 #include "runtime/process.h"
 #include "wire/wire.h"
 
@@ -79,8 +78,9 @@ void rw_runtime_log_summaries(rw_runtime *runtime) {
 }
 
 static void on_summary(uv_timer_t *timer) {
-    rw_heap_trim();
-    rw_runtime_log_summaries(timer->data);
+    rw_runtime *runtime = timer->data;
+    rw_heap_update(&runtime->heap, rw_clock_us());
+    rw_runtime_log_summaries(runtime);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
@@ -153,6 +153,7 @@ static void open_loop(rw_runtime *runtime) {
     uint64_t summary_ms = (uint64_t)runtime->settings.summary_ms;
     uv_timer_start(runtime->summary, on_summary, summary_ms, summary_ms);
     rw_meter_start(&runtime->meter);
+    rw_heap_start(&runtime->heap, rw_clock_us());
     rw_load_start(&runtime->load, runtime->settings.max_load_percent, rw_clock_us());
 }
 
