@@ -1,5 +1,6 @@
 /* What the kernel has counted of this thread and of its cores. Each figure only grows. */
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -10,3 +11,6 @@ typedef struct {
 rw_thread_usage rw_usage_of_thread(void);
 /* The idle time of all the cores that this thread may use, or 0 if the kernel does not say. */
 int64_t rw_usage_idle_us(void);
+/* The same of one core, from the numbers on its line of /proc/stat. Niced work gives way, so its
+ * time counts as idle, unless this thread is niced too. */
+int64_t rw_usage_spare_ticks(char *numbers, bool niced);

@@ -34,3 +34,9 @@ TEST(load_counts_the_wait_for_a_core_and_the_work_of_those_who_share_it) {
     /* Others' work does not stop a process that needs little. */
     ck_assert_int_eq(rw_load_percent(1000, (rw_thread_usage){100, 100}, 0), 20);
 }
+
+TEST(niced_work_leaves_a_core_spare_for_all_but_a_niced_process) {
+    char core[] = "3 1 20 300 4000 50000 6 7 0 0 0\n";
+    ck_assert_int_eq(rw_usage_spare_ticks(core, false), 54020);
+    ck_assert_int_eq(rw_usage_spare_ticks(core, true), 54000);
+}
