@@ -73,11 +73,14 @@ static void parse_renewal(rw_lease *lease, const rw_reply *reply, rw_renewal *ou
 
 static void renew(uv_timer_t *timer);
 
+/* The processes of a machine renew at the same moments, and so share a sync of Redis's disk. */
 static void schedule(rw_lease *lease) {
     if (lease->asking || lease->ended)
         return;
-    int64_t period_ms = lease->stale ? SPACING_MS : RW_LEASE_RENEWAL_MS;
-    int64_t wait_ms = period_ms - (rw_clock_us() - lease->asked_us) / RW_MS;
+    int64_t due_ms = lease->asked_us / RW_MS + SPACING_MS;
+    if (!lease->stale)
+        due_ms += RW_LEASE_RENEWAL_MS - due_ms % RW_LEASE_RENEWAL_MS;
+    int64_t wait_ms = due_ms - rw_clock_us() / RW_MS;
     uv_timer_start(lease->timer, renew, (uint64_t)RW_MAX(wait_ms, 0), 0);
 }
 

@@ -78,10 +78,7 @@ static void start(rw_hosted *hosted, const rw_room_kind *kind) {
     rw_arena_reset(&env->scratch);
     hosted->phase = RW_RUNNING;
     hosted->opened_us = hosted->busy_us = now_us;
-    /* Rooms that open together, as after a takeover, then write at different times. */
-    hosted->next_checkpoint_us =
-        now_us +
-        (int64_t)((hosted->room->scene.affinity >> 8) % (uint64_t)kind->checkpoint_ms) * RW_MS;
+    hosted->next_checkpoint_us = rw_pace_first_checkpoint(&hosted->room->scene, now_us);
     host->running++;
     rw_pace_start(hosted);
     rw_hosted_dispatch_parked(hosted);

@@ -161,6 +161,7 @@ void rw_reload_end(rw_hosted *hosted);
 /* pace.c */
 /* The last point of a room's grid that is not after `at_us`. */
 int64_t rw_pace_grid(const char *id, const rw_room_kind *kind, int64_t at_us);
+int64_t rw_pace_first_checkpoint(const rw_scene *scene, int64_t now_us);
 void rw_pace_start(rw_hosted *hosted);
 void rw_pace_flush_due(rw_host *host);
 

@@ -10,13 +10,22 @@
 #include "roomwire/bus/v1/calls.pb-c.h"
 
 enum {
-    PHASES = 2
+    PHASES = 2,
+    CHECKPOINT_PHASES = 4,
 };
 
 int64_t rw_pace_grid(const char *id, const rw_room_kind *kind, int64_t at_us) {
     int64_t period_us = kind->flush_ms * RW_MS;
     int64_t phase_us = period_us / PHASES * (int64_t)(rw_bytes_hash(rw_bytes_of_text(id)) % PHASES);
     return at_us - (at_us + period_us - phase_us) % period_us;
+}
+
+/* Writes that reach Redis together share one sync of its disk, which is most of their cost. */
+int64_t rw_pace_first_checkpoint(const rw_scene *scene, int64_t now_us) {
+    int64_t period_us = scene->kind->checkpoint_ms * RW_MS;
+    int64_t phase_us =
+        period_us / CHECKPOINT_PHASES * (int64_t)((scene->affinity >> 8) % CHECKPOINT_PHASES);
+    return now_us + period_us - (now_us + period_us - phase_us) % period_us;
 }
 
 static int64_t period_of(const rw_hosted *hosted) {
