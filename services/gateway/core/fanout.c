@@ -13,6 +13,7 @@ enum {
     BULK_TELL_BYTES = 256 << 10, /* the room hears of a socket's progress in such steps */
     /* Bulk is held while this much waits for the client, so that deltas can overtake it. */
     BULK_BACKLOG_BYTES = 16 << 10,
+    WARM_GROUP = 32,
 };
 
 /* The parts of a frame, in the order sent. */
@@ -179,6 +180,35 @@ static void deliver(rw_session *session, const RwBus__RoomOutput *output,
         release_held(session);
 }
 
+/* The kernel's work for each send pushes the other clients out of the cache. Fetching a group of
+ * them level by level lets those misses overlap. */
+static void warm(const rw_gateway *gateway, RwBus__Recipient *const *recipients, size_t count) {
+    const rw_session *sessions[WARM_GROUP];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const rw_session *session = rw_map_get(&gateway->sessions, recipients[i]->session);
+        if (!session)
+            continue;
+        sessions[found++] = session;
+        __builtin_prefetch(&session->client);
+        __builtin_prefetch(&session->epoch);
+        __builtin_prefetch(&session->held);
+    }
+    for (size_t i = 0; i < found; i++) {
+        __builtin_prefetch(&sessions[i]->client->socket);
+        __builtin_prefetch(&sessions[i]->client->closing);
+    }
+    for (size_t i = 0; i < found; i++) {
+        __builtin_prefetch(sessions[i]->client->socket);
+        __builtin_prefetch(sessions[i]->client->socket + 1);
+    }
+    for (size_t i = 0; i < found; i++) {
+        const rw_socket *socket = sessions[i]->client->socket;
+        if (socket->type->expect)
+            socket->type->expect(socket);
+    }
+}
+
 void rw_fanout(rw_gateway *gateway, const rw_sender *from, const RwBus__RoomOutput *output) {
     rw_remote_room *room = rw_dict_get(&gateway->rooms, output->room);
     bool moved = room && output->epoch > room->epoch;
@@ -191,6 +221,8 @@ void rw_fanout(rw_gateway *gateway, const rw_sender *from, const RwBus__RoomOutp
 
     RW_VEC(uint64_t) unknown = {0};
     for (size_t i = 0; i < output->n_recipients; i++) {
+        if (i % WARM_GROUP == 0)
+            warm(gateway, output->recipients + i, RW_MIN(output->n_recipients - i, WARM_GROUP));
         const RwBus__Recipient *recipient = output->recipients[i];
         rw_session *session =
             recipient->session ? rw_map_get(&gateway->sessions, recipient->session) : NULL;

@@ -30,6 +30,8 @@ typedef struct {
     void (*discard)(rw_socket *socket);
     /* Closes once the backlog has left and the client has agreed, or after some seconds. */
     void (*close)(rw_socket *socket, rw_close_code code, const char *reason);
+    /* A hint that a send will follow. It may be NULL. */
+    void (*expect)(const rw_socket *socket);
 } rw_socket_type;
 
 struct rw_socket {

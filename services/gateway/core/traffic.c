@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define LEAD_US (6 * RW_MS)
+#define LEAD_US (3 * RW_MS)
 /* Batches due this soon leave with one that is due now, so a phase shares one envelope. */
 #define SHARE_US (2 * RW_MS)
 #define SEND_AGAIN_US (20 * RW_MS)

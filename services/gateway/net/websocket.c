@@ -13,6 +13,8 @@ enum {
     CLOSE_WAIT_SECONDS = 10, /* for a client to read why it is closed */
     WRITES_PER_TURN = 64,
     WRITE_CLOSE = 4, /* the gap in enum lws_write_protocol */
+    LIBRARY_STATE_BYTES = 1024,
+    CACHE_LINE_BYTES = 64,
     METER_MS = 250,
     METERS_PER_TURN = 512, /* each takes two system calls */
 };
@@ -101,7 +103,14 @@ static void socket_close(rw_socket *socket, rw_close_code code, const char *reas
     lws_callback_on_writable(websocket->wsi);
 }
 
-static const rw_socket_type socket_type = {socket_send, socket_ping, socket_discard, socket_close};
+static void socket_expect(const rw_socket *socket) {
+    const char *wsi = (const char *)((const rw_websocket *)socket)->wsi;
+    for (size_t at = 0; at < LIBRARY_STATE_BYTES; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(wsi + at);
+}
+
+static const rw_socket_type socket_type = {socket_send, socket_ping, socket_discard, socket_close,
+                                           socket_expect};
 
 static bool can_write(const rw_websocket *websocket) {
     return !websocket->mute && !lws_partial_buffered(websocket->wsi);

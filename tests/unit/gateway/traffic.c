@@ -16,7 +16,7 @@ TEST(a_room_gets_one_batch_just_before_its_flush_with_the_newest_inputs) {
     SAY(first, INPUT, input, .sequence = 4, .n_values = 1, .values = (float[]){NAN});
     expect_error(first, CODE(INVALID), 0);
     SAY(second, COMMAND, command, .id = 5);
-    advance(43 * RW_MS);
+    advance(46 * RW_MS);
     ck_assert_uint_eq(count_sent(TRAFFIC), 0);
     advance(RW_MS);
     const RwBus__Traffic *traffic = take_traffic(ROOM_A);
@@ -42,7 +42,7 @@ TEST(rooms_in_one_phase_share_a_step_and_other_phases_do_not) {
     sockets[2] = player("c");
     for (int i = 0; i < 3; i++)
         SAY(sockets[i], INPUT, input, .sequence = 1);
-    advance(33 * RW_MS);
+    advance(36 * RW_MS);
     ck_assert_uint_eq(count_sent(TRAFFIC), 2);
     SAY(sockets[1], INPUT, input, .sequence = 2);
     advance(11 * RW_MS);
