@@ -35,7 +35,7 @@ struct rw_arena_block {
     alignas(max_align_t) unsigned char data[];
 };
 
-static void *take(rw_arena *arena, size_t wanted) {
+void *rw_arena_take(rw_arena *arena, size_t wanted) {
     size_t aligned = (wanted + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     size_t bytes = aligned + GAP_BYTES;
     rw_arena_block *block = arena->block;
@@ -58,11 +58,11 @@ static void *take(rw_arena *arena, size_t wanted) {
 void *rw_arena_alloc(rw_arena *arena, size_t count, size_t size) {
     size_t bytes = 0;
     RW_ASSERT(!__builtin_mul_overflow(count, size, &bytes));
-    return memset(take(arena, bytes), 0, bytes);
+    return memset(rw_arena_take(arena, bytes), 0, bytes);
 }
 
 void *rw_arena_copy(rw_arena *arena, const void *data, size_t length) {
-    char *copy = take(arena, length + 1);
+    char *copy = rw_arena_take(arena, length + 1);
     if (length)
         memcpy(copy, data, length);
     copy[length] = '\0';
@@ -75,7 +75,7 @@ char *rw_arena_format(rw_arena *arena, const char *format, ...) {
     int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
     RW_ASSERT(length >= 0);
-    char *text = take(arena, (size_t)length + 1);
+    char *text = rw_arena_take(arena, (size_t)length + 1);
     va_start(arguments, format);
     vsnprintf(text, (size_t)length + 1, format, arguments);
     va_end(arguments);

@@ -10,6 +10,8 @@ typedef struct {
 
 /* Zeroed, aligned for any type, and never NULL. */
 void *rw_arena_alloc(rw_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+/* The same, but not zeroed: for a buffer that is sized for the worst case. */
+void *rw_arena_take(rw_arena *arena, size_t wanted) __attribute__((returns_nonnull));
 /* Copies `length` bytes and adds a NUL. */
 void *rw_arena_copy(rw_arena *arena, const void *data, size_t length)
     __attribute__((returns_nonnull));

@@ -24,32 +24,48 @@ static double nearest_whole(double x) {
     return x + 0x1.8p52 - 0x1.8p52;
 }
 
-/* The sine of x plus so many quarter turns. */
-static double sine(double x, int quarters) {
+/* Two numbers that are worked on together. */
+typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+
+rw_heading rw_heading_of(double x) {
+    /* Of the cosine and the sine, from the highest power down. */
+    static const pair terms[] = {
+        {1. / 20922789888000, 1. / 355687428096000},
+        {-1. / 87178291200, -1. / 1307674368000},
+        {1. / 479001600, 1. / 6227020800},
+        {-1. / 3628800, -1. / 39916800},
+        {1. / 40320, 1. / 362880},
+        {-1. / 720, -1. / 5040},
+        {1. / 24, 1. / 120},
+        {-1. / 2, -1. / 6},
+    };
+    if (x == 0)
+        return (rw_heading){1, x};
     if (!isfinite(x))
-        return NAN;
+        return (rw_heading){NAN, NAN};
     if (fabs(x) > 1e6)
         x = fmod(x, 2 * M_PI);
     /* Pi/2 in three pieces, the first two so short that their products are exact. */
     double n = nearest_whole(x * M_2_PI);
     double r = x - n * 0x1.921fb544p0 - n * 0x1.0b4611a6p-34 - n * 0x1.3198a2e037073p-69;
     double q = r * r;
-    quarters += (int)n;
-    double y = quarters & 1
-                   ? 1 + q * SERIES(q, -1. / 2, 1. / 24, -1. / 720, 1. / 40320, -1. / 3628800,
-                                    1. / 479001600, -1. / 87178291200, 1. / 20922789888000)
-                   : r + r * q *
-                             SERIES(q, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880, -1. / 39916800,
-                                    1. / 6227020800, -1. / 1307674368000, 1. / 355687428096000);
-    return quarters & 2 ? -y : y;
+    pair sum = terms[0];
+#pragma GCC unroll 8
+    for (size_t i = 1; i < RW_COUNT_OF(terms); i++)
+        sum = terms[i] + q * sum;
+    pair near = (pair){1, r} + (pair){q, r * q} * sum;
+    /* A table, since a branch on the quarter would be guessed wrong half of the time. */
+    const double by_quarter[] = {near[1], near[0], -near[1], -near[0]};
+    unsigned quarter = (unsigned)(int)n;
+    return (rw_heading){by_quarter[(quarter + 1) % 4], by_quarter[quarter % 4]};
 }
 
 double rw_sin(double x) {
-    return x == 0 ? x : sine(x, 0);
+    return rw_heading_of(x).sine;
 }
 
 double rw_cos(double x) {
-    return sine(x, 1);
+    return rw_heading_of(x).cosine;
 }
 
 /* For t from 0 to 1. */

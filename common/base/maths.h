@@ -6,7 +6,13 @@
  * place, and take infinities and NaN as the C library does. Recordings depend on every bit. */
 #pragma once
 
-/* Past a million radians the angle is first reduced by the nearest double to 2 pi. */
+typedef struct {
+    double cosine, sine;
+} rw_heading;
+
+/* Both cost what one does. Past a million radians the angle is first reduced by the nearest double
+ * to 2 pi. */
+rw_heading rw_heading_of(double x);
 double rw_sin(double x);
 double rw_cos(double x);
 double rw_atan2(double y, double x);

@@ -26,7 +26,8 @@ static int cosine(lua_State *L) {
 
 static int tangent(lua_State *L) {
     double x = luaL_checknumber(L, 1);
-    return give(L, rw_sin(x) / rw_cos(x));
+    rw_heading of_x = rw_heading_of(x);
+    return give(L, of_x.sine / of_x.cosine);
 }
 
 static int arc_sine(lua_State *L) {

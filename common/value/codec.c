@@ -2,6 +2,7 @@
 #include "value/value.h"
 
 #include "base/text.h"
+#include "wire/put.h"
 #include "wire/wire.h"
 
 #include <math.h>
@@ -61,6 +62,28 @@ RwClient__Value *rw_value_to_wire(rw_value value, rw_arena *arena) {
         memcpy(list->items[i], &item, sizeof item);
     }
     return wire;
+}
+
+uint8_t *rw_value_put(uint8_t *at, uint32_t number, const rw_value *value, rw_arena *arena) {
+    uint8_t *const contents = at = rw_wire_open(at, number);
+    switch (value->type) {
+    case RW_TYPE_BOOL:
+        at = rw_wire_put_number(at, value->type, value->flag);
+        break;
+    case RW_TYPE_UNIT:
+    case RW_TYPE_FLOAT:
+        at = rw_wire_put_bits(at, value->type, value->number);
+        break;
+    case RW_TYPE_INT:
+        at = rw_wire_put_number(at, value->type, rw_wire_zigzag(value->integer));
+        break;
+    case RW_TYPE_ENTITY:
+        at = rw_wire_put_number(at, value->type, value->entity);
+        break;
+    default:
+        at += protobuf_c_message_pack(&rw_value_to_wire(*value, arena)->base, at);
+    }
+    return rw_wire_close(contents, at);
 }
 
 static const char *read_vec3(const RwClient__Vec3 *wire, rw_value *value) {

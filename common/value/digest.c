@@ -2,15 +2,33 @@
 
 #include "base/assert.h"
 
-#include <endian.h>
 #include <string.h>
 #include <zlib.h>
 
+/* zlib takes input as short as a digest's a byte at a time, which is several times slower. Row n
+ * holds the CRC of each byte followed by n zero bytes. */
+static uint32_t crc_rows[8][256];
+
+__attribute__((constructor)) static void fill_crc_rows(void) {
+    const z_crc_t *of_byte = get_crc_table();
+    for (int byte = 0; byte < 256; byte++) {
+        uint32_t crc = (uint32_t)of_byte[byte];
+        for (int row = 0; row < 8; row++, crc = (uint32_t)of_byte[crc & 0xff] ^ crc >> 8)
+            crc_rows[row][byte] = crc;
+    }
+}
+
 /* Continues a CRC-32 over little-endian 64-bit words. */
-static uint32_t add_words(uint32_t crc, uint64_t *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        words[i] = htole64(words[i]);
-    return (uint32_t)crc32_z(crc, (const Bytef *)words, count * sizeof *words);
+static uint32_t add_words(uint32_t crc, const uint64_t *words, size_t count) {
+    crc = ~crc;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = words[i] ^ crc;
+        crc = 0;
+#pragma GCC unroll 8
+        for (int byte = 0; byte < 8; byte++)
+            crc ^= crc_rows[byte][word >> (56 - 8 * byte) & 0xff];
+    }
+    return ~crc;
 }
 
 #define ADD(crc, ...)                                                                              \

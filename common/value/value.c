@@ -103,20 +103,6 @@ bool rw_type_converts(rw_type from, rw_type to) {
            (from == RW_TYPE_ENTITY && to == RW_TYPE_BOOL);
 }
 
-double rw_value_number(rw_value value) {
-    switch (value.type) {
-    case RW_TYPE_BOOL:
-        return value.flag;
-    case RW_TYPE_UNIT:
-    case RW_TYPE_FLOAT:
-        return value.number;
-    case RW_TYPE_INT:
-        return (double)value.integer;
-    default:
-        return 0;
-    }
-}
-
 rw_value rw_value_of_number(rw_type type, double number) {
     if (isnan(number))
         number = 0;

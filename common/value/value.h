@@ -71,8 +71,6 @@ size_t rw_value_bytes(rw_value value);
 /* Bool, unit, float and int: the types that convert to one another. */
 bool rw_type_numeric(rw_type type);
 bool rw_type_converts(rw_type from, rw_type to);
-/* 0 or 1 for a bool, and 0 for what is not numeric. */
-double rw_value_number(rw_value value);
 /* The nearest value of a numeric type: ints round and saturate, units clamp, NaN is 0. */
 rw_value rw_value_of_number(rw_type type, double number);
 /* Gives the type's zero where rw_type_converts is false. A unit is true from 0.5 up;
@@ -85,5 +83,24 @@ RwClient__Value *rw_value_to_wire(rw_value value, rw_arena *arena);
  * Text and items are put in the arena. */
 const char *rw_value_from_wire(const RwClient__Value *wire, rw_arena *arena, rw_value *value);
 
+/* Writes it as field `number` of a message, and returns the end. That takes fewer than twice
+ * rw_value_bytes. */
+uint8_t *rw_value_put(uint8_t *at, uint32_t number, const rw_value *value, rw_arena *arena);
+
 /* Reads "#rrggbbaa", or "#rrggbb" as opaque. */
 bool rw_color_parse(const char *text, uint32_t *out);
+
+/* 0 or 1 for a bool, and 0 for what is not numeric. */
+static inline double rw_value_number(rw_value value) {
+    switch (value.type) {
+    case RW_TYPE_BOOL:
+        return value.flag;
+    case RW_TYPE_UNIT:
+    case RW_TYPE_FLOAT:
+        return value.number;
+    case RW_TYPE_INT:
+        return (double)value.integer;
+    default:
+        return 0;
+    }
+}

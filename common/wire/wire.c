@@ -1,5 +1,7 @@
 #include "wire/wire.h"
 
+#include "wire/put.h"
+
 enum {
     TRUSTED_MEMORY_BYTES_MAX = 1 << 30,
     ENVELOPE_MESSAGES_FIELD = 6,
@@ -51,12 +53,12 @@ void rw_wire_append_to_envelope(rw_buffer *envelope, const RwBus__Message *messa
 }
 
 rw_bytes rw_wire_encode(const ProtobufCMessage *message, rw_arena *arena) {
-    uint8_t *data = rw_arena_alloc(arena, protobuf_c_message_get_packed_size(message), 1);
+    uint8_t *data = rw_arena_take(arena, protobuf_c_message_get_packed_size(message));
     return (rw_bytes){data, protobuf_c_message_pack(message, data)};
 }
 
 void *rw_wire_new(const ProtobufCMessageDescriptor *type, rw_arena *arena) {
-    void *message = rw_arena_alloc(arena, 1, type->sizeof_message);
+    void *message = rw_arena_take(arena, type->sizeof_message);
     protobuf_c_message_init(type, message);
     return message;
 }

@@ -35,31 +35,3 @@ static inline rw_bytes rw_wire_bytes(ProtobufCBinaryData field) {
 static inline ProtobufCBinaryData rw_wire_field(rw_bytes bytes) {
     return (ProtobufCBinaryData){bytes.length, (uint8_t *)bytes.data};
 }
-
-/* For the few encodings that are too hot to leave to protobuf-c. Each returns the end of what it
- * wrote, which is at most RW_WIRE_FIELD_BYTES_MAX long. */
-enum {
-    RW_WIRE_FIELD_BYTES_MAX = 15
-};
-
-static inline uint8_t *rw_wire_put_varint(uint8_t *at, uint64_t value) {
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (uint8_t)(value | 0x80);
-    *at = (uint8_t)value;
-    return at + 1;
-}
-
-/* What comes before a message of `size` bytes that is field `number` of another. */
-static inline uint8_t *rw_wire_put_header(uint8_t *at, uint32_t number, size_t size) {
-    at = rw_wire_put_varint(at, number << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
-    return rw_wire_put_varint(at, size);
-}
-
-/* A uint32, uint64 or bool field. A zero is left out. */
-static inline uint8_t *rw_wire_put_uint(uint8_t *at, uint32_t number, uint64_t value) {
-    return value ? rw_wire_put_varint(rw_wire_put_varint(at, number << 3), value) : at;
-}
-
-static inline uint8_t *rw_wire_put_sint(uint8_t *at, uint32_t number, int64_t value) {
-    return rw_wire_put_uint(at, number, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
-}

@@ -1,6 +1,8 @@
 /* Commands from the call to the reply. See "Durable commands" in docs/protocol.md. */
 #include "session/session.h"
 
+#include "wire/put.h"
+
 enum {
     DURABLE_WINDOW = 64,
     RESEND_US = 100000, /* after BUSY or OUT_OF_ORDER */

@@ -91,6 +91,7 @@ void rw_behave_tick(rw_scene *scene) {
     rw_motion_begin(motion, &scene->world);
     for (size_t slot = 0; slot < scene->world.slots.count; slot++) {
         const rw_entity *self = actor.self = scene->world.slots.items[slot];
+        rw_world_prefetch(&scene->world, slot);
         /* What is made during the tick has not started yet, and waits for the next. */
         if (self->active && !self->retiring && self->id <= motion->newest &&
             !self->prefab->traits.projectile)

@@ -83,14 +83,21 @@ static inline bool rw_actor_turn(const rw_actor *actor, int64_t period_ms) {
 static inline void rw_actor_move(const rw_actor *actor, rw_vec3 to) {
     const rw_entity *self = actor->self;
     if (actor->scene->pack->colliders.solid && !self->prefab->traits.projectile)
-        to = rw_collider_slide(actor->scene, self, to);
-    rw_world_move(actor->world, self, to);
+        rw_world_move(actor->world, self, rw_collider_slide(actor->scene, self, to));
+    else
+        rw_world_move(actor->world, self, to);
 }
 
 /* The same, along the ground plane. */
 static inline void rw_actor_step(const rw_actor *actor, double x, double z) {
     rw_vec3 from = actor->self->position;
     rw_actor_move(actor, (rw_vec3){from.x + x, from.y, from.z + z});
+}
+
+/* The same, in the direction that it faces. */
+static inline void rw_actor_advance(const rw_actor *actor, double metres) {
+    rw_heading ahead = rw_world_heading(actor->world, actor->self);
+    rw_actor_step(actor, metres * ahead.cosine, metres * ahead.sine);
 }
 
 static inline bool rw_alive(const rw_entity *entity) {

@@ -1,7 +1,5 @@
 #include "behave/behaviour.h"
 
-#include "base/maths.h"
-
 static void set_left(const rw_actor *actor, int64_t left_ms) {
     const rw_flee_def *flee = &actor->def->flee;
     rw_world_set(actor->world, actor->self, flee->left_ms, RW_INT_VALUE(left_ms > 0 ? left_ms : 0));
@@ -26,8 +24,7 @@ static void tick(const rw_actor *actor) {
     /* From the very spot where it stands, it runs the way that it faces. */
     rw_vec3 from = self->values[flee->from].vec3;
     rw_face(actor->world, self, (rw_vec3){self->position.x - from.x, 0, self->position.z - from.z});
-    double reach = rw_actor_reach(actor, flee->speed);
-    rw_actor_step(actor, reach * rw_cos(self->yaw), reach * rw_sin(self->yaw));
+    rw_actor_advance(actor, rw_actor_reach(actor, flee->speed));
     set_left(actor, left_ms - actor->scene->kind->tick_ms);
 }
 

@@ -1,14 +1,11 @@
 #include "behave/behaviour.h"
 
-#include "base/maths.h"
-
 static void tick(const rw_actor *actor) {
     const rw_steer_def *steer = &actor->def->steer;
     const rw_entity *self = actor->self;
     double turned = rw_entity_number(self, steer->turn) * actor->tick_s;
     rw_world_turn(actor->world, self, self->yaw + turned, self->pitch);
-    double reach = rw_actor_reach(actor, steer->speed);
-    rw_actor_step(actor, reach * rw_cos(self->yaw), reach * rw_sin(self->yaw));
+    rw_actor_advance(actor, rw_actor_reach(actor, steer->speed));
 }
 
 const rw_behaviour rw_steer = {.tick = tick};

@@ -3,6 +3,7 @@
 #include "base/assert.h"
 #include "pack/json.h"
 #include "record/state.h"
+#include "wire/wire.h"
 
 #include <inttypes.h>
 
@@ -26,7 +27,9 @@ static int by_id(const void *left, const void *right) {
 
 json_t *rw_look_entities(const rw_room *room, const char *wanted) {
     rw_arena arena = {0};
-    RwStore__World *world = rw_world_save(&room->scene.world, &arena);
+    RwStore__World *world = rw_wire_decode(&rw_store__world__descriptor,
+                                           rw_world_save(&room->scene.world, &arena), &arena);
+    RW_ASSERT(world != NULL);
     rw_vec_sort(world->entities, world->n_entities, sizeof(void *), by_id);
     json_t *entities = json_array();
     for (size_t i = 0; i < world->n_entities; i++) {

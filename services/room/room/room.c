@@ -8,7 +8,12 @@
 #include "room/migrate.h"
 #include "rules/rules.h"
 #include "script/hooks.h"
+#include "wire/put.h"
 #include "wire/wire.h"
+
+enum {
+    CHECKPOINT_WORLD_FIELD = 8
+};
 
 static rw_room *create_empty(const rw_room_def *def) {
     rw_room *room = RW_NEW(rw_room);
@@ -106,9 +111,14 @@ rw_bytes rw_room_save(rw_room *room, bool hibernating) {
         rw_pools_rest(&room->scene);
     RwStore__Checkpoint checkpoint = rw_room_describe(room);
     checkpoint.hibernating = hibernating;
-    checkpoint.world = rw_world_save(&room->scene.world, arena);
+    rw_bytes world = rw_world_save(&room->scene.world, arena);
     rw_room_note_checkpoint(room);
-    return rw_wire_encode(&checkpoint.base, arena);
+    size_t most = protobuf_c_message_get_packed_size(&checkpoint.base) + RW_WIRE_FIELD_BYTES_MAX +
+                  world.length;
+    uint8_t *start = rw_arena_take(arena, most);
+    uint8_t *end = start + protobuf_c_message_pack(&checkpoint.base, start);
+    end = rw_wire_put_bytes(end, CHECKPOINT_WORLD_FIELD, world);
+    return (rw_bytes){start, (size_t)(end - start)};
 }
 
 /* Room time has run on since the checkpoint, unless the room was asleep. So a takeover moves no

@@ -1,5 +1,6 @@
 #include "sync/delta.h"
 
+#include "base/assert.h"
 #include "wire/wire.h"
 
 #include <math.h>
@@ -23,7 +24,7 @@ static scale scale_of(const rw_scene *scene) {
                    65536 / (2 * M_PI) / schema->angle_step};
 }
 
-static rw_pose quantise(const scale *by, const rw_entity *entity) {
+static inline rw_pose quantise(const scale *by, const rw_entity *entity) {
     return (rw_pose){
         llrint(entity->position.x * by->per_m) * by->position_step,
         llrint(entity->position.y * by->per_m) * by->position_step,
@@ -36,13 +37,19 @@ static rw_pose quantise(const scale *by, const rw_entity *entity) {
 void rw_baseline_advance(rw_baseline *baseline, const rw_scene *scene) {
     const rw_world *world = &scene->world;
     scale by = scale_of(scene);
+    int position_shift = __builtin_ctzll((uint64_t)by.position_step);
+    int angle_shift = __builtin_ctzll((uint64_t)by.angle_step);
     /* Slots that are new here may have been loaded, and so be in no change log. */
     for (size_t slot = baseline->slots.count; slot < world->slots.count; slot++)
         RW_PUSH(baseline->slots, (rw_sent){.pose = quantise(&by, world->slots.items[slot])});
     RW_EACH (slot, world->changed) {
         rw_sent *sent = &baseline->slots.items[*slot];
-        sent->before = sent->pose;
-        sent->pose = quantise(&by, world->slots.items[*slot]);
+        rw_pose from = sent->pose, to = quantise(&by, world->slots.items[*slot]);
+        sent->pose = to;
+        sent->move = (rw_move){(to.x - from.x) >> position_shift, (to.y - from.y) >> position_shift,
+                               (to.z - from.z) >> position_shift,
+                               (int16_t)((int16_t)(to.yaw - from.yaw) >> angle_shift),
+                               (int16_t)((int16_t)(to.pitch - from.pitch) >> angle_shift)};
     }
 }
 
@@ -76,8 +83,6 @@ static void add_change(change_list *changes, uint32_t slot, uint32_t property, r
 /* With `whole`, those that differ from their initial values. Otherwise, those just written. */
 static void note_changes(change_list *changes, const rw_entity *entity, rw_visibility visibility,
                          bool whole) {
-    if (!whole && !(entity->marks & RW_MARK_WRITTEN))
-        return;
     for (size_t i = 0; i < entity->prefab->properties.count; i++) {
         const rw_property_def *def = &entity->prefab->properties.items[i];
         if (def->visibility == visibility &&
@@ -90,11 +95,10 @@ typedef struct {
     const rw_world *world;
     const rw_baseline *baseline;
     rw_arena *arena;
-    int position_shift, angle_shift;
-    RwClient__Delta delta; /* all but `entered` */
+    RwClient__Delta delta; /* all but `entered` and the moves */
     uint32_t *entered;     /* slots */
     size_t entered_count;
-    uint32_t last_moved;
+    rw_moves moves;
     change_list changes;
 } encoder;
 
@@ -113,7 +117,7 @@ static void note_entered(encoder *e, const rw_entity *entity) {
 /* One Entity of Delta.entered. Through protobuf-c, these would be most of a snapshot's cost. */
 static uint8_t *put_entered(const encoder *e, uint8_t *start, const rw_entity *entity) {
     const rw_pose *pose = &e->baseline->slots.items[entity->slot].pose;
-    uint8_t *const fields = start + 2;
+    uint8_t *const fields = rw_wire_open(start, DELTA_ENTERED_FIELD);
     uint8_t *at = rw_wire_put_uint(fields, 1, entity->slot);
     at = rw_wire_put_uint(at, 2, entity->id);
     at = rw_wire_put_uint(at, 3, entity->prefab->index);
@@ -126,8 +130,7 @@ static uint8_t *put_entered(const encoder *e, uint8_t *start, const rw_entity *e
     at = rw_wire_put_uint(at, 10, pose->pitch);
     at = rw_wire_put_uint(at, 11, e->delta.baseline && entity->marks & RW_MARK_ACTIVATED);
     at = rw_wire_put_uint(at, 12, entity->team);
-    rw_wire_put_header(start, DELTA_ENTERED_FIELD, (size_t)(at - fields));
-    return at;
+    return rw_wire_close(fields, at);
 }
 
 static void note_assigned(encoder *e, const rw_entity *entity) {
@@ -141,47 +144,11 @@ static void note_assigned(encoder *e, const rw_entity *entity) {
     delta->assigned[delta->n_assigned++] = wire;
 }
 
-/* A column's count is left at 0, which leaves it out, until something in it is not 0. */
-static void note_moved(encoder *e, uint32_t slot) {
-    const rw_pose *from = &e->baseline->slots.items[slot].before;
-    const rw_pose *to = &e->baseline->slots.items[slot].pose;
-    RwClient__Delta *delta = &e->delta;
-    size_t at = delta->n_move_gaps;
-    bool x = (delta->move_x[at] = (to->x - from->x) >> e->position_shift);
-    bool y = (delta->move_y[at] = (to->y - from->y) >> e->position_shift);
-    bool z = (delta->move_z[at] = (to->z - from->z) >> e->position_shift);
-    bool yaw = (delta->move_yaw[at] = (int16_t)(to->yaw - from->yaw) >> e->angle_shift);
-    bool pitch = (delta->move_pitch[at] = (int16_t)(to->pitch - from->pitch) >> e->angle_shift);
-    if (!(x || y || z || yaw || pitch))
-        return;
-    delta->n_move_x |= x;
-    delta->n_move_y |= y;
-    delta->n_move_z |= z;
-    delta->n_move_yaw |= yaw;
-    delta->n_move_pitch |= pitch;
-    delta->move_gaps[delta->n_move_gaps++] = slot - e->last_moved;
-    e->last_moved = slot;
-}
-
-static void size_columns(encoder *e, size_t before, size_t after) {
-    RwClient__Delta *delta = &e->delta;
-    size_t moves = e->world->changed.count < before ? e->world->changed.count : before;
-    delta->released = RW_ARENA_NEW(e->arena, uint32_t, before);
-    delta->hidden = RW_ARENA_NEW(e->arena, uint32_t, before);
-    e->entered = RW_ARENA_NEW(e->arena, uint32_t, after);
-    delta->move_gaps = RW_ARENA_NEW(e->arena, uint32_t, moves);
-    delta->move_x = RW_ARENA_NEW(e->arena, int64_t, moves);
-    delta->move_y = RW_ARENA_NEW(e->arena, int64_t, moves);
-    delta->move_z = RW_ARENA_NEW(e->arena, int64_t, moves);
-    delta->move_yaw = RW_ARENA_NEW(e->arena, int32_t, moves);
-    delta->move_pitch = RW_ARENA_NEW(e->arena, int32_t, moves);
-}
-
-static void close_columns(RwClient__Delta *delta) {
-    size_t *const counts[] = {&delta->n_move_x, &delta->n_move_y, &delta->n_move_z,
-                              &delta->n_move_yaw, &delta->n_move_pitch};
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
-        *counts[i] *= delta->n_move_gaps;
+static void size_lists(encoder *e, size_t before, size_t after) {
+    e->delta.released = rw_arena_take(e->arena, before * sizeof(uint32_t));
+    e->delta.hidden = rw_arena_take(e->arena, before * sizeof(uint32_t));
+    e->entered = rw_arena_take(e->arena, after * sizeof(uint32_t));
+    e->moves = rw_moves_create(RW_MIN(e->world->changed.count, before), e->arena);
 }
 
 static void compare_views(encoder *e, const rw_view *before, const rw_view *after) {
@@ -199,8 +166,9 @@ static void compare_views(encoder *e, const rw_view *before, const rw_view *afte
         if (entity->marks & RW_MARK_ASSIGNED)
             note_assigned(e, entity);
         if (entity->marks & RW_MARK_MOVED)
-            note_moved(e, seen->slot);
-        note_changes(&e->changes, entity, RW_VISIBLE_ALL, false);
+            rw_moves_add(&e->moves, seen->slot, &e->baseline->slots.items[seen->slot].move);
+        if (entity->marks & RW_MARK_WRITTEN)
+            note_changes(&e->changes, entity, RW_VISIBLE_ALL, false);
     }
     while (at < before->count)
         note_gone(e, before->items[at++]);
@@ -209,9 +177,9 @@ static void compare_views(encoder *e, const rw_view *before, const rw_view *afte
 /* A ServerFrame that holds the delta alone. Its header goes in last, once the size is known. */
 static rw_bytes pack_frame(const encoder *e) {
     size_t most = RW_WIRE_FIELD_BYTES_MAX + protobuf_c_message_get_packed_size(&e->delta.base) +
-                  e->entered_count * ENTERED_BYTES_MAX;
-    uint8_t *body = RW_ARENA_NEW(e->arena, uint8_t, most) + RW_WIRE_FIELD_BYTES_MAX;
-    uint8_t *end = body + protobuf_c_message_pack(&e->delta.base, body);
+                  rw_moves_bytes_max(&e->moves) + e->entered_count * ENTERED_BYTES_MAX;
+    uint8_t *body = (uint8_t *)rw_arena_take(e->arena, most) + RW_WIRE_FIELD_BYTES_MAX;
+    uint8_t *end = rw_moves_put(&e->moves, body + protobuf_c_message_pack(&e->delta.base, body));
     for (size_t i = 0; i < e->entered_count; i++)
         end = put_entered(e, end, e->world->slots.items[e->entered[i]]);
     size_t size = (size_t)(end - body);
@@ -223,31 +191,26 @@ static rw_bytes pack_frame(const encoder *e) {
 rw_bytes rw_delta_encode(rw_scene *scene, const rw_baseline *baseline, const rw_view *before,
                          const rw_view *after) {
     static const rw_view nothing;
-    const RwClient__Schema *schema = scene->kind->schema;
-    encoder e = {&scene->world,
-                 baseline,
-                 &scene->env->scratch,
-                 __builtin_ctz(schema->position_step),
-                 __builtin_ctz(schema->angle_step),
-                 RW_CLIENT__DELTA__INIT,
+    encoder e = {&scene->world, baseline, &scene->env->scratch, RW_CLIENT__DELTA__INIT,
                  .changes.arena = &scene->env->scratch};
     e.delta.epoch = scene->epoch;
     e.delta.tick = scene->tick;
     e.delta.baseline = before ? baseline->tick : 0;
     e.delta.time_ms = (uint64_t)scene->time_ms;
     before = before ? before : &nothing;
-    size_columns(&e, before->count, after->count);
+    size_lists(&e, before->count, after->count);
     compare_views(&e, before, after);
-    close_columns(&e.delta);
     e.delta.changes = e.changes.wire;
     return pack_frame(&e);
 }
 
 RwClient__Changes *rw_delta_own(rw_scene *scene, const rw_entities *owned, bool snapshot) {
     change_list changes = {&scene->env->scratch};
-    RW_EACH (entity, *owned)
-        note_changes(&changes, *entity, RW_VISIBLE_OWNER,
-                     snapshot || (*entity)->marks & (RW_MARK_ACTIVATED | RW_MARK_ASSIGNED));
+    RW_EACH (entity, *owned) {
+        bool whole = snapshot || (*entity)->marks & (RW_MARK_ACTIVATED | RW_MARK_ASSIGNED);
+        if (whole || (*entity)->marks & RW_MARK_WRITTEN)
+            note_changes(&changes, *entity, RW_VISIBLE_OWNER, whole);
+    }
     return changes.wire;
 }
 

@@ -4,11 +4,12 @@
  * sent last. A view is then just the list of the entities that its clients hold. */
 #pragma once
 #include "links/scene.h"
+#include "sync/moves.h"
 #include "value/digest.h"
 
 typedef struct {
     rw_pose pose;
-    rw_pose before; /* at the baseline; only while the entity is marked as moved */
+    rw_move move; /* since the baseline; only while the entity is marked as moved */
     uint32_t digest;
     uint64_t digest_tick;
 } rw_sent;

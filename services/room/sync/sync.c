@@ -7,6 +7,7 @@
 #include "wire/wire.h"
 
 enum {
+    FRAME_OWN_FIELD = 9,
     HASH_EVERY_MS = 500,
     /* For one flush of one room. Once they are spent, the rest wait for the next flush. */
     SNAPSHOT_BYTES = 2 << 20,
@@ -160,6 +161,14 @@ static rw_vec3 viewpoint(const rw_scene *scene, const rw_seat *seat) {
     return scene->kind->player ? scene->kind->player->at : (rw_vec3){0};
 }
 
+/* As a ServerFrame. protobuf-c would walk through all the other fields of one, twice. */
+static rw_bytes encode_own(const RwClient__Own *own, rw_arena *arena) {
+    size_t size = protobuf_c_message_get_packed_size(&own->base);
+    uint8_t *start = rw_arena_take(arena, RW_WIRE_FIELD_BYTES_MAX + size);
+    uint8_t *at = rw_wire_put_header(start, FRAME_OWN_FIELD, size);
+    return (rw_bytes){start, (size_t)(at - start) + protobuf_c_message_pack(&own->base, at)};
+}
+
 static void send_state(pass *p, rw_player *player, viewer *v) {
     rw_scene *scene = p->scene;
     rw_seat *seat = &player->seat;
@@ -184,10 +193,8 @@ static void send_state(pass *p, rw_player *player, viewer *v) {
         rw_window_clear(&v->window, scene);
         seat->bulk_taken = seat->bulk_sent; /* what was on its way may never be confirmed */
     }
-    RwClient__ServerFrame frame = RW_CLIENT__SERVER_FRAME__INIT;
-    frame.own = &own;
     RwBus__Recipient *recipient = rw_output_add(&p->output, &seat->mail, view);
-    recipient->own = rw_wire_field(rw_wire_encode(&frame.base, &scene->env->scratch));
+    recipient->own = rw_wire_field(encode_own(&own, &scene->env->scratch));
     recipient->snapshot = snapshot;
     recipient->joined = seat->wants_joined;
     recipient->seat = seat->wants_joined ? seat->id : 0;

@@ -3,7 +3,6 @@
 #include "world/world.h"
 
 #include "base/assert.h"
-#include "base/maths.h"
 #include "world/slots.h"
 
 /* Lists hold slot + 1, and end with 0. */
@@ -50,12 +49,11 @@ bool rw_world_link(rw_world *world, const rw_entity *child, const rw_entity *par
 
 /* Puts the child, and all that it carries, in place. */
 static void carry(rw_world *world, const rw_entity *parent, const rw_entity *child) {
-    double ahead_x = rw_cos(parent->yaw);
-    double ahead_z = rw_sin(parent->yaw);
+    rw_heading ahead = rw_world_heading(world, parent);
     rw_vec3 at = parent->position;
-    at.x += child->offset.x * ahead_x - child->offset.z * ahead_z;
+    at.x += child->offset.x * ahead.cosine - child->offset.z * ahead.sine;
     at.y += child->offset.y;
-    at.z += child->offset.x * ahead_z + child->offset.z * ahead_x;
+    at.z += child->offset.x * ahead.sine + child->offset.z * ahead.cosine;
     rw_world_move(world, child, at);
     rw_world_turn(world, child, parent->yaw, child->pitch);
     for (const rw_entity *below = listed(world, child->first_child); below;

@@ -7,6 +7,8 @@
 void rw_motion_begin(rw_motion *motion, const rw_world *world) {
     motion->newest = world->last_id;
     motion->origins.count = motion->projectiles.count = 0;
+    if (!world->projectiles)
+        return;
     RW_EACH (slot, world->slots) {
         RW_PUSH(motion->origins, (*slot)->position);
         if ((*slot)->active && (*slot)->prefab->traits.projectile)

@@ -1,8 +1,16 @@
 /* The world's section of a checkpoint. */
 #include "world/world.h"
 
+#include "base/assert.h"
+#include "wire/put.h"
 #include "wire/wire.h"
 #include "world/slots.h"
+
+enum {
+    WORLD_ENTITIES_FIELD = 3,
+    /* Without its names and values: its header, 13 other fields, and an offset of four. */
+    ENTITY_BYTES_MAX = 18 * RW_WIRE_FIELD_BYTES_MAX,
+};
 
 static void save_layout(const rw_prefab *prefab, RwStore__Layout *layout, rw_arena *arena) {
     layout->prefab = prefab->name;
@@ -11,55 +19,82 @@ static void save_layout(const rw_prefab *prefab, RwStore__Layout *layout, rw_are
         layout->properties[layout->n_properties++] = property->name;
 }
 
-static void save_entity(const rw_world *world, const rw_entity *entity, RwStore__Entity *saved,
-                        rw_arena *arena) {
-    saved->id = entity->id;
-    saved->slot = entity->slot;
-    saved->layout = entity->prefab->index;
-    saved->inactive = !entity->active;
-    saved->owner = entity->owner;
-    if (entity->object)
-        saved->object = world->kind->objects.items[entity->object - 1].name;
-    if (entity->team)
-        saved->team = world->kind->teams.items[entity->team - 1];
-    if (entity->parent) {
-        saved->parent = entity->parent;
-        saved->offset = rw_wire_new(&rw_client__vec3__descriptor, arena);
-        saved->offset->x = entity->offset.x;
-        saved->offset->y = entity->offset.y;
-        saved->offset->z = entity->offset.z;
-    }
-    saved->x = entity->position.x;
-    saved->y = entity->position.y;
-    saved->z = entity->position.z;
-    saved->yaw = entity->yaw;
-    saved->pitch = entity->pitch;
-    size_t count = entity->prefab->properties.count;
-    saved->properties = RW_ARENA_NEW(arena, uint32_t, count);
-    saved->values = RW_ARENA_NEW(arena, RwClient__Value *, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (rw_value_equal(entity->values[i], entity->prefab->properties.items[i].initial))
-            continue;
-        saved->properties[saved->n_properties++] = i;
-        saved->values[saved->n_values++] = rw_value_to_wire(entity->values[i], arena);
-    }
+static rw_bytes object_name(const rw_world *world, const rw_entity *entity) {
+    const char *name = entity->object ? world->kind->objects.items[entity->object - 1].name : NULL;
+    return name ? rw_bytes_of_text(name) : (rw_bytes){0};
 }
 
-RwStore__World *rw_world_save(const rw_world *world, rw_arena *arena) {
-    RwStore__World *saved = rw_wire_new(&rw_store__world__descriptor, arena);
-    saved->random = world->random;
-    saved->slots = (uint32_t)world->slots.count;
-    saved->free_slots = world->unreserved.items;
-    saved->n_free_slots = world->unreserved.count;
-    saved->layouts =
-        rw_wire_array(&rw_store__layout__descriptor, world->pack->prefabs.count, arena);
+static rw_bytes team_name(const rw_world *world, const rw_entity *entity) {
+    return entity->team ? rw_bytes_of_text(world->kind->teams.items[entity->team - 1])
+                        : (rw_bytes){0};
+}
+
+static uint8_t *put_values(uint8_t *at, const rw_entity *entity, rw_arena *arena) {
+    uint32_t changed[RW_PROPERTIES_MAX], count = 0;
+    for (uint32_t i = 0; i < entity->prefab->properties.count; i++)
+        if (!rw_value_equal(entity->values[i], entity->prefab->properties.items[i].initial))
+            changed[count++] = i;
+    if (!count)
+        return at;
+    uint8_t *const indices = at = rw_wire_open(at, 12);
+    for (uint32_t i = 0; i < count; i++)
+        at = rw_wire_put_varint(at, changed[i]);
+    at = rw_wire_close(indices, at);
+    for (uint32_t i = 0; i < count; i++)
+        at = rw_value_put(at, 13, &entity->values[changed[i]], arena);
+    return at;
+}
+
+/* One of World.entities. Through protobuf-c, these would be most of a checkpoint's cost. */
+static uint8_t *put_entity(uint8_t *at, const rw_world *world, const rw_entity *entity,
+                           rw_arena *arena) {
+    uint8_t *const fields = at = rw_wire_open(at, WORLD_ENTITIES_FIELD);
+    at = rw_wire_put_uint(at, 1, entity->id);
+    at = rw_wire_put_uint(at, 2, entity->slot);
+    at = rw_wire_put_uint(at, 3, entity->prefab->index);
+    at = rw_wire_put_uint(at, 4, !entity->active);
+    at = rw_wire_put_uint(at, 5, entity->owner);
+    at = rw_wire_put_bytes(at, 6, object_name(world, entity));
+    at = rw_wire_put_double(at, 7, entity->position.x);
+    at = rw_wire_put_double(at, 8, entity->position.y);
+    at = rw_wire_put_double(at, 9, entity->position.z);
+    at = rw_wire_put_double(at, 10, entity->yaw);
+    at = rw_wire_put_double(at, 11, entity->pitch);
+    at = put_values(at, entity, arena);
+    at = rw_wire_put_bytes(at, 14, team_name(world, entity));
+    if (entity->parent) {
+        uint8_t *const offset = rw_wire_open(rw_wire_put_uint(at, 15, entity->parent), 16);
+        at = rw_wire_put_double(offset, 1, entity->offset.x);
+        at = rw_wire_put_double(at, 2, entity->offset.y);
+        at = rw_wire_close(offset, rw_wire_put_double(at, 3, entity->offset.z));
+    }
+    return rw_wire_close(fields, at);
+}
+
+static size_t entities_bytes_max(const rw_world *world) {
+    size_t bytes = 2 * world->bytes + world->by_id.count * ENTITY_BYTES_MAX;
+    RW_EACH (slot, world->slots)
+        bytes += object_name(world, *slot).length + team_name(world, *slot).length;
+    return bytes;
+}
+
+rw_bytes rw_world_save(const rw_world *world, rw_arena *arena) {
+    RwStore__World saved = RW_STORE__WORLD__INIT;
+    saved.random = world->random;
+    saved.slots = (uint32_t)world->slots.count;
+    saved.free_slots = world->unreserved.items;
+    saved.n_free_slots = world->unreserved.count;
+    saved.layouts = rw_wire_array(&rw_store__layout__descriptor, world->pack->prefabs.count, arena);
     RW_EACH (prefab, world->pack->prefabs)
-        save_layout(prefab, saved->layouts[saved->n_layouts++], arena);
-    saved->entities = rw_wire_array(&rw_store__entity__descriptor, world->by_id.count, arena);
+        save_layout(prefab, saved.layouts[saved.n_layouts++], arena);
+    size_t most = protobuf_c_message_get_packed_size(&saved.base) + entities_bytes_max(world);
+    uint8_t *const start = rw_arena_take(arena, most);
+    uint8_t *at = start + protobuf_c_message_pack(&saved.base, start);
     RW_EACH (slot, world->slots)
         if ((*slot)->id)
-            save_entity(world, *slot, saved->entities[saved->n_entities++], arena);
-    return saved;
+            at = put_entity(at, world, *slot, arena);
+    RW_ASSERT(at <= start + most);
+    return (rw_bytes){start, (size_t)(at - start)};
 }
 
 static const char *load_values(rw_world *world, const rw_entity *entity,

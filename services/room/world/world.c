@@ -103,7 +103,7 @@ static void note_stir(rw_world *world, uint32_t slot) {
     world->noting = world->stirred.count < NOTES_PER_SLOT_MAX * world->slots.count;
 }
 
-static rw_entity *edit(rw_world *world, const rw_entity *entity, uint8_t marks) {
+static inline rw_entity *edit(rw_world *world, const rw_entity *entity, uint8_t marks) {
     rw_entity *editable = world->slots.items[entity->slot];
     RW_ASSERT(editable->id != 0);
     if (!editable->marks && marks)
@@ -159,6 +159,7 @@ const rw_entity *rw_world_occupy(rw_world *world, uint32_t slot, uint64_t id, ui
     for (size_t i = 0; i < entity->prefab->properties.count; i++)
         entity->values[i] = rw_value_copy(entity->prefab->properties.items[i].initial);
     world->bytes += rw_prefab_bytes(entity->prefab);
+    world->projectiles += entity->prefab->traits.projectile != NULL;
     rw_map_put(&world->by_id, id, entity);
     count_owned(world, entity, 1);
     if (object)
@@ -186,6 +187,7 @@ void rw_world_release(rw_world *world, const rw_entity *entity) {
     rw_world_unlink(world, entity);
     rw_grid_remove(&world->grid, entity->slot);
     rw_map_remove(&world->by_id, entity->id);
+    world->projectiles -= entity->prefab->traits.projectile != NULL;
     free_values(world, released);
     released->id = 0;
     released->active = false;
@@ -206,19 +208,9 @@ void rw_world_retire(rw_world *world, const rw_entity *entity) {
     edit(world, entity, 0)->retiring = true;
 }
 
-static double within_edge(double metres) {
-    if (fabs(metres) <= RW_WORLD_EDGE_M)
-        return metres;
-    return isnan(metres) ? 0 : copysign(RW_WORLD_EDGE_M, metres);
-}
-
-rw_vec3 rw_world_within_edge(rw_vec3 position) {
-    return (rw_vec3){within_edge(position.x), within_edge(position.y), within_edge(position.z)};
-}
-
-void rw_world_move(rw_world *world, const rw_entity *entity, rw_vec3 position) {
+void rw_world_move_to(rw_world *world, const rw_entity *entity, double x, double y, double z) {
     rw_vec3 from = entity->position;
-    rw_vec3 to = rw_world_within_edge(position);
+    rw_vec3 to = rw_world_within_edge((rw_vec3){x, y, z});
     bool along_ground = to.x != from.x || to.z != from.z;
     if (!along_ground && to.y == from.y)
         return;

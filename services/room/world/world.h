@@ -6,6 +6,7 @@
  * the world lives, so anything that outlasts a call keeps the entity's id instead. */
 #pragma once
 #include "base/map.h"
+#include "base/maths.h"
 #include "pack/pack.h"
 #include "roomwire/store/v1/room.pb-c.h"
 #include "world/grid.h"
@@ -62,6 +63,9 @@ typedef struct {
     size_t bytes;                       /* of the live entities' values */
     RW_VEC(const rw_placement *) named; /* the kind's objects that have names, sorted by those */
     uint32_t attached;                  /* entities that have a parent */
+    uint32_t projectiles;               /* live ones */
+    double last_yaw;                    /* that was given to rw_world_heading, and the result */
+    rw_heading last_heading;
     uint64_t last_id, random;
     bool dirty; /* since it was last saved */
 } rw_world;
@@ -87,7 +91,7 @@ bool rw_world_ids_low(const rw_world *world);
 void rw_world_assign(rw_world *world, const rw_entity *entity, uint32_t owner, uint32_t team);
 void rw_world_retire(rw_world *world, const rw_entity *entity);
 /* Stops at the world's edge. */
-void rw_world_move(rw_world *world, const rw_entity *entity, rw_vec3 position);
+void rw_world_move_to(rw_world *world, const rw_entity *entity, double x, double y, double z);
 void rw_world_turn(rw_world *world, const rw_entity *entity, double yaw, double pitch);
 /* Converts the value to the property's type, clamps it to its range, and copies it. */
 void rw_world_set(rw_world *world, const rw_entity *entity, uint32_t property, rw_value value);
@@ -121,15 +125,42 @@ uint32_t rw_world_object_named(const rw_world *world, const char *name);
  * The list is lent until the next call. */
 rw_slots *rw_world_near(rw_world *world, rw_vec3 centre, double radius_m);
 
-/* The message borrows from the world. */
-RwStore__World *rw_world_save(const rw_world *world, rw_arena *arena);
+/* An encoded World. */
+rw_bytes rw_world_save(const rw_world *world, rw_arena *arena);
 /* Into a world that is still empty. Returns NULL, or else what is wrong with the message. */
 const char *rw_world_load(rw_world *world, const RwStore__World *saved, rw_arena *arena);
 /* While loading: reserves a slot that the message left to a pool. False if it did not. */
 bool rw_world_reserve_at(rw_world *world, uint32_t slot, const rw_prefab *prefab);
 
+/* Inline, so that the position stays in registers. */
+static inline void rw_world_move(rw_world *world, const rw_entity *entity, rw_vec3 position) {
+    rw_world_move_to(world, entity, position.x, position.y, position.z);
+}
+
 static inline double rw_entity_number(const rw_entity *entity, uint32_t property) {
-    return rw_value_number(entity->values[property]);
+    const rw_value *value = &entity->values[property];
+    return value->type == RW_TYPE_FLOAT ? value->number : rw_value_number(*value);
+}
+
+/* Of its yaw. An entity's behaviours often ask in turn, so the last answer is kept. */
+static inline rw_heading rw_world_heading(rw_world *world, const rw_entity *entity) {
+    /* A zero is never taken as known, because of its sign. */
+    if (entity->yaw != world->last_yaw || entity->yaw == 0) {
+        world->last_yaw = entity->yaw;
+        world->last_heading = rw_heading_of(entity->yaw);
+    }
+    return world->last_heading;
+}
+
+/* For the first pass through the slots in a flush, when other rooms have had the cache. */
+static inline void rw_world_prefetch(const rw_world *world, size_t slot) {
+    if (slot + 16 >= world->slots.count)
+        return;
+    const rw_entity *far = world->slots.items[slot + 16], *near = world->slots.items[slot + 8];
+    __builtin_prefetch(far);
+    __builtin_prefetch(&far->yaw);
+    __builtin_prefetch(&far->values);
+    __builtin_prefetch(near->values);
 }
 
 static inline double rw_ground_distance_squared(rw_vec3 a, rw_vec3 b) {

@@ -8,6 +8,7 @@
 #include "store/scripts.h"
 #include "support/port.h"
 #include "support/test.h"
+#include "wire/put.h"
 #include "wire/wire.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 /* What is encoded by hand must be what protobuf-c would write. */
 #include "wire/wire.h"
+#include "wire/put.h"
 
 #include "roomwire/client/v1/client.pb-c.h"
 #include "support/test.h"
