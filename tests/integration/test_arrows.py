@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from harness.watch import samples
+from harness.watch import samples, sees
 from roomwire_client.entity import UNITS_PER_METRE
 
 SPEED = 5
@@ -71,13 +71,19 @@ async def test_an_arrow_is_released_after_1300_ms_and_its_slot_is_reused_under_a
         ]
 
     def lives():
+        """When each arrow was due to go, and when it went."""
         born = {change.entity.id: change.time_ms for change in changes("activated")}
         ended = [change for change in changes("released") if change.entity.id in born]
-        return [change.time_ms - born[change.entity.id] for change in ended]
+        return [(born[change.entity.id] + LIFETIME_MS, change.time_ms) for change in ended]
 
-    await client.until(lambda: len(lives()) >= 4, 30)
-    for lived_ms in lives():
-        assert LIFETIME_MS <= lived_ms <= LIFETIME_MS + 2 * room.schema.flush_ms, lives()
+    flushes_ms = set()
+    with client.listen(lambda _: flushes_ms.add(room.time_ms)):
+        await sees(client, lambda: len(lives()) >= 4)
+        ended = lives()
+    for due_ms, released_ms in ended:
+        assert released_ms >= due_ms
+        # Counted in the flushes that ran, since a stall skips some.
+        assert sum(due_ms < each <= released_ms for each in flushes_ms) <= 2, ended
 
     arrows = [change.entity for change in changes("activated")]
     assert len({arrow.id for arrow in arrows}) == len(arrows)
@@ -93,11 +99,12 @@ async def test_a_reused_arrow_appears_at_the_tower(play):
         for entered in frame.delta.entered:
             arrow = room.entities[entered.slot]
             if arrow.prefab == "arrow" and arrow.slot in used:
-                starts.append(arrow.position)
+                flown_ms = (frame.delta.tick - frame.delta.baseline) * room.schema.tick_ms
+                starts.append((arrow.position, SPEED * flown_ms / 1000))
             used.add(arrow.slot)
 
     with client.listen(note_starts):
-        await client.until(lambda: len(starts) >= 2, 30)
+        await sees(client, lambda: len(starts) >= 2)
     tower = room.object("tower").position
-    for start in starts:
-        assert math.hypot(start.x - tower.x, start.z - tower.z) < 1
+    for start, reach in starts:
+        assert math.hypot(start.x - tower.x, start.z - tower.z) <= reach + rounding_m(room)

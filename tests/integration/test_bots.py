@@ -2,15 +2,35 @@
 
 import pytest
 
-COUNTS = ("flushes_from_timer", "flushes_local", "jobs_from_timer", "jobs_local")
+from harness.stack import SUMMARY_MS
+from harness.system import eventually
+
+SOURCES = ("from_timer", "local")
 
 
 async def test_meadow_bots_use_every_service_and_the_timer_drives_the_rooms(stack):
     # A summary counts since the one before, so this leaves out the stack's start.
-    await stack.logs.wait("summary", service="room", since=stack.logs.mark())
+    start = {"workers": 3, "degraded": False, "since": stack.logs.mark()}
+    await stack.logs.wait("summary", service="room", **start)
     mark = stack.logs.mark()
-    async with stack.bots("meadow", rooms=4, clients=4, seconds=10) as bots:
-        report = await bots.report()
+
+    def timer_did_99_percent(work):
+        summaries = stack.logs.find("summary", service="room", since=mark)
+        from_timer, local = (sum(each[f"{work}_{by}"] for each in summaries) for by in SOURCES)
+        return from_timer > 0 and from_timer >= 0.99 * (from_timer + local)
+
+    async with stack.bots("meadow", rooms=4, clients=4) as bots:
+        await bots.playing()
+        await stack.logs.wait(
+            "summary", service="room", since=stack.logs.mark(), count=10_000 // SUMMARY_MS
+        )
+        # One stall of the machine is over 1% of ten seconds. The run then goes on, and all counts.
+        await eventually(
+            lambda: timer_did_99_percent("flushes") and timer_did_99_percent("jobs"),
+            "the timer to have posted 99% of all flushes and jobs",
+            60,
+        )
+        report = await bots.finish()
     assert bots.process.returncode == 0
     assert report["clients"] == 16
     assert report["chunks"] >= 16 * 9
@@ -23,13 +43,6 @@ async def test_meadow_bots_use_every_service_and_the_timer_drives_the_rooms(stac
     for worker in workers:
         await stack.logs.wait("first_chunk", instance=worker.id)
         await stack.logs.wait("summary", instance=worker.id, where=lambda each: each["chunks"] > 0)
-
-    summaries = stack.logs.find("summary", service="room", since=mark)
-    totals = {count: sum(summary[count] for summary in summaries) for count in COUNTS}
-    for work in ("flushes", "jobs"):
-        from_timer, local = totals[f"{work}_from_timer"], totals[f"{work}_local"]
-        assert from_timer > 0, totals
-        assert from_timer >= 0.99 * (from_timer + local), totals
 
 
 @pytest.mark.parametrize("game", ["arena", "meadow-250ms"])

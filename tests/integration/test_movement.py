@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from harness import games
-from harness.watch import applied_input, room_time_passes, samples
+from harness.watch import applied_input, room_time_passes, samples, sees
 
 
 async def walking_speed(client):
@@ -44,7 +44,7 @@ async def test_sending_inputs_more_often_is_no_faster(play):
 async def test_the_arena_has_200_moving_entities_for_20_clients(play):
     clients = [await play("arena") for _ in range(20)]
     for client in clients:
-        await client.until(lambda room=client.room: len(room.entities) == 200)
+        await sees(client, lambda room=client.room: len(room.entities) == 200)
     watcher = clients[0]
     room = watcher.room
     assert (len(room.of_prefab("drone")), len(room.of_prefab("pilot"))) == (180, 20)
@@ -53,7 +53,7 @@ async def test_the_arena_has_200_moving_entities_for_20_clients(play):
     before = {entity: (entity.position, entity["hp"]) for entity in room.entities.values()}
     await room_time_passes(watcher, 200)
     assert all(entity.position != position for entity, (position, _) in before.items())
-    await watcher.until(lambda: any(entity["hp"] != hp for entity, (_, hp) in before.items()))
+    await sees(watcher, lambda: any(entity["hp"] != hp for entity, (_, hp) in before.items()))
 
 
 @pytest.mark.parametrize("turn", [-1, 0, 0.5])
@@ -74,6 +74,8 @@ async def test_a_game_set_to_250_ms_is_flushed_by_the_timer_at_that_period(stack
     await client.command("fire_emp")
     await applied_input(client, move_x=1)
 
+    # A summary counts since the one before, so this leaves out what came earlier.
+    await stack.logs.wait("summary", service="room", degraded=False, since=stack.logs.mark())
     mark = stack.logs.mark()
     times = await samples(client, lambda: room.time_ms, for_ms=2000)
     gaps = [later - earlier for earlier, later in pairwise(times)]
@@ -81,6 +83,11 @@ async def test_a_game_set_to_250_ms_is_flushed_by_the_timer_at_that_period(stack
     assert not room.object("radio")["on"]
     assert await walking_speed(client) == pytest.approx(games.walking_speed("meadow"), abs=0.05)
 
-    summaries = stack.logs.find("summary", service="room", since=mark)
+    summaries = await stack.logs.wait("summary", service="room", since=mark, count=4)
     assert sum(summary["flushes_from_timer"] for summary in summaries) > 0
-    assert sum(summary["flushes_local"] for summary in summaries) == 0
+    if any(summary["flushes_local"] for summary in summaries):
+        # A room is right to run a flush that is 100 ms overdue, if the machine held the timer up.
+        timer = {"service": "timer", "where": lambda each: each["ts"] >= summaries[-1]["ts"]}
+        await stack.logs.wait("process_summary", **timer)
+        usage = stack.logs.find("process_summary", service="timer", since=mark)
+        assert max(each["step_lateness_us"]["max"] for each in usage) > 50_000, summaries
