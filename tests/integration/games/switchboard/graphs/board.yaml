@@ -2,7 +2,7 @@ format: 1
 nodes:
   player: {kind: object, tag: player}
   count: {kind: counter}
-  wait: {kind: delay, ms: 4000}
+  wait: {kind: delay, ms: 3600000}
   meter: {kind: object, name: meter}
 wires:
   - player.click -> count.in
