@@ -63,8 +63,9 @@ async def test_a_closed_tabs_account_goes_to_the_next(open_tab):
     first = await open_tab()
     account = await first.until("client?.account")
     await first.page.goto("about:blank")
-    second, third = await open_tab(), await open_tab()
+    second = await open_tab()
     assert await second.until("client?.account") == account
+    third = await open_tab()
     assert await third.until("client?.account") != account
 
 

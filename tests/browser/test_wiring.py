@@ -9,7 +9,7 @@ from playwright.async_api import expect
 
 from designer import DESK, Designer
 from harness.system import eventually
-from harness.watch import samples
+from harness.watch import samples, sees
 
 EMPTY = "format: 1\nnodes: {}\nwires: []\n"
 EMP = """\
@@ -111,9 +111,9 @@ async def test_wiring_with_the_mouse_changes_what_another_player_sees(meadow, de
 
     assert at_rest()
     await asyncio.gather(
-        witness.until(lambda: flower["sway"]),
-        witness.until(lambda: animal["fleeing"]),
-        witness.until(lambda: not radio["on"]),
+        sees(witness, lambda: flower["sway"]),
+        sees(witness, lambda: animal["fleeing"]),
+        sees(witness, lambda: not radio["on"]),
         shooter.command("fire_emp"),
     )
 
@@ -121,12 +121,12 @@ async def test_wiring_with_the_mouse_changes_what_another_player_sees(meadow, de
     await expect(ada["[data-wire]"]).to_have_count(4)
     await apply_to(stack, ada, game)
     await shooter.command("reset")
-    await witness.until(at_rest)
+    await sees(witness, at_rest)
     fled = []
     with witness.listen(lambda frame: fled.append(animal["fleeing"])):
         await asyncio.gather(
-            witness.until(lambda: flower["sway"]),
-            witness.until(lambda: not radio["on"]),
+            sees(witness, lambda: flower["sway"]),
+            sees(witness, lambda: not radio["on"]),
             shooter.command("fire_emp"),
         )
         fled += await samples(witness, lambda: animal["fleeing"], for_ms=300)
@@ -194,20 +194,20 @@ async def test_a_watched_room_shows_its_values_and_can_be_fired_by_hand(meadow, 
     await expect(ada["#live"]).to_contain_text("Live")
     await player.command("fire_emp")
     await expect(ada.node("gun").locator(".live")).to_contain_text("0.6")
-    await player.until(lambda: not radio["on"])
+    await sees(player, lambda: not radio["on"])
 
     await ada.node("flip").dblclick(position={"x": 40, "y": 10})
     await expect(ada["#crumbs b"]).to_have_text("negate")
     await expect(ada.node("flip").locator(".live")).to_contain_text("false")
     await ada.node("flip").locator(".fire").click()
     await ada.button("True").click()
-    await player.until(lambda: radio["on"])
+    await sees(player, lambda: radio["on"])
 
     await ada["#crumbs"].get_by_role("link", name="main").click()
     await ada.node("gun").locator(".fire").click()
     await ada["#fire input"].fill("0.9")
     await ada["#fire input"].press("Enter")
-    await player.until(lambda: not radio["on"])
+    await sees(player, lambda: not radio["on"])
     await expect(ada.node("gun").locator(".live")).to_contain_text("0.9")
 
 

@@ -1,6 +1,7 @@
 """The admin API and its commands, as docs/admin.md describes them."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +10,7 @@ from harness.clients import refusal
 from harness.programs import Service, roomwire
 from harness.store import checkpoint_where, ending, hibernation, key_of, rings
 from harness.system import eventually, free_port
+from harness.watch import sees
 
 HOUR_MS = 3_600_000
 
@@ -42,6 +44,7 @@ async def test_the_commands_need_no_set_up_and_the_token_is_never_logged(stack, 
 
     token = await stack.admin_token()
     assert (await run("admin-token")).stdout == f"{token}\n"
+    await checkpoint_where(stack, SimpleNamespace(game="clockwork", name="calendar"), rings)
     assert "clockwork/calendar" in (await run("rooms")).stdout
     assert "roomwire admin-token" in (await stack.logs.wait("admin_api"))[0]["hint"]
     assert not any(token in line for line in stack.logs.lines)
@@ -217,7 +220,7 @@ async def test_the_test_clock_fires_long_jobs_and_ends_no_lease(clock_stack, con
     members = set(await stack.redis("HKEYS", "rw:members"))
 
     assert (await cli_json(stack, "clock", "--advance", "8h"))["skipped_ms"] == 8 * HOUR_MS
-    await awake.until(lambda: awake.room.object("bell")["rings"] == 2)
+    await sees(awake, lambda: awake.room.object("bell")["rings"] == 2)
     await checkpoint_where(stack, sleeper, lambda checkpoint: rings(checkpoint) == 1)
     (left,) = (await get(stack, "jobs", room=id_of(sleeper)))["jobs"]
     assert left["name"] == "by room time"

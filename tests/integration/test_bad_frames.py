@@ -6,7 +6,8 @@ import pytest
 from websockets.asyncio.client import connect as open_socket
 from websockets.exceptions import ConnectionClosed
 
-from harness.watch import room_time_passes
+from harness.system import TIMEOUT_S
+from harness.watch import room_time_passes, sees
 from roomwire_client import CommandError, ServerError
 from roomwire_client.wire import client_pb2 as wire
 
@@ -24,13 +25,13 @@ def hello_of_size(size):
 
 
 async def receive(socket):
-    return wire.ServerFrame.FromString(await asyncio.wait_for(socket.recv(), 10))
+    return wire.ServerFrame.FromString(await asyncio.wait_for(socket.recv(), TIMEOUT_S))
 
 
 async def assert_closed(socket, error_code, close_code):
     last = None
     try:
-        async with asyncio.timeout(10):
+        async with asyncio.timeout(TIMEOUT_S):
             while True:
                 last = await receive(socket)
     except ConnectionClosed:
@@ -66,7 +67,7 @@ async def test_a_bad_frame_closes_that_player_alone(stack, play, room_name, name
         await assert_closed(socket, error_code, close_code)
 
     players = bystander.room.players
-    await bystander.until(lambda: number in players and players[number].presence == "AWAY")
+    await sees(bystander, lambda: number in players and players[number].presence == "AWAY")
     assert await bystander.command("say", text="still here") == "still here"
     await stack.logs.wait("client_closed", account=account)
 
@@ -111,7 +112,7 @@ async def test_a_mistake_in_a_well_formed_frame_keeps_the_socket(play, room_name
     replies = []
     with client.listen(lambda each: replies.extend(each.replies)):
         await client.send(wire.ClientFrame(command={"id": 1000, "type": 4_000_000_000}))
-        (reply,) = await client.until(lambda: replies)
+        (reply,) = await sees(client, lambda: replies)
     assert (reply.id, reply.outcome) == (1000, wire.OUTCOME_REJECTED)
 
 
@@ -120,6 +121,6 @@ async def test_an_input_that_is_not_finite_is_refused(play, number):
     client = await play("meadow")
     start = client.room.entity.position
     await client.send(wire.ClientFrame(input={"sequence": 1, "values": [1, number]}))
-    assert (await client.until(lambda: client.last_error)).code == "INVALID"
+    assert (await sees(client, lambda: client.last_error)).code == "INVALID"
     await room_time_passes(client, 200)
     assert (client.room.entity.position, client.room.last_input) == (start, 0)

@@ -9,6 +9,7 @@ import pytest
 
 from harness.games import load
 from harness.system import ROOT
+from harness.watch import sees
 from roomwire_client import Chunk, Prop, ProtocolError
 
 PAGE = (ROOT / "docs/chunks.md").read_text()
@@ -67,7 +68,7 @@ def test_damaged_chunks_are_refused_with_the_cause():
 async def test_a_player_is_sent_the_meadows_materials_and_props(play):
     client = await play("meadow")
     terrain, info = client.room.terrain, client.room.schema.terrain
-    await client.until(lambda: terrain.complete)
+    await sees(client, lambda: terrain.complete)
     settings = load("meadow")["terrain"]
     for sent, key in ((info.materials, "materials"), (info.props, "props")):
         written = [(name, cover["color"] + "ff") for name, cover in settings[key].items()]

@@ -196,7 +196,7 @@ async def test_stalled_handshakes_are_bounded_and_keep_nobody_out(tmp_path, dial
         assert hung_up(links) == []
         links.append(dial(gateway.port))
         assert answer(dial(gateway.port, b"GET /healthz HTTP/1.1\r\n\r\n"))[0] == 200
-        assert hung_up(links) == [0]
+        assert await eventually(lambda: hung_up(links), "the gateway to hang up") == [0]
         await gateway.logs.wait("connection_cut", stage="handshake", reason="crowded_out")
 
 
@@ -211,7 +211,7 @@ async def test_stalled_requests_are_bounded_and_keep_nobody_out(tmp_path, dial):
         assert hung_up(links) == []
         links += [dial(gateway.port, post(MIB)) for _ in range(2)]
         await gateway.logs.wait("connection_cut", stage="request", reason="crowded_out")
-        assert len(hung_up(links)) == 1
+        assert len(await eventually(lambda: hung_up(links), "the gateway to hang up")) == 1
         assert await http_status(gateway.port, "/healthz") == 200
 
 

@@ -18,6 +18,7 @@ from PIL import Image
 from harness.games import EXAMPLES
 from harness.programs import Program, roomwire
 from harness.system import BIN, TIMEOUT_S, eventually, run
+from harness.watch import sees
 
 pytestmark = pytest.mark.only("local")
 
@@ -135,7 +136,7 @@ async def test_a_region_is_its_chunks_with_their_edges_shared(tmp_path, x, z):
 
 async def test_a_packs_export_is_the_land_that_its_players_get(play, tmp_path):
     client = await play("meadow")
-    await client.until(lambda: client.room.terrain.complete)
+    await sees(client, lambda: client.room.terrain.complete)
     x, z = min(client.room.terrain.chunks)
     chunk, path = client.room.terrain.chunks[x, z], tmp_path / "a.r16"
     export = ("export", "--game", EXAMPLES / "meadow", f"--chunk={x},{z}", "-o", path)

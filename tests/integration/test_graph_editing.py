@@ -9,6 +9,7 @@ from harness.admin import bearer, call, send
 from harness.clients import game_is_served
 from harness.programs import Program, roomwire
 from harness.system import BIN, eventually, free_port
+from harness.watch import sees
 
 GAME = """
 format: 1
@@ -79,7 +80,7 @@ async def test_an_edit_is_checked_applied_traced_and_fired(spare_stack, game, co
     document["wires"].pop()
     saved = await save(stack, game, "main", document=document, revision=main["revision"])
     assert saved["yaml"] == WIRED
-    await client.until(lambda: client.room.schema.pack == saved["pack"])
+    await sees(client, lambda: client.room.schema.pack == saved["pack"])
     listed = await call(stack, "GET", "graphs", game=game)
     assert [(each["edited"], each["used_by"]["kinds"]) for each in listed["graphs"]] == [
         (True, ["hall"])
@@ -89,7 +90,7 @@ async def test_an_edit_is_checked_applied_traced_and_fired(spare_stack, game, co
     await call(stack, "GET", "room/wiring", room=room)
     await call(stack, "POST", "room/fire", shot | {"port": "nothing"}, 400, room=room)
     await call(stack, "POST", "room/fire", shot, room=room)
-    await client.until(lambda: client.room.object("lamp")["lit"])
+    await sees(client, lambda: client.room.object("lamp")["lit"])
     trace = await call(stack, "GET", "room/wiring", room=room)
     assert trace["outputs"]["switch.out"] == {"value": True, "count": 1}
 

@@ -6,7 +6,7 @@ import pytest
 
 from harness.local import parent_of
 from harness.system import SERVICES, eventually
-from harness.watch import room_time_passes
+from harness.watch import room_time_passes, sees
 
 
 async def test_terrain_workers_are_added_to_and_removed_from_a_running_stack(own_stack, connect):
@@ -16,6 +16,8 @@ async def test_terrain_workers_are_added_to_and_removed_from_a_running_stack(own
     others = {name: await stack.instances(name) for name in SERVICES if name != "terrain-gen"}
 
     await stack.scale("terrain-gen", 3)
+    # The bots need only a few chunks that are not cached, so the room must know who can make them.
+    await stack.logs.wait("summary", service="room", workers=3)
     async with stack.bots("meadow", rooms=3, clients=2) as bots:
         await bots.playing()
         for worker in await stack.instances("terrain-gen"):
@@ -26,7 +28,7 @@ async def test_terrain_workers_are_added_to_and_removed_from_a_running_stack(own
     await stack.scale("terrain-gen", 1)
     newcomer = await connect(stack)
     room = await newcomer.join("meadow", "after")
-    await newcomer.until(lambda: room.terrain.complete)
+    await sees(newcomer, lambda: room.terrain.complete)
     await room_time_passes(player, 100)
     assert {name: await stack.instances(name) for name in others} == others
 
@@ -59,7 +61,7 @@ async def test_what_dies_is_started_again_and_data_outlives_the_stack(own_stack,
     assert await stack.redis("GET", "test:kept") == "yes"
     client = await connect(stack)
     room = await client.join("meadow", "after")
-    await client.until(lambda: room.terrain.complete and room.of_prefab("arrow"))
+    await sees(client, lambda: room.terrain.complete and room.of_prefab("arrow"))
 
 
 async def test_the_dead_do_not_count_as_living_while_the_log_lags(own_stack):

@@ -44,7 +44,7 @@ async def fetch(stack, method, path, headers, body=None):
 
 
 async def test_the_gateway_hears_every_service_and_promtool_accepts_its_metrics(stack, play):
-    await play("meadow")
+    room = (await play("meadow")).room
 
     async def heard():
         report = await call(stack, "GET", "ops")
@@ -52,6 +52,17 @@ async def test_the_gateway_hears_every_service_and_promtool_accepts_its_metrics(
         return running and report["figures"]["flush_time"]["count"]
 
     await eventually(heard, "summaries from every service")
+
+    # A record is copied some time after it is written, and earlier ones may have left the tail.
+    async def copied():
+        tail = await call(stack, "GET", "ops/tail", q=room.name, service="room")
+        return "room_opened" in [each["record"]["event"] for each in tail["records"]]
+
+    await eventually(copied, "a copy of the room's first record")
+    tail = await call(stack, "GET", "ops/tail", q="ROOM_OPENED", service="room", limit=1)
+    assert [each["record"]["event"] for each in tail["records"]] == ["room_opened"]
+    await call(stack, "GET", "ops/tail", None, 400, level="loud")
+
     assert (await fetch(stack, "GET", "/metrics", {}))[0] == 401
     status, page = await fetch(stack, "GET", "/metrics", bearer(await stack.admin_token()))
     assert status == 200
@@ -61,10 +72,6 @@ async def test_the_gateway_hears_every_service_and_promtool_accepts_its_metrics(
     check = [f"{folder}/promtool", "check", "metrics"]
     result = subprocess.run(check, input=page, text=True, capture_output=True)
     assert result.returncode == 0, result.stderr
-
-    tail = await call(stack, "GET", "ops/tail", q="ROOM_OPENED", service="room", limit=1)
-    assert [each["record"]["event"] for each in tail["records"]] == ["room_opened"]
-    await call(stack, "GET", "ops/tail", None, 400, level="loud")
 
 
 async def test_top_and_the_gateway_read_a_saved_log_alike(stack, tmp_path):

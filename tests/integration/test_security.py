@@ -145,7 +145,7 @@ async def test_a_gateway_takes_16_keys(tmp_path):
 async def test_guests_play_only_where_the_log_says_so(signed, stack, connect):
     guest = await connect(stack)
     assert guest.account.startswith("guest~")
-    assert stack.logs.find("guests_allowed")
+    await stack.logs.wait("guests_allowed")
     assert "takes no JWTs" in (await refused(stack, jwt=signed.sign())).message
 
     assert not signed.logs.find("guests_allowed")

@@ -5,8 +5,9 @@ import time
 
 import pytest
 
-from harness.clients import refusal
-from harness.system import eventually
+from harness.clients import game_is_served, refusal
+from harness.system import TIMEOUT_S, eventually
+from harness.watch import sees
 from roomwire_client import CommandError, Vec3
 from roomwire_client.wire import client_pb2 as wire
 
@@ -25,8 +26,11 @@ async def test_a_ping_gives_the_time_of_the_server(stack, connect):
 
 
 async def test_the_games_are_listed_with_their_room_kinds(stack, connect, games_folder):
-    games = {game.name: game for game in await (await connect(stack)).games()}
-    assert games.keys() == {folder.name for folder in games_folder.iterdir()}
+    client, published = await connect(stack), await stack.redis("HKEYS", "rw:games")
+    for name in published:  # Other tests deploy games on this stack.
+        await game_is_served(client, name)
+    games = {game.name: game for game in await client.games()}
+    assert games.keys() == set(published) >= {folder.name for folder in games_folder.iterdir()}
     assert [(kind.name, kind.seats) for kind in games["arena"].kinds] == [("arena", 20)]
 
 
@@ -64,7 +68,7 @@ async def test_an_invite_only_room_admits_by_its_code_alone(stack, connect, room
     room = await host.create("parlour", room_name, invite_only=True)
     assert await refusal(guest.join("parlour", room_name)) == "FORBIDDEN"
     assert (await guest.join_invite(room.invite)).name == room_name
-    await host.until(lambda: len(room.players) == 2)
+    await sees(host, lambda: len(room.players) == 2)
     assert [player.name for player in room.players.values()] == ["Ada", "Grace"]
     assert room_name not in [listing.name for listing in await guest.rooms("parlour")]
 
@@ -73,7 +77,7 @@ async def test_a_command_is_answered_and_its_event_reaches_everyone(play):
     speaker, listener = await play("parlour"), await play("parlour")
     assert await speaker.command("say", text="grüß dich") == "grüß dich"
     for client in (speaker, listener):
-        (event,) = await client.until(lambda room=client.room: room.events)
+        (event,) = await sees(client, lambda room=client.room: room.events)
         assert (event.name, event.value) == ("said", "grüß dich")
 
 
@@ -95,18 +99,18 @@ async def test_properties_of_every_type_are_copied_and_hashed(play):
     look |= {"friend": watcher.room.entity.id, "motto": "naïve", "bag": [1, 0.5, "x", True]}
     await painter.command("dress", **look)
     seen = watcher.room.by_id(painter.room.entity.id)
-    await watcher.until(lambda: seen["motto"])
+    await sees(watcher, lambda: seen["motto"])
     assert seen.properties == look
 
     hashes = watcher.room.hashes
-    await watcher.until(lambda: watcher.room.hashes > hashes)
+    await sees(watcher, lambda: watcher.room.hashes > hashes)
     assert watcher.room.mismatches == 0
 
 
 async def test_a_snapshot_comes_when_asked_for(play):
     client = await play("arena")
     await client.send(wire.ClientFrame(resync=wire.Resync()))
-    await client.until(lambda: client.room.snapshots == 2)
+    await sees(client, lambda: client.room.snapshots == 2)
 
 
 async def test_a_burst_of_durable_commands_is_answered_in_order(play):
@@ -123,11 +127,11 @@ async def test_durable_commands_count_once_across_a_lost_socket(play):
     await client.ping()
     await client.drop()
     unsure += [asyncio.create_task(client.durable("count")) for _ in range(2)]
-    await watcher.until(lambda: watcher.room.players[number].presence == "AWAY")
+    await sees(watcher, lambda: watcher.room.players[number].presence == "AWAY")
 
     room = await client.resume()
-    await asyncio.wait_for(asyncio.gather(*unsure), 10)
+    await asyncio.wait_for(asyncio.gather(*unsure), TIMEOUT_S)
     await client.durable("count")
     assert (room.player, room.entity.id, room.entity["counter"]) == (number, me, 9)
-    await watcher.until(lambda: watcher.room.players[number].presence == "CONNECTED")
+    await sees(watcher, lambda: watcher.room.players[number].presence == "CONNECTED")
     assert "counter" not in watcher.room.by_id(me).properties

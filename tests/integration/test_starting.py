@@ -10,6 +10,7 @@ import pytest
 from harness.programs import Program, Service, roomwire
 from harness.stack import http_status
 from harness.system import BIN, ROOT, SERVICES, eventually, free_port
+from harness.watch import sees
 from roomwire_client import Client
 
 pytestmark = pytest.mark.only("local")
@@ -133,5 +134,5 @@ async def test_services_start_in_any_order_and_wait_for_redis_with_one_line(tmp_
         async with Client(f"ws://127.0.0.1:{port}") as client:
             room = await client.join("meadow", "first")
             await client.command("fire_emp")
-            await client.until(lambda: not room.object("radio")["on"])
-            await client.until(lambda: room.terrain.complete and room.of_prefab("arrow"))
+            await sees(client, lambda: not room.object("radio")["on"])
+            await sees(client, lambda: room.terrain.complete and room.of_prefab("arrow"))

@@ -4,6 +4,7 @@ import json
 
 from harness.store import properties, read_checkpoint
 from harness.system import eventually
+from harness.watch import sees
 
 
 async def test_a_room_has_an_owner_a_pack_a_listing_and_an_invite_code(stack, play):
@@ -26,7 +27,7 @@ async def test_the_checkpoint_follows_the_game(stack, play):
     client = await play("meadow")
     room, radio = client.room, client.room.object("radio")
     await client.command("fire_emp")
-    await client.until(lambda: not radio["on"])
+    await sees(client, lambda: not radio["on"])
     tick = room.tick
 
     async def caught_up():
@@ -53,7 +54,7 @@ async def test_a_pool_shows_its_grants_until_the_room_ends(stack, play):
     client = await play("meadow")
     room = client.room
     grants = f"rw:grants:meadow/{room.name}"
-    await client.until(lambda: room.of_prefab("arrow"))
+    await sees(client, lambda: room.of_prefab("arrow"))
 
     granted = int(await stack.redis("HGET", grants, "arrow:granted"))
     assert granted >= len(room.of_prefab("arrow"))

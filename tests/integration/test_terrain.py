@@ -20,7 +20,7 @@ def around(x, z):
 
 async def window_settles(client):
     room = client.room
-    await client.until(lambda: room.terrain.chunks.keys() == around(*centre(room)))
+    await sees(client, lambda: room.terrain.chunks.keys() == around(*centre(room)))
     assert room.terrain.window[0] == centre(room)
     assert len(room.terrain.window) == 9
 
@@ -36,7 +36,7 @@ async def test_the_3x3_window_follows_a_player_over_borders(play):
         received.clear()
         with client.listen(lambda frame: received.extend((c.x, c.z) for c in frame.terrain.chunks)):
             await client.set_input(move_x=move_x, move_z=move_z)
-            await client.until(lambda start=start: room.terrain.window[0] != start)
+            await sees(client, lambda start=start: room.terrain.window[0] != start)
             await applied_input(client, move_x=0, move_z=0)
             await window_settles(client)
         assert len(received) == len(set(received)) >= 3

@@ -11,6 +11,7 @@ from harness.clients import game_is_served
 from harness.programs import Program
 from harness.store import checkpoint_where, hibernation
 from harness.system import BIN, eventually, free_port
+from harness.watch import sees
 from roomwire_client import Client
 
 GAME = """
@@ -49,7 +50,7 @@ async def first_player(stack, connect, game):
 
 
 async def runs(client, pack):
-    await client.until(lambda: client.room.schema.pack == pack)
+    await sees(client, lambda: client.room.schema.pack == pack)
 
 
 async def test_a_player_stays_through_a_deploy_bad_packs_and_a_rollback(
@@ -184,7 +185,7 @@ async def test_watch_reloads_on_save_and_keeps_what_runs_if_the_save_is_bad(tmp_
             pack = client.room.schema.pack
             write(folder, "mint", wage=10, properties="gold: int, gems: int")
             await says("Reloaded mint")
-            await client.until(lambda: client.room.schema.pack != pack)
+            await sees(client, lambda: client.room.schema.pack != pack)
             assert await client.durable("earn") == 11
             (folder / "assets/new").mkdir(parents=True)
             (folder / "assets/new/note.txt").write_text("hello")

@@ -46,12 +46,14 @@ async def test_a_second_client_sees_the_flower_sway_the_animal_flee_and_the_radi
     assert (flower["sway"], animal["fleeing"], radio["on"]) == (0, False, True)
     source, start = shooter.room.entity.position, animal.position
 
-    sways, *_ = await asyncio.gather(
-        samples(witness, lambda: flower["sway"], for_ms=2000),
-        witness.until(lambda: animal["fleeing"]),
-        witness.until(lambda: not radio["on"]),
-        shooter.command("fire_emp"),
-    )
+    sways = []
+    with witness.listen(lambda _: sways.append(flower["sway"])):
+        await asyncio.gather(
+            sees(witness, lambda: animal["fleeing"]),
+            sees(witness, lambda: not radio["on"]),
+            shooter.command("fire_emp"),
+        )
+        await room_time_passes(witness, 2000)
     assert -POWER * SWAY_SCALE <= min(sways) < -1 < 1 < max(sways) <= POWER * SWAY_SCALE
     assert ground_distance(animal.position, source) > ground_distance(start, source) + 1
 
@@ -60,9 +62,9 @@ async def test_the_radio_stays_off(play):
     client = await play("meadow")
     flower, animal, radio = map(client.room.object, ("flower", "animal", "radio"))
     await client.command("fire_emp")
-    await client.until(lambda: not radio["on"] and animal["fleeing"])
+    await sees(client, lambda: not radio["on"] and animal["fleeing"])
 
-    await client.until(lambda: radio["on"] or not animal["fleeing"])
+    await sees(client, lambda: radio["on"] or not animal["fleeing"])
     assert not radio["on"]
     states, _ = await asyncio.gather(
         samples(client, lambda: (radio["on"], flower["sway"]), for_ms=1000),
@@ -86,9 +88,9 @@ async def test_a_reset_turns_the_radio_on_and_calls_the_animal_home(play):
 async def test_a_late_joiner_sees_the_same_world(play):
     early = await play("meadow")
     await early.command("fire_emp")
-    await early.until(lambda: not early.room.object("radio")["on"])
+    await sees(early, lambda: not early.room.object("radio")["on"])
     await applied_input(early, move_x=0.3, move_z=-0.2)
-    await early.until(lambda: any(change.kind == "released" for change in early.room.history))
+    await sees(early, lambda: any(change.kind == "released" for change in early.room.history))
 
     late = await play("meadow")
     assert not late.room.object("radio")["on"]
@@ -98,14 +100,14 @@ async def test_a_late_joiner_sees_the_same_world(play):
     assert len(late.room.players) == 2
 
     await room_time_passes(late, 1000)
-    assert late.room.hashes > 1
+    await sees(late, lambda: late.room.hashes > 1)
 
 
 async def test_an_emp_stays_in_its_room(stack, play, connect, room_name):
     shooter, elsewhere = await play("meadow"), await connect(stack)
     other_room = await elsewhere.join("meadow", f"{room_name}-other")
     await shooter.command("fire_emp")
-    await shooter.until(lambda: not shooter.room.object("radio")["on"])
+    await sees(shooter, lambda: not shooter.room.object("radio")["on"])
     await room_time_passes(elsewhere, 300)
     assert other_room.object("radio")["on"]
 

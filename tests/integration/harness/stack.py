@@ -165,9 +165,13 @@ class Stack(abc.ABC):
 
     async def owner(self, room):
         """The room process that runs a client's room."""
-        owner = await self.redis("HGET", f"rw:room:{room.game}/{room.name}", "owner")
-        (instance,) = [each for each in await self.instances("room") if each.id == owner]
-        return instance
+
+        # One that has just started may own rooms before its log has been read.
+        async def known():
+            owner = await self.redis("HGET", f"rw:room:{room.game}/{room.name}", "owner")
+            return next((each for each in await self.instances("room") if each.id == owner), None)
+
+        return await eventually(known, f"the owner of {room.game}/{room.name}")
 
     # Faults.
 

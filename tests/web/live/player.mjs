@@ -19,6 +19,7 @@ const scenes = {
     const invited = await friend.join({ invite: room.invite });
     assert.deepEqual([invited.name, invited.labels], [room.name, labels]);
     assert.equal(invited.players.get(room.me.number).name, "Ада");
+    await room.command("count"); // It is durable, and a room is listed once it is saved.
     const listed = await friend.rooms("meadow", { labels });
     assert.deepEqual(
       listed.map((each) => each.name),
