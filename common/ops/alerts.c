@@ -406,7 +406,7 @@ static void flushes_late(review *self) {
                            percentile_ms(row, "flush_lateness_us", "p99"),
                            percentile_ms(row, "flush_us", "p99")),
                     "If that process uses a whole core, add more: `docker compose up -d --scale "
-                    "room=N`. If not, the machine is short of CPU.");
+                    "room=N room`. If not, the machine is short of CPU.");
 }
 
 static void at_capacity(review *self) {
@@ -427,8 +427,8 @@ static void at_capacity(review *self) {
                                "refuse new joins, so that running games stay smooth.",
                                name, count, self->services[service].alive),
                         FORMAT("If the machine has a core to spare, add a process: `docker compose "
-                               "up -d --scale %s=N`%s. If not, it needs more CPU.",
-                               name, service == RW_OPS_GATEWAY ? ", behind the proxy" : ""));
+                               "up -d --scale %s=N %s`%s. If not, it needs more CPU.",
+                               name, name, service == RW_OPS_GATEWAY ? ", behind the proxy" : ""));
     }
 }
 
@@ -440,7 +440,7 @@ static void terrain_slow(review *self) {
                     FORMAT("Half of all chunks take over %.1f s, and %.0f are pending.",
                            percentile_ms(row, "chunk_latency_us", "p50") / 1000,
                            rw_record_number(row->fields, "chunks_pending")),
-                    "Add workers: `docker compose up -d --scale terrain-gen=N`.");
+                    "Add workers: `docker compose up -d --scale terrain-gen=N terrain-gen`.");
 }
 
 #define RULE(id, severity)                                                                         \

@@ -80,12 +80,25 @@ void expect(const char *path, const char *value) {
     json_decref(report);
 }
 
+/* An `up` that names no service scales all the others back to one instance. */
+static void expect_a_remedy_that_scales_one_service(const json_t *alert) {
+    const char *command = strstr(rw_record_text(alert, "remedy"), "--scale");
+    if (!command)
+        return;
+    char scaled[32], named[32];
+    ck_assert_msg(sscanf(command, "--scale %31[^=]=N %31[^`]", scaled, named) == 2 &&
+                      strcmp(scaled, named) == 0,
+                  "\"%s\" names no service", command);
+}
+
 void expect_alerts(const char *ids, const char *words) {
     json_t *report = rw_digest_report(digest), *alerts = json_object_get(report, "alerts");
     const char *actual = "";
-    for (size_t i = 0; i < json_array_size(alerts); i++)
-        actual = rw_arena_format(&arena, "%s%s ", actual,
-                                 rw_record_text(json_array_get(alerts, i), "id"));
+    for (size_t i = 0; i < json_array_size(alerts); i++) {
+        const json_t *alert = json_array_get(alerts, i);
+        actual = rw_arena_format(&arena, "%s%s ", actual, rw_record_text(alert, "id"));
+        expect_a_remedy_that_scales_one_service(alert);
+    }
     ck_assert_str_eq(actual, ids);
     const char *cause = rw_record_text(json_array_get(alerts, 0), "cause");
     ck_assert_msg(strstr(cause, words), "\"%s\" lacks \"%s\"", cause, words);
