@@ -27,6 +27,7 @@ typedef struct {
     int fd;
     bool follow; /* the end is only the end for now */
     bool ended;
+    const char *until; /* later records are left out; NULL for none */
     int error;
     rw_digest *digest;
 } source;
@@ -100,13 +101,15 @@ static int show(source *from, const char *name, bool once, bool json) {
     } else {
         rw_screen_draw(&screen, from->digest);
     }
-    if (!rw_digest_records(from->digest) && !interrupted)
-        return rw_complain("found no Roomwire log records in %s, read as UTF-8", name);
-    return RW_EXIT_OK;
+    if (rw_digest_records(from->digest) || interrupted)
+        return RW_EXIT_OK;
+    if (from->until)
+        return rw_complain("found no Roomwire log records in %s up to %s", name, from->until);
+    return rw_complain("found no Roomwire log records in %s, read as UTF-8", name);
 }
 
 static int run(rw_digest *digest, const char *path, const char *until, bool once, bool json) {
-    source from = {STDIN_FILENO, .digest = digest};
+    source from = {STDIN_FILENO, .until = until, .digest = digest};
     if (until && !rw_digest_stop_at(digest, until))
         return rw_misused(USAGE, "--until takes a time such as 2026-03-01T18:30:00Z");
     if (!path || strcmp(path, "-") == 0)

@@ -97,10 +97,12 @@ async def test_top_and_the_gateway_read_a_saved_log_alike(stack, tmp_path):
 @pytest.mark.only("local")
 async def test_top_says_why_it_has_nothing_to_show(tmp_path):
     (tmp_path / "foreign").write_text("hello\n")
+    (tmp_path / "later").write_text(json.dumps(ERROR))
     for arguments, status, words in [
         ([tmp_path / "absent"], 1, "cannot open"),
         ([tmp_path], 1, "Is a directory"),
         ([tmp_path / "foreign"], 1, "no Roomwire log records"),
+        ([tmp_path / "later", "--until", "2026-01-01T00:00:00Z"], 1, "up to 2026-01-01T00:00:00Z"),
         (["a", "b"], 2, "one file"),
         (["--until", "noon"], 2, "--until takes a time"),
     ]:
