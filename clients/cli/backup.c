@@ -64,8 +64,8 @@ static void report(const transfer *t, const char *verb, FILE *to) {
     gmtime_r(&taken, &utc);
     strftime(when, sizeof when, "%F %T UTC", &utc);
     if (t->api.json)
-        fprintf(to, "{\"rooms\": %zu, \"games\": %zu, \"packs\": %zu, \"taken_ms\": %llu}\n", rooms,
-                games, packs, (unsigned long long)t->archive.taken_ms);
+        fprintf(to, "{\"rooms\": %zu, \"games\": %zu, \"packs\": %zu, \"taken_utc_ms\": %llu}\n",
+                rooms, games, packs, (unsigned long long)t->archive.taken_ms);
     else
         fprintf(to, "%s %zu room%s, %zu game%s and %zu pack%s, as of %s.\n", verb, rooms,
                 rooms == 1 ? "" : "s", games, games == 1 ? "" : "s", packs, packs == 1 ? "" : "s",

@@ -137,7 +137,9 @@ async def test_a_backup_under_load_gives_the_same_rooms_and_their_jobs_fire(
             made = await transfer(stack, "backup", file, "--json")
             report = await bots.finish()
         assert (bots.process.returncode, report["disconnects"]) == (0, 0), report
-        assert json.loads(made.stdout)["rooms"] == len(names)
+        summary = json.loads(made.stdout)
+        assert list(summary) == ["rooms", "games", "packs", "taken_utc_ms"]
+        assert summary["rooms"] == len(names)
         assert file.stat().st_mode & 0o777 == 0o600
         assert await player.durable("step") == 2, "this one is not in the backup"
 
