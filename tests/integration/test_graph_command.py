@@ -1,6 +1,7 @@
 """`roomwire graph`, as a designer or a script would call it."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -178,6 +179,13 @@ def test_wrong_usage_and_unreadable_files_have_their_exit_statuses(tmp_path):
         done = graph("run", path)
         assert done.returncode == 1
         assert f"cannot read {path}" in done.stderr
+
+
+def test_the_example_on_the_reference_page_prints_what_it_says(play):
+    page = (ROOT / "docs/nodes.md").read_text()
+    example = r"```yaml\n(.*?)```\s*```console\n\$ echo '(.*?)'[^\n]*\n(.*?)```"
+    text, feed, printed = re.search(example, page, re.DOTALL).groups()
+    assert play(text, feed).stdout == printed
 
 
 def test_the_reference_page_is_current():
