@@ -6,7 +6,12 @@
 #include <malloc.h>
 
 #define BUSY_SHARE_MIN 0.01
-#define FALL 4
+
+enum {
+    FALL = 4,
+    /* By then the log has forgotten the rooms that have gone, and no longer pins their pages. */
+    LULLS_TO_TRIM = 4,
+};
 
 void rw_heap_start(rw_heap *heap, int64_t now_us) {
     *heap = (rw_heap){now_us, rw_usage_of_thread().ran_us};
@@ -14,8 +19,11 @@ void rw_heap_start(rw_heap *heap, int64_t now_us) {
 
 bool rw_heap_judge(rw_heap *heap, double share) {
     bool fallen = heap->peak >= BUSY_SHARE_MIN && share * FALL < heap->peak;
-    heap->peak = fallen ? share : RW_MAX(heap->peak, share);
-    return fallen;
+    heap->lulls = fallen ? heap->lulls + 1 : 0;
+    bool trims = heap->lulls == LULLS_TO_TRIM;
+    heap->peak = trims ? share : RW_MAX(heap->peak, share);
+    heap->lulls %= LULLS_TO_TRIM;
+    return trims;
 }
 
 void rw_heap_update(rw_heap *heap, int64_t now_us) {

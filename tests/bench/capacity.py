@@ -1,17 +1,18 @@
 """The most arena players that two cores hold at 20 flushes a second, and what gives way first.
 
-The stack and the bots share both cores. Each trial has a new stack. The rooms double until a trial
-fails, and the gap is then halved until it is within an eighth.
+The stack and the bots share both cores. Each trial has a new stack, which refuses nobody. The rooms
+double until a trial fails, and the gap is then halved until it is within an eighth.
 """
 
 import sys
 
-from measure import Row, Settings
-from servers import FLUSHES_HELD, PARTS, ClientsError, Figures, run_roomwire
+from measure import Row, Settings, two_cores
+from servers import FLUSHES_HELD, PARTS, ClientsError, Figures, play, stack
 from workload import Workload
 
 FIRST_ROOMS = 50
 ROOMS_MAX = 800  # within a gateway's default count of connections
+ADMIT_ALL = "ROOMWIRE_MAX_LOAD_PERCENT=0"
 FULL = 0.9  # of a core
 
 
@@ -29,7 +30,8 @@ def trial(settings: Settings, rooms: int) -> Row:
     load = Workload(rooms)
     row: Row = {"rooms": rooms, "players": rooms * load.clients}
     try:
-        figures = run_roomwire(settings, load, share_cores=True)
+        with stack(settings, load.pack(), two_cores(), variables=[ADMIT_ALL]) as server:
+            figures = play(settings, server, load, two_cores())
     except ClientsError as error:
         return row | {"held": False, "gave_way": str(error).splitlines()[-1]}
     held = figures["flushes_per_s"] >= FLUSHES_HELD

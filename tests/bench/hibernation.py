@@ -1,16 +1,17 @@
-"""What a stack costs with nobody playing: when new, and with ever more rooms hibernating."""
+"""What a stack costs with nobody playing: with one room, and then ever more, hibernating."""
 
 import sys
 import time
 
 from goals import Goal
-from measure import Row, Settings, output_of, pss_mib, two_cores
+from measure import Row, Settings, children, output_of, pss_mib, two_cores
 from servers import Server, bots, cpu_figures, cpu_shares, stack
 from workload import GAME, Workload
 
 ROOMS = 10_000
 BATCH_ROOMS = 250
 SUMMARY_S = 5  # a measured time this long takes in every periodic task
+SETTLE_S = 5 * SUMMARY_S  # a process trims its heap after four whole quiet periods
 #: Pages come and go, so "no memory" needs a margin. This is about 200 bytes a room.
 GROWTH_MIB = 2
 
@@ -30,6 +31,9 @@ def at_rest(settings: Settings, server: Server) -> Row:
     def memory_mib(part: str) -> float:
         return sum(pss_mib(pid) for pid, name in server.parts.items() if name == part)
 
+    time.sleep(SETTLE_S)
+    (redis,) = (pid for pid, name in server.parts.items() if name == "redis")
+    server.child.wait_until(lambda: not children(redis), "Redis to finish rewriting")
     time.sleep(1)
     return {
         "hibernating": hibernated(server),

@@ -72,6 +72,7 @@ def stack(
     pack: dict[str, Any],
     cores: Sequence[int],
     scripts: dict[str, str] | None = None,
+    variables: Sequence[str] = (),
 ) -> Iterator[Server]:
     """`roomwire up` with its default settings, which the tests' stacks do not keep."""
     port = free_port()
@@ -79,8 +80,8 @@ def stack(
     with tempfile.TemporaryDirectory(prefix="bench-data-", dir=settings.programs.parent) as folder:
         game, data = Path(folder, GAME), Path(folder, "data")
         write_pack(game, pack, scripts or {})
-        command = [settings.program("roomwire"), "up", "--game", game, "--port", port]
-        with spawn([*command, "--data", data], *cores) as up:
+        command = ["env", *variables, settings.program("roomwire"), "up", "--game", game]
+        with spawn([*command, "--port", port, "--data", data], *cores) as up:
             up.wait_until(lambda: is_ready(port), "the stack to be ready")
             programs = children(up.process.pid)
             parts = {pid: part_of(name) for pid, name in programs.items()}
@@ -139,14 +140,15 @@ def bots(settings: Settings, server: Server, load: Workload, seconds: float) -> 
     return [*map(str, command), *sizes, "--json"]
 
 
-def run_roomwire(settings: Settings, load: Workload, *, share_cores: bool = False) -> Figures:
-    cores = two_cores()
-    own, others = (cores, cores) if share_cores else (cores[:1], cores[1:])
-    with (
-        stack(settings, load.pack(), own) as server,
-        spawn(bots(settings, server, load, lifetime_s(settings)), *others) as clients,
-    ):
+def play(settings: Settings, server: Server, load: Workload, cores: Sequence[int]) -> Figures:
+    with spawn(bots(settings, server, load, lifetime_s(settings)), *cores) as clients:
         return measure(settings, server, clients, WARM_UP_S)
+
+
+def run_roomwire(settings: Settings, load: Workload) -> Figures:
+    own, other = two_cores()
+    with stack(settings, load.pack(), [own]) as server:
+        return play(settings, server, load, [other])
 
 
 def run_peer(settings: Settings, load: Workload, command: list[object], warm_up_s: int) -> Figures:

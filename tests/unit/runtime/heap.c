@@ -1,6 +1,5 @@
 #include "runtime/heap.h"
 
-#include "base/assert.h"
 #include "base/memory.h"
 #include "call/port.h"
 #include "support/test.h"
@@ -9,15 +8,24 @@
 #include <string.h>
 #include <uv.h>
 
-TEST(the_heap_is_trimmed_once_for_each_long_fall_of_the_load) {
-    static const struct {
-        double share;
-        bool trims;
-    } periods[] = {{0.008, false}, {0.001, false}, {0.8, false},  {0.3, false},  {0.1, true},
-                   {0.1, false},   {0.15, false},  {0.05, false}, {0.001, true}, {0.0001, false}};
+static int trims_in(rw_heap *heap, int periods, double share) {
+    int trims = 0;
+    while (periods--)
+        trims += rw_heap_judge(heap, share);
+    return trims;
+}
+
+TEST(the_heap_is_trimmed_once_for_each_lasting_fall_of_the_load) {
     rw_heap heap = {0};
-    for (size_t i = 0; i < RW_COUNT_OF(periods); i++)
-        ck_assert_msg(rw_heap_judge(&heap, periods[i].share) == periods[i].trims, "period %zu", i);
+    ck_assert_int_eq(trims_in(&heap, 1, 0.008), 0);
+    ck_assert_int_eq(trims_in(&heap, 20, 0.001), 0);
+    ck_assert_int_eq(trims_in(&heap, 1, 0.8), 0);
+    ck_assert_int_eq(trims_in(&heap, 3, 0.1), 0);
+    ck_assert_int_eq(trims_in(&heap, 20, 0.3), 0);
+    ck_assert_int_eq(trims_in(&heap, 3, 0.1), 0);
+    ck_assert_int_eq(trims_in(&heap, 1, 0.1), 1);
+    ck_assert_int_eq(trims_in(&heap, 20, 0.1), 0);
+    ck_assert_int_eq(trims_in(&heap, 20, 0.001), 1);
 }
 
 #ifndef __SANITIZE_ADDRESS__ /* which brings a malloc of its own */
@@ -42,7 +50,8 @@ TEST(freed_memory_below_a_block_that_stays_is_given_back) {
     rw_heap heap;
     rw_heap_start(&heap, 0);
     rw_heap_judge(&heap, 1);
-    rw_heap_update(&heap, 3600 * RW_SECOND);
+    for (int64_t hour = 1; hour <= 4; hour++)
+        rw_heap_update(&heap, hour * 3600 * RW_SECOND);
     ck_assert_uint_lt(resident_bytes(), before - (size_t)BLOCKS / 2 * BLOCK_BYTES);
     free(blocks[BLOCKS - 1]);
 }
