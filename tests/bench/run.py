@@ -21,6 +21,7 @@ import hibernation
 import jobs
 import loading
 import noise
+import overload
 import precision
 import scaling
 import signals
@@ -53,6 +54,7 @@ BENCHMARKS: dict[str, Callable[[Settings], list[Row]]] = {
     "world": world.run,
     "hibernation": hibernation.run,
     "capacity": capacity.run,
+    "overload": overload.run,
 }
 #: How the benchmarks of rooms judge their rows.
 GOALS: dict[str, Callable[[list[Row]], list[Goal]]] = {
@@ -62,6 +64,7 @@ GOALS: dict[str, Callable[[list[Row]], list[Goal]]] = {
     "scaling": scaling.goals,
     "world": world.goals,
     "hibernation": hibernation.goals,
+    "overload": overload.goals,
 }
 GROUPS = {"rooms": [*GOALS, "capacity"]}
 
