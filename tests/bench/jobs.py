@@ -3,12 +3,12 @@
 import asyncio
 import random
 import time
-from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
 from harness.stack import Stack
+from histograms import merged, percentile_ms
 from measure import Row, Settings
 from roomwire_client import Client
 from stacks import running
@@ -52,16 +52,6 @@ async def flat_out(client: Client, until: float) -> int:
     return jobs
 
 
-def percentile_ms(buckets: Counter[int], percent: float) -> float:
-    """The upper bound of the bucket that it falls in."""
-    seen = 0
-    for bound_us in sorted(buckets):
-        seen += buckets[bound_us]
-        if seen * 100 >= buckets.total() * percent:
-            break
-    return bound_us / 1000
-
-
 async def measure(stack: Stack, load: Load, seconds: int) -> Row:
     async with AsyncExitStack() as cleanup:
         clients = [await cleanup.enter_async_context(Client(stack.url)) for _ in range(ROOMS)]
@@ -74,9 +64,7 @@ async def measure(stack: Stack, load: Load, seconds: int) -> Row:
         for client in clients:
             await client.leave()
     summaries = stack.logs.find("summary", service="room", since=since)
-    lateness: Counter[int] = Counter()
-    for summary in summaries:
-        lateness.update(dict(summary["job_lateness_us"]["buckets"]))
+    lateness = merged(summaries, "job_lateness_us")
     return {
         "load": load.__name__,
         "jobs": jobs,

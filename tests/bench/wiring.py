@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.stack import Stack
+from histograms import merged, percentile_ms
 from measure import BenchError, Row, Settings, cpu_seconds
 from roomwire_client import Client
 from stacks import running
@@ -102,11 +103,13 @@ async def measure_case(stack: Stack, case: Case, seconds: int) -> Row:
             return time.monotonic(), sum(map(received, clients)), ticks_ms / case.flush_ms, *cpu
 
         await clients[-1].until(lambda: received(clients[-1]) > 5 * case.signals, 60)
-        before = read()
+        await stack.logs.wait("summary", service="room", since=stack.logs.mark())
+        since, before = stack.logs.mark(), read()
         await asyncio.sleep(seconds)
         elapsed, signals, flushes, room_s, router_s = (
             b - a for a, b in zip(before, read(), strict=True)
         )
+        flush_us = merged(stack.logs.find("summary", service="room", since=since), "flush_us")
         for client in clients:
             await client.leave()
     if stack.logs.find("node_overflowed"):
@@ -120,6 +123,8 @@ async def measure_case(stack: Stack, case: Case, seconds: int) -> Row:
         "flush_ms": case.flush_ms,
         "signals_s": round(signals / elapsed),
         **({"goal": GOAL} if case.nodes == 10 else {}),
+        "flush_p50_ms": percentile_ms(flush_us, 50),
+        "flush_p99_ms": percentile_ms(flush_us, 99),
         "room_cpu_ms_flush": 1000 * room_s / flushes,
         "router_cpu_ms_flush": 1000 * router_s / flushes,
         "load": os.getloadavg()[0],

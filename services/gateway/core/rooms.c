@@ -114,8 +114,10 @@ void rw_rooms_note_flush(rw_gateway *gateway, rw_remote_room *room, const rw_sen
     room->output_us = gateway->port->now_us;
     int64_t sent_us = sent_at_us(gateway, from);
     room->late = room->output_us - sent_us > LATE_US;
-    room->next_flush_us = sent_us + output->next_flush_us;
     room->flush_us = output->flush_ms * RW_MS;
+    /* Only the phase matters, so any two times can be subtracted without overflow. */
+    room->some_flush_us =
+        sent_us + output->next_flush_us % room->flush_us - from->sent_us % room->flush_us;
 }
 
 int64_t rw_rooms_patience_us(const rw_remote_room *room) {

@@ -11,7 +11,8 @@ struct rw_remote_room {
     int64_t fence_after_us;
 
     /* From the last flush that was heard, all 0 before the first. */
-    int64_t output_us, next_flush_us, flush_us;
+    int64_t output_us, flush_us;
+    int64_t some_flush_us; /* on our clock; the others are whole periods from it */
     /* That flush waited long for this gateway, which is overloaded. Its deltas are dropped: sending
      * them would keep the loop from its sockets and its lease, and only add to the delay. */
     bool late;

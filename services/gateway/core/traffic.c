@@ -47,10 +47,9 @@ static int64_t next_batch_us(const rw_remote_room *room, int64_t now_us) {
         return now_us;
     /* A batch that left early to share an envelope has still used up its flush. */
     int64_t earliest_us = RW_MAX(now_us, room->last_batch_us + period_us / 2);
-    int64_t due_us = room->next_flush_us - RW_MIN(LEAD_US, period_us / 2);
-    if (due_us < earliest_us)
-        due_us += (earliest_us - due_us + period_us - 1) / period_us * period_us;
-    return due_us;
+    int64_t wait_us =
+        (room->some_flush_us - RW_MIN(LEAD_US, period_us / 2) - earliest_us) % period_us;
+    return earliest_us + (wait_us < 0 ? wait_us + period_us : wait_us);
 }
 
 void rw_traffic_schedule(rw_session *session) {

@@ -69,7 +69,7 @@ static bool send_output(rw_scene *scene, rw_peer gateway, RwBus__RoomOutput *wir
 static bool send_batch(const rw_output *output, const rw_batch *batch) {
     rw_scene *scene = output->scene;
     RwBus__RoomOutput wire = RW_BUS__ROOM_OUTPUT__INIT;
-    wire.next_flush_us = (uint32_t)RW_MAX(output->next_flush_us - scene->env->port->now_us, 0);
+    wire.next_flush_us = output->next_flush_us;
     wire.flush_ms = (uint32_t)scene->kind->flush_ms;
     wire.views = batch->views.items;
     wire.n_views = batch->views.count;

@@ -12,7 +12,7 @@
 fake_port *fake;
 rw_gateway *gateway;
 rw_gateway_settings settings;
-int64_t delay_us;
+int64_t delay_us, turn_us;
 static RW_VEC(fake_socket *) sockets;
 
 static void socket_send(rw_socket *socket, const rw_bytes *parts, size_t count) {
@@ -52,7 +52,7 @@ void answer_sync(bool arena_listed) {
 
 void start(void) {
     ck_assert_int_ge(sodium_init(), 0);
-    delay_us = 0;
+    delay_us = turn_us = 0;
     settings = (rw_gateway_settings){
         .admin.token = FRESH_ADMIN_TOKEN, .allow_guests = true, .connections_max = 100};
     rw_text_list games = {&(const char *){RW_SOURCE_DIR "/examples/arena"}, 1};
@@ -179,8 +179,12 @@ const RwBus__RoomRequest *take_attach(fake_socket *socket) {
     return request;
 }
 
+static int64_t sent_us(void) {
+    return fake->port.now_us - 123 * RW_SECOND - delay_us;
+}
+
 static void receive(rw_peer from, const RwBus__Message *message) {
-    rw_sender sender = {from, RW_SERVICE_ROOM, fake->port.now_us - 123 * RW_SECOND - delay_us};
+    rw_sender sender = {from, RW_SERVICE_ROOM, sent_us()};
     rw_gateway_core.message(gateway, &sender, message);
     advance(0);
 }
@@ -214,7 +218,7 @@ void flush(fake_socket *socket, rw_peer from, uint64_t epoch, bool bulk, RwBus__
     RwBus__RoomOutput output = {
         .room = (char *)socket->room,
         .epoch = epoch,
-        .next_flush_us = FLUSH_MS * RW_MS,
+        .next_flush_us = sent_us() - turn_us + FLUSH_MS * RW_MS,
         .flush_ms = FLUSH_MS,
         .n_views = RW_COUNT_OF(views),
         .views = views,

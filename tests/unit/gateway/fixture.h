@@ -54,6 +54,8 @@ extern rw_gateway *gateway;
 extern rw_gateway_settings settings;
 /* How long before their arrival the rooms' messages were sent. */
 extern int64_t delay_us;
+/* How long after its flush began a room's output is sent. */
+extern int64_t turn_us;
 
 /* A gateway that has published and loaded the arena, and knows two room processes. */
 void start(void);

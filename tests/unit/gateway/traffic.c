@@ -33,6 +33,19 @@ TEST(a_room_gets_one_batch_just_before_its_flush_with_the_newest_inputs) {
     stop();
 }
 
+TEST(a_batch_is_in_time_however_long_the_rooms_last_turn_took) {
+    for (int64_t took_ms = 0; took_ms < 3 * FLUSH_MS; took_ms += 10) {
+        start();
+        turn_us = took_ms * RW_MS;
+        SAY(player("r"), INPUT, input, .sequence = 1);
+        advance((46 - took_ms % FLUSH_MS) * RW_MS);
+        ck_assert_uint_eq(count_sent(TRAFFIC), 0);
+        advance(RW_MS);
+        ck_assert_uint_eq(count_sent(TRAFFIC), 1);
+        stop();
+    }
+}
+
 TEST(rooms_in_one_phase_share_a_step_and_other_phases_do_not) {
     start();
     fake_socket *sockets[3] = {player("a")};
