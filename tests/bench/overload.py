@@ -1,11 +1,13 @@
 """What running games feel while a stack with its defaults is offered more than it can hold.
 
-The stack and the bots share both cores. Waves of arena rooms arrive until some process is at
-capacity, and for a while after that. Those that are refused keep trying.
+Waves of rooms arrive until some process is at capacity, and for a while after that. Those that are
+refused keep trying. Dense rooms fill the stack's core before the bots fill theirs. The arena's bots
+cost more than its stack, so there the two share both cores, and compete for them.
 """
 
 import json
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -14,7 +16,8 @@ from measure import BenchError, Child, Row, Settings, spawn, two_cores
 from servers import FLUSHES_HELD, Server, bots, stack
 from workload import Workload
 
-WAVE = Workload(5)
+DENSE_WAVE = Workload(2, clients=4, entities=2000)
+ARENA_WAVE = Workload(5)
 WAVE_EVERY_S = 2
 WAVES_MAX = 160  # within a gateway's default count of connections
 WAVES_PAST = 8
@@ -36,14 +39,15 @@ def felt(name: str, wave: Child) -> Row:
     return {"wave": name, **{key: report[key] for key in keys}}
 
 
-def run(settings: Settings) -> list[Row]:
-    cores = two_cores()
-    with stack(settings, WAVE.pack(), cores) as server, ExitStack() as running:
+def flood(
+    settings: Settings, case: str, load: Workload, own: Sequence[int], other: Sequence[int]
+) -> list[Row]:
+    with stack(settings, load.pack(), own) as server, ExitStack() as running:
         waves: list[Child] = []
 
         def send_wave() -> None:
-            command = [*bots(settings, server, WAVE, LIFETIME_S), f"--wait-seconds={LIFETIME_S}"]
-            waves.append(running.enter_context(spawn(command, *cores)))
+            command = [*bots(settings, server, load, LIFETIME_S), f"--wait-seconds={LIFETIME_S}"]
+            waves.append(running.enter_context(spawn(command, *other)))
             time.sleep(WAVE_EVERY_S)
 
         while not logged(server, "capacity_reached"):
@@ -57,17 +61,31 @@ def run(settings: Settings) -> list[Row]:
             send_wave()
         summaries = [each for each in logged(server, "summary") if each["service"] == "gateway"]
         counts: Row = {
-            "offered": len(waves) * WAVE.rooms * WAVE.clients,
+            "offered": len(waves) * load.rooms * load.clients,
             "seated": sum(each["joins"] for each in summaries),
             "refusals": sum(each["joins_refused"] for each in summaries),
             "by": logged(server, "capacity_reached")[0]["service"],
         }
-        return [felt("last let in", admitted[-1]) | counts, felt("first", admitted[0]) | counts]
+        watched = {"last let in": admitted[-1], "first": admitted[0]}
+        return [{"case": case, **felt(name, wave), **counts} for name, wave in watched.items()]
+
+
+def run(settings: Settings) -> list[Row]:
+    own, other = both = two_cores()
+    return [
+        *flood(settings, "dense, a core each", DENSE_WAVE, [own], [other]),
+        *flood(settings, "arena, cores shared", ARENA_WAVE, both, both),
+    ]
 
 
 def goals(rows: list[Row]) -> list[Goal]:
-    slowest = min(float(row["flushes_per_client_s"]) for row in rows)
+    """The last wave that was let in has played almost only past capacity."""
     return [
-        Goal("past capacity: joins refused", float(rows[0]["refusals"]), 1, at_least=True),
-        Goal("past capacity: flushes a second", slowest, FLUSHES_HELD, at_least=True),
+        Goal(f"past capacity, {row['case']}: {what}", float(row[key]), bound, at_least=True)
+        for row in rows
+        if row["wave"] != "first"
+        for what, key, bound in (
+            ("joins refused", "refusals", 1),
+            ("flushes a second", "flushes_per_client_s", FLUSHES_HELD),
+        )
     ]
