@@ -196,12 +196,16 @@ static void clear_chance(void *user) {
     *(double *)user = 0;
 }
 
-static bool raise_chance(double *chance, const char *what) {
-    *chance = (const double[]){0.01, 0.05, 0.2, 0.6}[sim_between(0, 3)];
+static bool raise_chance_to(double *chance, double value, const char *what) {
+    *chance = value;
     int64_t span_us = pick_span_us();
     sim_trace("fault: %s at %.2f for %.3f s", what, *chance, (double)span_us / RW_SECOND);
     sim_after(span_us, clear_chance, chance);
     return true;
+}
+
+static bool raise_chance(double *chance, const char *what) {
+    return raise_chance_to(chance, (const double[]){0.01, 0.05, 0.2, 0.6}[sim_between(0, 3)], what);
 }
 
 static bool lose(void) {
@@ -225,8 +229,9 @@ static bool lose_in_store(void) {
     return raise_chance(&sim_weather.store_loss, "loss of connections to Redis");
 }
 
+/* A spell sees about one webhook, so a small chance would hardly ever strike. */
 static bool fail_webhooks(void) {
-    return raise_chance(&sim_weather.webhook_failure, "failure of webhooks");
+    return raise_chance_to(&sim_weather.webhook_failure, 0.9, "failure of webhooks");
 }
 
 static void restart_redis(void *user) {
@@ -302,7 +307,7 @@ static const struct {
     {"fault: spell of reordering", reorder, 2},
     {"fault: spell of delay", delay, 3},
     {"fault: spell of store loss", lose_in_store, 4},
-    {"fault: spell of webhook failure", fail_webhooks, 2},
+    {"fault: spell of webhook failure", fail_webhooks, 3},
     {"fault: Redis down", stop_redis, 2},
     {"fault: Redis frozen", freeze_redis, 1},
     {"fault: Redis full", fill_redis, 1},
