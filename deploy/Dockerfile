@@ -13,8 +13,9 @@ RUN /usr/local/share/roomwire/apt-install.sh build
 WORKDIR /src
 COPY . .
 # /out/packages names the packages of the libraries that the programs link, so that no second
-# list has to be kept in step.
-RUN cmake -S . -B /build -G Ninja && cmake --build /build \
+# list has to be kept in step. The programs are stripped, so -g would only slow the build.
+RUN cmake -S . -B /build -G Ninja -DCMAKE_C_FLAGS_RELWITHDEBINFO="-O2 -DNDEBUG" \
+    && cmake --build /build \
     && install -D --strip -t /out/bin /build/bin/* \
     && cp -r /build/share/roomwire/web /out/web && chmod -R a+rX /out/web \
     && objdump -p /out/bin/* | awk '$1 == "NEEDED" { print "*/" $2 }' \
