@@ -25,3 +25,15 @@ static inline bool rw_node_set_pop(rw_node_set *set, uint32_t *node) {
         set->used &= set->used - 1;
     return true;
 }
+
+/* The same, for a `node` that holds the last one popped. Its successor is often the next, and a
+ * processor that predicts so starts on it without waiting for the set's bits. */
+static inline bool rw_node_set_pop_next(rw_node_set *set, uint32_t *node) {
+    uint32_t guess = *node + 1;
+    uint64_t word = UINT64_C(1) << guess / 64 % 64, bit = UINT64_C(1) << guess % 64;
+    if (set->used != word || set->words[guess / 64 % 64] != bit)
+        return rw_node_set_pop(set, node);
+    set->used = set->words[guess / 64 % 64] = 0;
+    *node = guess % (64 * 64);
+    return true;
+}

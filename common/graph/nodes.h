@@ -206,3 +206,17 @@ extern const rw_node_kind rw_structure_kinds[RW_STRUCTURE_KIND_COUNT];
 uint32_t rw_node_port_count(const rw_node_port *ports);
 /* False if the list has no port of that name. */
 bool rw_node_port_find(const rw_node_port *ports, const char *name, uint32_t *index);
+
+/* Copies a port's value field by field. It has usually just been written so, and one wide load of
+ * it would wait for those stores to retire. */
+static inline void rw_node_copy(rw_value *to, const rw_value *from) {
+    to->type = from->type;
+    if (from->type == RW_TYPE_BOOL)
+        to->flag = from->flag;
+    else if (from->type == RW_TYPE_COLOR)
+        to->color = from->color;
+    else if (from->type == RW_TYPE_VEC3)
+        to->vec3 = from->vec3;
+    else
+        to->integer = from->integer;
+}

@@ -2,7 +2,7 @@
 #include "graph/nodes_rows.h"
 
 static void run_hub(rw_node_io *io) {
-    io->out[0] = io->in[0];
+    rw_node_copy(&io->out[0], &io->in[0]);
 }
 
 static void run_constant(rw_node_io *io) {

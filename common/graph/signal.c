@@ -6,26 +6,15 @@
 
 #include <math.h>
 
+/* For the steps of every node, which the compiler finds too large to inline by itself. */
+#define HOT static inline __attribute__((always_inline))
+
 static inline rw_cell *cell_of(rw_evaluator *self, rw_instance *instance, uint32_t node) {
     rw_cell *cell = instance->cells[node];
     return cell ? cell : rw_cell_create(self, instance, node);
 }
 
-/* Field by field: a value has usually just been written so, and one wide load of it would wait
- * for those stores to retire. */
-static inline void copy_value(rw_value *to, const rw_value *from) {
-    to->type = from->type;
-    if (from->type == RW_TYPE_BOOL)
-        to->flag = from->flag;
-    else if (from->type == RW_TYPE_COLOR)
-        to->color = from->color;
-    else if (from->type == RW_TYPE_VEC3)
-        to->vec3 = from->vec3;
-    else
-        to->integer = from->integer;
-}
-
-static inline void transmit(rw_evaluator *self, const rw_outlet *outlet, const rw_value *value) {
+HOT void transmit(rw_evaluator *self, const rw_outlet *outlet, const rw_value *value) {
     rw_instance *instance = self->run.instance;
     if (self->def.trace)
         rw_report_emission(self, outlet, value);
@@ -33,10 +22,12 @@ static inline void transmit(rw_evaluator *self, const rw_outlet *outlet, const r
     const rw_graph_wire *end = outlet->wires + outlet->wire_count;
     for (const rw_graph_wire *wire = outlet->wires; wire < end; wire++) {
         rw_cell *cell = cell_of(self, instance, wire->node);
-        if (wire->type == value->type || wire->type == RW_TYPE_ANY)
-            copy_value(&cell->values[wire->input], value);
-        else
-            cell->values[wire->input] = rw_value_convert(*value, wire->type);
+        if (wire->type == value->type || wire->type == RW_TYPE_ANY) {
+            rw_node_copy(&cell->values[wire->input], value);
+        } else {
+            rw_value converted = rw_value_convert(*value, wire->type);
+            rw_node_copy(&cell->values[wire->input], &converted);
+        }
         cell->arrived |= (rw_port_set)(1U << wire->input);
         rw_node_set_add(&self->reached, wire->node);
     }
@@ -96,7 +87,7 @@ static inline bool make_valid(rw_value *value) {
     return rw_type_on_wires(value->type);
 }
 
-static inline void emit(rw_evaluator *self, const rw_outlet *outlet, rw_value *value) {
+HOT void emit(rw_evaluator *self, const rw_outlet *outlet, rw_value *value) {
     if (value->type != outlet->type && outlet->type != RW_TYPE_ANY)
         *value = rw_value_convert(*value, outlet->type);
     if (!make_valid(value))
@@ -107,7 +98,7 @@ static inline void emit(rw_evaluator *self, const rw_outlet *outlet, rw_value *v
         begin_pulse(self, outlet);
 }
 
-static inline void run_node(rw_evaluator *self, const rw_graph_node *node, rw_cell *cell) {
+HOT void run_node(rw_evaluator *self, const rw_graph_node *node, rw_cell *cell) {
     rw_node_io *io = &self->run.io;
     self->run.node = node;
     self->run.cell = cell;
@@ -152,7 +143,7 @@ static void run_prompted(rw_evaluator *self, const rw_graph_node *node, rw_cell 
 static void run_reached(rw_evaluator *self) {
     const rw_graph_node *nodes = self->run.instance->graph->nodes;
     rw_cell **cells = self->run.instance->cells;
-    for (uint32_t index; rw_node_set_pop(&self->reached, &index);) {
+    for (uint32_t index = 0; rw_node_set_pop_next(&self->reached, &index);) {
         const rw_graph_node *node = &nodes[index];
         rw_cell *cell = cells[index];
         uint32_t arrived = cell->arrived;
@@ -282,13 +273,14 @@ size_t rw_node_waiting(const rw_node_io *io) {
 
 void rw_node_effect(rw_node_io *io, rw_effect effect) {
     rw_evaluator *self = evaluator_of(io);
-    make_valid(&effect.value);
-    effect.name = effect.name ? effect.name : "";
-    effect.address.name = effect.address.name ? effect.address.name : "";
-    effect.prefab = self->run.instance->graph->prefab_name;
-    effect.node = self->run.node->name;
-    effect.cause = self->cause;
     RW_PUSH(self->outcome.effects, effect);
+    rw_effect *added = &self->outcome.effects.items[self->outcome.effects.count - 1];
+    make_valid(&added->value);
+    added->name = effect.name ? effect.name : "";
+    added->address.name = effect.address.name ? effect.address.name : "";
+    added->prefab = self->run.instance->graph->prefab_name;
+    added->node = self->run.node->name;
+    added->cause = self->cause;
 }
 
 uint64_t rw_node_seed(const rw_node_io *io) {

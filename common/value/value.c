@@ -122,16 +122,6 @@ rw_value rw_value_of_number(rw_type type, double number) {
     }
 }
 
-rw_value rw_value_convert(rw_value value, rw_type to) {
-    if (value.type == to)
-        return value;
-    if (to == RW_TYPE_BOOL && value.type == RW_TYPE_UNIT)
-        return RW_BOOL_VALUE(value.number >= 0.5);
-    if (to == RW_TYPE_BOOL && value.type == RW_TYPE_ENTITY)
-        return RW_BOOL_VALUE(value.entity != 0);
-    return rw_value_of_number(to, rw_value_number(value));
-}
-
 bool rw_color_parse(const char *text, uint32_t *out) {
     size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     if ((digits != 6 && digits != 8) || text[digits + 1])

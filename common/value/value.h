@@ -73,9 +73,6 @@ bool rw_type_numeric(rw_type type);
 bool rw_type_converts(rw_type from, rw_type to);
 /* The nearest value of a numeric type: ints round and saturate, units clamp, NaN is 0. */
 rw_value rw_value_of_number(rw_type type, double number);
-/* Gives the type's zero where rw_type_converts is false. A unit is true from 0.5 up;
- * a float, an int or an entity is true unless it is 0. */
-rw_value rw_value_convert(rw_value value, rw_type to);
 
 /* The message lives in the arena, and borrows the value's text. */
 RwClient__Value *rw_value_to_wire(rw_value value, rw_arena *arena);
@@ -103,4 +100,16 @@ static inline double rw_value_number(rw_value value) {
     default:
         return 0;
     }
+}
+
+/* Gives the type's zero where rw_type_converts is false. A unit is true from 0.5 up;
+ * a float, an int or an entity is true unless it is 0. */
+static inline rw_value rw_value_convert(rw_value value, rw_type to) {
+    if (value.type == to)
+        return value;
+    if (to == RW_TYPE_BOOL && value.type == RW_TYPE_UNIT)
+        return RW_BOOL_VALUE(value.number >= 0.5);
+    if (to == RW_TYPE_BOOL && value.type == RW_TYPE_ENTITY)
+        return RW_BOOL_VALUE(value.entity != 0);
+    return rw_value_of_number(to, rw_value_number(value));
 }
