@@ -13,6 +13,7 @@ from workload import Workload
 FIRST_ROOMS = 50
 ROOMS_MAX = 800  # within a gateway's default count of connections
 ADMIT_ALL = "ROOMWIRE_MAX_LOAD_PERCENT=0"
+INPUT_P99_MS_MAX = 500  # updates that come on time but this stale do not count
 FULL = 0.9  # of a core
 
 
@@ -34,7 +35,7 @@ def trial(settings: Settings, rooms: int) -> Row:
             figures = play(settings, server, load, two_cores())
     except ClientsError as error:
         return row | {"held": False, "gave_way": str(error).splitlines()[-1]}
-    held = figures["flushes_per_s"] >= FLUSHES_HELD
+    held = figures["flushes_per_s"] >= FLUSHES_HELD and figures["input_p99_ms"] <= INPUT_P99_MS_MAX
     return {**row, "held": held, **figures, "gave_way": "" if held else bottleneck(figures)}
 
 

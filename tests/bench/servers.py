@@ -119,6 +119,8 @@ def measure(settings: Settings, server: Server, clients: Child, warm_up_s: int) 
         raise ClientsError(error) from error
     if report["disconnects"]:
         raise ClientsError(f"{report['disconnects']} clients were disconnected")
+    if report.get("input_p99_ms") == 0:
+        raise ClientsError("no input took effect")
     return {
         "clients_cpu": shares.pop("clients"),
         **cpu_figures(shares),

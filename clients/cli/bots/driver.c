@@ -1,6 +1,7 @@
 #include "bots/driver.h"
 
 #include "base/assert.h"
+#include "base/deadlines.h"
 #include "base/memory.h"
 #include "net/socket.h"
 #include "runtime/loop.h"
@@ -14,6 +15,7 @@
 enum {
     SPARE_FILES = 64,
     CONNECTING_POLL_US = 1000,
+    STEP_OVERDUE_US = 50000,
 };
 
 typedef struct bots_driver bots_driver;
@@ -36,6 +38,7 @@ struct bots_driver {
     bot_socket *sockets;
     uint32_t count, connecting;
     rw_swarm *swarm;
+    int64_t step_us; /* when the next step is due */
     bool announced;
 };
 
@@ -88,11 +91,17 @@ static void work(bot_socket *self) {
     }
 }
 
+static void step(bots_driver *driver);
+
 static void on_ready(uv_poll_t *handle, int status, int events) {
     bot_socket *self = handle->data;
     if (status < 0) /* libuv has stopped watching */
         self->events = 0;
     work(self);
+    /* While 1,024 sockets are ready, libuv polls up to 48 times before it runs anything else. Bots
+     * that are behind would then stop playing, and flatter the server. */
+    if (rw_clock_us() - STEP_OVERDUE_US > self->driver->step_us)
+        step(self->driver);
 }
 
 static void open_socket(void *user, uint32_t bot) {
@@ -120,8 +129,7 @@ static void go_on_connecting(bots_driver *driver) {
             work(&driver->sockets[i]);
 }
 
-static void before_sleep(uv_prepare_t *prepare) {
-    bots_driver *driver = prepare->data;
+static void step(bots_driver *driver) {
     go_on_connecting(driver);
     int64_t wait_us = rw_swarm_step(driver->swarm, rw_clock_us()) - rw_clock_us();
     if (driver->connecting)
@@ -133,8 +141,13 @@ static void before_sleep(uv_prepare_t *prepare) {
     }
     if (phase == RW_SWARM_DONE)
         uv_stop(&driver->loop);
+    driver->step_us = phase == RW_SWARM_DONE ? RW_NEVER : rw_clock_us() + RW_MAX(wait_us, 0);
     uv_update_time(&driver->loop);
     uv_timer_start(&driver->timer, on_timer, (uint64_t)RW_MAX(wait_us + 999, 0) / 1000, 0);
+}
+
+static void before_sleep(uv_prepare_t *prepare) {
+    step(prepare->data);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
