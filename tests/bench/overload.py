@@ -79,11 +79,12 @@ def run(settings: Settings) -> list[Row]:
 
 
 def goals(rows: list[Row]) -> list[Goal]:
-    """The last wave that was let in has played almost only past capacity."""
+    def least(case: object, key: str) -> float:
+        return min(float(row[key]) for row in rows if row["case"] == case)
+
     return [
-        Goal(f"past capacity, {row['case']}: {what}", float(row[key]), bound, at_least=True)
-        for row in rows
-        if row["wave"] != "first"
+        Goal(f"past capacity, {case}: {what}", least(case, key), bound, at_least=True)
+        for case in dict.fromkeys(row["case"] for row in rows)
         for what, key, bound in (
             ("joins refused", "refusals", 1),
             ("flushes a second", "flushes_per_client_s", FLUSHES_HELD),
