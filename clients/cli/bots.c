@@ -18,11 +18,12 @@ enum {
     SECONDS_MAX = 30 * 86400,
 };
 
-static const char usage[] = "roomwire bots --url ws://HOST:PORT --game NAME [OPTION]...";
+static const char usage[] = "roomwire bots --game NAME [OPTION]...";
 
 static bool parse(int argc, char **argv, rw_swarm_def *def, bool *json, int *status) {
     int64_t rooms = 1, clients = 4, seed = 1;
     double seconds = 10, wait_seconds = 20;
+    def->url = "ws://127.0.0.1:8080";
     const rw_option options[] = {
         {"url", RW_OPTION_TEXT, &def->url, "URL",
          "the gateway, as ws://HOST:PORT or wss://HOST:PORT"},
@@ -58,10 +59,10 @@ static bool parse(int argc, char **argv, rw_swarm_def *def, bool *json, int *sta
 
 /* Names the mistake on standard error, if there is one. */
 static bool check_usage(const rw_swarm_def *def, rw_url *url) {
-    const char *bad_url = def->url ? rw_url_parse(def->url, url) : NULL;
+    const char *bad_url = rw_url_parse(def->url, url);
     rw_bytes prefix = rw_bytes_of_text(def->room_prefix ? def->room_prefix : "");
-    if (!def->url || !def->game)
-        rw_misused(usage, def->url ? "--game is required" : "--url is required");
+    if (!def->game)
+        rw_misused(usage, "--game is required");
     else if (bad_url)
         rw_complain("bad --url \"%s\": %s", def->url, bad_url);
     else if ((uint64_t)def->rooms * def->clients > BOTS_MAX)
