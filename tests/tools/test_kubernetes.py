@@ -22,6 +22,8 @@ def output_of(*command):
 
 @pytest.fixture(scope="module")
 def objects():
+    if not shutil.which("kubectl") and not shutil.which("micromamba"):
+        pytest.skip("needs kubectl or micromamba: Debian's kubectl is too old for the manifests")
     kubectl = shutil.which("kubectl") or Path(
         output_of(ROOT / "tools/conda-install.sh", "kubernetes-client=1.34.3"), "kubectl"
     )

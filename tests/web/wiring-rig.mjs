@@ -2,6 +2,14 @@
 
 import { GraphModel } from "../../clients/web/console/wiring/model/model.js";
 
+// Browsers have it, and Debian's Node 18 does not.
+globalThis.CustomEvent ??= class extends Event {
+  constructor(type, options) {
+    super(type, options);
+    this.detail = options?.detail ?? null;
+  }
+};
+
 /** From "name:type name:type". */
 const ports = (text) =>
   (text.match(/\S+/g) ?? []).map((port) => ({
