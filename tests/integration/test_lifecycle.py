@@ -1,6 +1,8 @@
 """A stack of its own, scaled, harmed and started again."""
 
+import os
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -78,6 +80,14 @@ async def test_the_dead_do_not_count_as_living_while_the_log_lags(own_stack):
         assert await stack.instances("timer") == []
     await stack.settled()
     assert {each.id for each in await stack.instances("timer")} == successors
+
+
+@pytest.mark.only("local")
+async def test_the_descriptor_that_libwebsockets_closes_twice_is_out_of_reach(stack):
+    gateway = (await stack.instances("gateway"))[0]
+    links = Path(f"/proc/{gateway.pid}/fd").iterdir()
+    high = [os.path.realpath(link) for link in links if int(link.name) >= 512]
+    assert any(target.endswith("[eventfd]") for target in high)
 
 
 @pytest.mark.only("local")

@@ -5,9 +5,12 @@
 #include "net/exchange.h"
 #include "net/websocket.h"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
+    LIBRARY_DESCRIPTOR_MIN = 1024,
     SPARE_DESCRIPTORS = 1024, /* for the bus, Redis and files */
     /* The library's own timeouts cannot be turned off, so they come after every one of ours. */
     LIBRARY_SECONDS = 2 * RW_UPLOAD_PATIENCE * RW_SERVER_WAIT_MS_MAX / 1000,
@@ -83,12 +86,26 @@ static void fit_descriptor_limit(int64_t connections_max) {
                     RW_INT("max_connections", connections_max));
 }
 
+/* As it ends, libwebsockets closes its own eventfd twice, a moment apart. If ZeroMQ's thread is
+ * given that number meanwhile, it aborts. New descriptors get the lowest free number, so this one
+ * is pushed far above those that a stopping gateway still uses. */
+static struct lws_context *create_context(const struct lws_context_creation_info *info) {
+    int fillers[LIBRARY_DESCRIPTOR_MIN];
+    size_t wanted = RW_MIN(RW_COUNT_OF(fillers), (size_t)sysconf(_SC_OPEN_MAX) / 2), count = 0;
+    while (count < wanted && (fillers[count] = open("/", O_PATH | O_CLOEXEC)) >= 0)
+        count++;
+    struct lws_context *context = lws_create_context(info);
+    while (count)
+        close(fillers[--count]);
+    return context;
+}
+
 static bool start_library(rw_server *server) {
     /* The core pings, and closes with a reason, so the library's own idle check is off. */
     static const lws_retry_bo_t no_idle_check = {0};
     void *loops[] = {rw_runtime_loop(server->runtime)};
     lws_set_log_level(LLL_ERR | LLL_WARN, on_library_log);
-    server->context = lws_create_context(&(struct lws_context_creation_info){
+    server->context = create_context(&(struct lws_context_creation_info){
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
