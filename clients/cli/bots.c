@@ -1,6 +1,7 @@
 /* `roomwire bots`: plays a game with many real clients, and checks what they see. */
 #include "commands.h"
 
+#include "admin/access.h"
 #include "base/assert.h"
 #include "base/options.h"
 #include "base/random.h"
@@ -23,10 +24,9 @@ static const char usage[] = "roomwire bots --game NAME [OPTION]...";
 static bool parse(int argc, char **argv, rw_swarm_def *def, bool *json, int *status) {
     int64_t rooms = 1, clients = 4, seed = 1;
     double seconds = 10, wait_seconds = 20;
-    def->url = "ws://127.0.0.1:8080";
     const rw_option options[] = {
         {"url", RW_OPTION_TEXT, &def->url, "URL",
-         "the gateway, as ws://HOST:PORT or wss://HOST:PORT"},
+         "the gateway, as ws://HOST:PORT or wss://HOST:PORT; without it, that of `roomwire up`"},
         {"game", RW_OPTION_TEXT, &def->game, "NAME", "the game to play"},
         {"rooms", RW_OPTION_INT, &rooms, "R", "how many rooms", 1, BOTS_MAX},
         {"clients", RW_OPTION_INT, &clients, "C", "bots in each room", 1, BOTS_MAX},
@@ -74,13 +74,15 @@ static bool check_usage(const rw_swarm_def *def, rw_url *url) {
     return false;
 }
 
-int rw_cmd_bots(int argc, char **argv) {
+static int play(int argc, char **argv, rw_arena *arena) {
     rw_swarm_def def = {0};
     rw_url url;
     bool json = false;
     int status = RW_EXIT_OK;
     if (!parse(argc, argv, &def, &json, &status))
         return status;
+    if (!def.url)
+        def.url = rw_arena_format(arena, "ws://%s", rw_access_default_gateway(arena));
     if (!check_usage(&def, &url))
         return RW_EXIT_USAGE;
     char unique[32];
@@ -101,5 +103,12 @@ int rw_cmd_bots(int argc, char **argv) {
         rw_complain("%s", failure);
     status = failure ? RW_EXIT_BAD : RW_EXIT_OK;
     rw_swarm_destroy(&swarm);
+    return status;
+}
+
+int rw_cmd_bots(int argc, char **argv) {
+    rw_arena arena = {0};
+    int status = play(argc, argv, &arena);
+    rw_arena_free(&arena);
     return status;
 }

@@ -104,7 +104,7 @@ static void print_next_steps(const char *word, const char *name) {
     printf("Created the game \"%s\". Serve it, and reload it whenever a file is saved:\n\n"
            "  roomwire up --game %s --watch\n\n"
            "In another terminal, let bots play it:\n\n"
-           "  roomwire bots --url ws://127.0.0.1:8080 --game %s\n\n"
+           "  roomwire bots --game %s\n\n"
            "Its objects are in game.yaml, and its rules in scripts/field.lua.\n",
            name, word, name);
 }

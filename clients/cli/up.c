@@ -6,6 +6,7 @@
 #include "base/assert.h"
 #include "base/dict.h"
 #include "base/log.h"
+#include "base/variables.h"
 #include "call/port.h"
 #include "text.h"
 #include "up/data.h"
@@ -93,8 +94,8 @@ static void pass_to_gateway(plan *p, const char *flag, const char *value) {
 static bool find_games(plan *p) {
     RW_EACH (game, p->games)
         pass_to_gateway(p, "--game", *game);
-    const char *folder = getenv("ROOMWIRE_GAMES");
-    if (!folder || !*folder) {
+    const char *folder = rw_variable("GAMES");
+    if (!folder) {
         if (p->games.count)
             return true;
         folder = rw_locate_examples(&p->arena);
@@ -190,8 +191,7 @@ static void plan_gateway(plan *p) {
     pass_to_gateway(p, "--port", rw_arena_format(&p->arena, "%d", (int)p->port));
     if (p->instances[RW_SERVICE_GATEWAY] > 1)
         pass_to_gateway(p, "--share-port", NULL);
-    const char *guests = getenv("ROOMWIRE_ALLOW_GUESTS");
-    if (!guests || !*guests)
+    if (!rw_variable("ALLOW_GUESTS"))
         pass_to_gateway(p, "--allow-guests", NULL);
     pass_to_gateway(p, p->test_clock ? "--test-clock" : "--test-clock=false", NULL);
 
@@ -247,7 +247,7 @@ static void plan_watch(plan *p) {
 static void open_log(void) {
     uint64_t instance = 0;
     RW_ASSERT(uv_random(NULL, NULL, &instance, sizeof instance, 0, NULL) == 0);
-    const char *level = getenv("ROOMWIRE_LOG_LEVEL");
+    const char *level = rw_variable("LOG_LEVEL");
     rw_log_open("up", instance, level && !strcmp(level, "debug") ? RW_DEBUG : RW_INFO);
 }
 

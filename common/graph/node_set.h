@@ -14,8 +14,16 @@ static inline void rw_node_set_add(rw_node_set *set, uint32_t node) {
     set->used |= UINT64_C(1) << node / 64;
 }
 
-/* False if it is empty. */
+/* False if it is empty. `node` comes in as the last one popped. Its successor is often the next,
+ * and a processor that predicts so starts on it without waiting for the set's bits. */
 static inline bool rw_node_set_pop(rw_node_set *set, uint32_t *node) {
+    uint32_t guess = (*node + 1) % (64 * 64);
+    if (set->used == UINT64_C(1) << guess / 64 && set->words[guess / 64] == UINT64_C(1)
+                                                                                << guess % 64) {
+        set->used = set->words[guess / 64] = 0;
+        *node = guess;
+        return true;
+    }
     if (!set->used)
         return false;
     int word = __builtin_ctzll(set->used);
@@ -23,17 +31,5 @@ static inline bool rw_node_set_pop(rw_node_set *set, uint32_t *node) {
     set->words[word] &= set->words[word] - 1;
     if (!set->words[word])
         set->used &= set->used - 1;
-    return true;
-}
-
-/* The same, for a `node` that holds the last one popped. Its successor is often the next, and a
- * processor that predicts so starts on it without waiting for the set's bits. */
-static inline bool rw_node_set_pop_next(rw_node_set *set, uint32_t *node) {
-    uint32_t guess = *node + 1;
-    uint64_t word = UINT64_C(1) << guess / 64 % 64, bit = UINT64_C(1) << guess % 64;
-    if (set->used != word || set->words[guess / 64 % 64] != bit)
-        return rw_node_set_pop(set, node);
-    set->used = set->words[guess / 64 % 64] = 0;
-    *node = guess % (64 * 64);
     return true;
 }

@@ -143,7 +143,7 @@ static void run_prompted(rw_evaluator *self, const rw_graph_node *node, rw_cell 
 static void run_reached(rw_evaluator *self) {
     const rw_graph_node *nodes = self->run.instance->graph->nodes;
     rw_cell **cells = self->run.instance->cells;
-    for (uint32_t index = 0; rw_node_set_pop_next(&self->reached, &index);) {
+    for (uint32_t index = 0; rw_node_set_pop(&self->reached, &index);) {
         const rw_graph_node *node = &nodes[index];
         rw_cell *cell = cells[index];
         uint32_t arrived = cell->arrived;

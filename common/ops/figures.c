@@ -64,11 +64,11 @@ static const struct {
       {"room", "outputs_lost"},
       {"gateway", "views_dropped"},
       {NULL, "bus_messages_refused"},
-      {NULL, "envelopes_expired"}}},
+      {NULL, "bus_envelopes_expired"}}},
     {"script_errors", "Script errors", "per_second", RATE, {{"room", "script_errors"}}},
     {"outbox_pending", "Outbox entries", "count", SUM, {{"room", "outbox_pending"}}},
     {"outbox_age", "Oldest outbox entry", "ms", PEAK, {{"room", "outbox_age_ms"}}},
-    {"bytes_out", "Bytes to players", "per_second", RATE, {{"gateway", "bytes_out"}}},
+    {"bytes_sent", "Bytes to players", "per_second", RATE, {{"gateway", "bytes_sent"}}},
     {"cpu", "CPU", "percent", SUM, {{NULL, "cpu_percent"}}},
     {"memory", "Memory", "bytes", SUM, {{NULL, "rss_bytes"}}},
 };

@@ -49,13 +49,18 @@ def logs():
     macros = re.findall(r"#define (RW_(?!LOG)\w+)\(", read("common/base/log.h"))
     field = re.compile(rf'\b(?:{"|".join(macros)})\("(\w+)"')
     record = re.compile(r'RW_LOG_(DEBUG|INFO|WARN|ERROR|FATAL)\(\s*"(\w+)"(.*?)\);', re.S)
-    for folder in ("common", "services", "clients/cli"):
-        for text in map(read, (ROOT / folder).rglob("*.c")):
-            yield from (f"* {name}" for name in field.findall(record.sub("", text)))
-            for level, event, rest in record.findall(text):
-                if level != "DEBUG":
-                    yield event
-                    yield from (f"{event} {name}" for name in field.findall(rest))
+    folders = ("common", "services", "clients/cli")
+    text = "".join(read(path) for each in folders for path in (ROOT / each).rglob("*.c"))
+    yield from (f"* {name}" for name in field.findall(record.sub("", text)))
+    # What a table, an argument or a macro names is known only by its being in the manual.
+    indirect = set(re.findall(r'(?:"|\b(?:COUNT|HISTOGRAM)\()(\w+)[")]', text))
+    indirect &= set(re.findall(r"`(\w+)`", read("docs/logs.md")))
+    for level, event, rest in record.findall(text):
+        indirect.discard(event)
+        if level != "DEBUG":
+            yield event
+            yield from (f"{event} {name}" for name in field.findall(rest))
+    yield from (f"* {name}" for name in indirect)
 
 
 def schema_lines(schema, node, path, within=()):

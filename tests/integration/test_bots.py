@@ -2,8 +2,9 @@
 
 import pytest
 
+from harness.programs import roomwire
 from harness.stack import SUMMARY_MS
-from harness.system import eventually
+from harness.system import environment, eventually, free_port
 
 SOURCES = ("from_timer", "local")
 
@@ -61,3 +62,14 @@ async def test_bots_name_a_game_that_the_stack_lacks(stack):
     async with stack.bots("no-such-game") as bots:
         assert await bots.wait() == 1
     assert "no-such-game" in bots.errors.digest()
+
+
+@pytest.mark.only("local")
+async def test_bots_find_the_gateway_as_the_admin_commands_do(stack, tmp_path):
+    for variables in (
+        {"ROOMWIRE_DATA": stack.folder / "data", "ROOMWIRE_PORT": free_port()},
+        {"ROOMWIRE_DATA": tmp_path, "ROOMWIRE_PORT": stack.port},
+    ):
+        flags = ("--game", "arena", "--clients", 1, "--seconds", 0.1)
+        done = await roomwire("bots", *flags, env=environment(**variables))
+        assert done.returncode == 0, done.stderr

@@ -89,3 +89,12 @@ async def test_a_wrong_setting_is_refused_by_name(program, tmp_path, monkeypatch
         done = await run(*PROGRAMS[program], *flags, env=env, check=False, timeout_s=30)
         assert done.returncode == 2
         assert message in done.stderr
+
+
+async def test_the_commands_ignore_what_kubernetes_sets_for_a_service(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    env = environment(ROOMWIRE_SERVICE_HOST="127.0.0.1", ROOMWIRE_PORT="tcp://127.0.0.1:1")
+    # The address is judged before the number of bots, so this connects to nothing.
+    too_many = ("--game", "arena", "--rooms", 50_000, "--clients", 2)
+    done = await run(BIN / "roomwire", "bots", *too_many, env=env, check=False)
+    assert "--rooms times --clients" in done.stderr

@@ -3,6 +3,7 @@
 #include "admin/beacon.h"
 #include "base/assert.h"
 #include "base/text.h"
+#include "base/variables.h"
 #include "runtime/dial.h"
 #include "text.h"
 
@@ -12,10 +13,19 @@ enum {
     REDIS_SECONDS = 5
 };
 
-/* An empty variable counts as unset. */
 static const char *variable(const char *name, const char *fallback) {
-    const char *value = getenv(name);
-    return value && *value ? value : fallback;
+    const char *text = rw_variable(name);
+    return text ? text : fallback;
+}
+
+static const char *gateway_of(rw_beacon beacon, rw_arena *arena) {
+    return beacon.url ? beacon.url
+                      : rw_arena_format(arena, "http://127.0.0.1:%s", variable("PORT", "8080"));
+}
+
+const char *rw_access_default_gateway(rw_arena *arena) {
+    const char *url = gateway_of(rw_beacon_read(variable("DATA", RW_DATA_FOLDER), arena), arena);
+    return rw_text_starts(url, "http://") ? url + strlen("http://") : url;
 }
 
 bool rw_access_is_local(const char *url) {
@@ -53,8 +63,8 @@ static bool read_url(rw_api *api) {
 }
 
 bool rw_access_locate(rw_api *api) {
-    const char *folder = api->data ? api->data : variable("ROOMWIRE_DATA", RW_DATA_FOLDER);
-    const char *ambient = api->data ? NULL : variable("ROOMWIRE_REDIS", NULL);
+    const char *folder = api->data ? api->data : variable("DATA", RW_DATA_FOLDER);
+    const char *ambient = api->data ? NULL : rw_variable("REDIS");
     rw_beacon beacon = api->redis || ambient ? (rw_beacon){0} : rw_beacon_read(folder, &api->arena);
     if (api->data && !api->redis && !beacon.url) {
         rw_complain("no `roomwire up` is running with the data folder %s", folder);
@@ -62,17 +72,15 @@ bool rw_access_locate(rw_api *api) {
     }
     bool own_gateway = !api->url;
     if (own_gateway)
-        api->url = beacon.url ? beacon.url
-                              : rw_arena_format(&api->arena, "http://127.0.0.1:%s",
-                                                variable("ROOMWIRE_PORT", "8080"));
+        api->url = gateway_of(beacon, &api->arena);
     if (!read_url(api))
         return false;
     /* This stack's token is not sent to another machine unless a flag asks for that. */
     if (!api->redis && (own_gateway || api->data || rw_access_is_local(api->url)))
         api->redis = ambient ? ambient : beacon.redis;
     if (!api->redis_password_file)
-        api->redis_password_file = beacon.redis ? beacon.redis_password_file
-                                                : variable("ROOMWIRE_REDIS_PASSWORD_FILE", NULL);
+        api->redis_password_file =
+            beacon.redis ? beacon.redis_password_file : rw_variable("REDIS_PASSWORD_FILE");
     return true;
 }
 
@@ -158,7 +166,7 @@ bool rw_access_secret(rw_api *api, const rw_stored_secret *secret, const char **
 
 bool rw_access_token(rw_api *api) {
     if (!api->token)
-        api->token = variable("ROOMWIRE_ADMIN_TOKEN", NULL);
+        api->token = rw_variable("ADMIN_TOKEN");
     if (!api->token)
         return rw_access_secret(api, &rw_admin_token, &api->token);
     return rw_text_printable(rw_bytes_of_text(api->token)) ||

@@ -11,6 +11,8 @@ typedef struct {
 
 extern const rw_stored_secret rw_admin_token, rw_webhook_secret;
 
+/* HOST:PORT of the running `roomwire up`, or else of where one would listen. */
+const char *rw_access_default_gateway(rw_arena *arena);
 /* Fills in `url`, and `redis` if one is known, from the environment and a running `roomwire up`. */
 bool rw_access_locate(rw_api *api);
 /* Fills in `token`, from the environment or else from Redis. */

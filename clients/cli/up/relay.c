@@ -54,7 +54,7 @@ static void take_line(rw_relay *relay, rw_source *source, const char *line, size
     if (line[0] != '{' || line[length - 1] != '}') {
         snprintf(source->last_text, sizeof source->last_text, "%.*s", (int)length, line);
         RW_LOG_FIELDS(source->chatty ? RW_DEBUG : RW_WARN, "child_output",
-                      RW_TEXT("child", source->name), RW_TEXT("text", source->last_text));
+                      RW_TEXT("child", source->name), RW_TEXT("message", source->last_text));
     } else if (relay->backlog.length >= BACKLOG_BYTES_MAX) {
         relay->dropped_lines++;
     } else {

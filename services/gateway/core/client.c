@@ -122,8 +122,8 @@ static void transmit(rw_client *client, const rw_bytes *parts, size_t count) {
         length += parts[i].length;
     if (!length)
         return;
-    client->gateway->counts.frames_out++;
-    client->gateway->counts.bytes_out += length;
+    client->gateway->counts.frames_sent++;
+    client->gateway->counts.bytes_sent += length;
     client->socket->type->send(client->socket, parts, count);
 }
 

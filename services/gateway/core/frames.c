@@ -148,8 +148,8 @@ void rw_client_received(rw_client *client, rw_bytes bytes) {
     if (client->closing)
         return;
     client->heard_us = gateway->port->now_us;
-    gateway->counts.frames_in++;
-    gateway->counts.bytes_in += bytes.length;
+    gateway->counts.frames_received++;
+    gateway->counts.bytes_received += bytes.length;
 
     /* One turn of the loop may bring thousands of frames. */
     rw_arena_reset(&gateway->scratch);

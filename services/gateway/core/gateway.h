@@ -52,7 +52,7 @@ typedef enum {
 /* Since the last summary. */
 typedef struct {
     uint64_t connects, joins, joins_refused, reattaches, batches;
-    uint64_t frames_in, bytes_in, frames_out, bytes_out;
+    uint64_t frames_received, bytes_received, frames_sent, bytes_sent;
     uint64_t views_dropped, stale_outputs, resyncs, commands_busy;
     uint64_t admin_requests, admin_unauthorized;
     uint64_t disconnects[RW_DISCONNECT_COUNT];

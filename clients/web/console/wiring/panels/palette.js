@@ -11,7 +11,7 @@ import { search } from "./entries.js";
 class Picker {
   field = make("input", {
     type: "search",
-    placeholder: "Search nodes and objects",
+    placeholder: "Search",
     ariaLabel: "Search nodes and objects",
     role: "combobox",
     ariaExpanded: "true",
