@@ -37,7 +37,7 @@ format:
 	@tools/lint.sh --fix $(ONLY)
 
 bench: build-tests python
-	@$(APT) bench
+	@$(APT) bench browser
 	@ROOMWIRE_BIN=$(CURDIR)/build/bin PYTHONPATH=build/python:clients/python:tests/integration \
 		$(VENV)/bin/python tests/bench/run.py $(ARGS)
 
@@ -70,12 +70,13 @@ fixtures: build configure-tests python
 	@cmake --build build --target compat-player
 	@PYTHONPATH=build/python:clients/python:tests:tests/integration $(VENV)/bin/python -m compat.write $(ONLY)
 
+# Both remove the manifest, which after `sudo make install` only root could overwrite.
 install: build
+	@rm -f build/install_manifest.txt
 	@cmake --install build --prefix "$(PREFIX)"
 
 package: build
 	@$(APT) package
-	@# After `sudo make install`, CPack could not overwrite the manifest.
 	@rm -f build/roomwire_*.deb build/install_manifest.txt
 	@cpack --config build/CPackConfig.cmake -B build
 

@@ -133,9 +133,9 @@ static const char *how_it_went(review *self, rw_ops_service service) {
 
 static const char *how_to_start(review *self, rw_ops_service service) {
     const char *name = rw_ops_service_names[service];
-    return FORMAT("Start one: `docker compose up -d %s`. If it ends again or is frozen, see its "
-                  "last records in `docker compose logs %s`, and restart it.",
-                  name, name);
+    return FORMAT("Start it: `docker compose restart %s`, or `up -d %s` if it has no container. If "
+                  "it ends again, see its last records in `docker compose logs %s`.",
+                  name, name, name);
 }
 
 /* NULL unless it was seen within that time. */

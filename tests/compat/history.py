@@ -13,6 +13,7 @@
 
 import asyncio
 import contextlib
+import json
 import re
 import shutil
 from types import SimpleNamespace
@@ -57,7 +58,9 @@ async def publish_versions(stack):
     second = shutil.copytree(HERE / GAME, stack.folder / "second")
     text = re.sub(r"  relic:.*\n", "", (second / "game.yaml").read_text())
     (second / "game.yaml").write_text(f"{text}version: 2\n")
-    await stack.cli("deploy", second, "--force")
+    # Only a room that exists can lose anything.
+    await checkpoint_where(stack, room_named("mill"), lambda each: True)
+    assert json.loads((await stack.cli("deploy", second, "--force", "--json")).stdout)["losses"]
     graph = await admin.call(stack, "GET", "graph", game=GAME, name="house")
     edit = {"revision": graph["revision"], "yaml": f"# Edited.\n{graph['yaml']}"}
     await admin.call(stack, "POST", "graph", edit, game=GAME, name="house")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 
 import pytest
 
@@ -129,6 +130,18 @@ async def test_a_deploy_waits_for_a_pull_which_spares_local_changes(spare_stack,
 
     await rewrite_main(stack, game, MAIN)
     assert "discarded" in (await stack.cli("deploy", tmp_path, "--discard-edits")).stdout
+
+
+@pytest.mark.only("compose")
+async def test_a_container_of_its_own_pulls_into_the_hosts_folder(spare_stack, game, tmp_path):
+    await rewrite_main(spare_stack, game, WIRED)
+    await spare_stack.compose(
+        *("run", "--rm", "--no-deps", "--user", f"{os.getuid()}:{os.getgid()}"),
+        *("-e", f"ROOMWIRE_ADMIN_TOKEN={await spare_stack.admin_token()}"),
+        *("--volume", f"{tmp_path}:/game"),
+        *("gateway", "roomwire", "pull", "/game", "--url", "http://gateway:8080"),
+    )
+    assert (tmp_path / "graphs/main.yaml").read_text() == WIRED
 
 
 @pytest.mark.only("local")
