@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import socket
 import subprocess
 import tempfile
 import time
@@ -99,12 +98,6 @@ def two_cores() -> tuple[int, int]:
     if len(cores) < 2:
         raise BenchError("it needs two cores, one for the server and one for the clients")
     return cores[0], cores[1]
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 def is_ready(port: int) -> bool:

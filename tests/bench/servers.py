@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from harness.system import free_port
 from measure import (
     BenchError,
     Child,
@@ -23,7 +24,6 @@ from measure import (
     Settings,
     children,
     cpu_seconds,
-    free_port,
     is_ready,
     pss_mib,
     spawn,

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness.system import BIN, ROOT, SERVICES, environment, run
+from harness.system import BIN, ROOT, SERVICES, environment, free_port, run
 
 pytestmark = pytest.mark.only("local")
 
@@ -98,3 +98,10 @@ async def test_the_commands_ignore_what_kubernetes_sets_for_a_service(tmp_path, 
     too_many = ("--game", "arena", "--rooms", 50_000, "--clients", 2)
     done = await run(BIN / "roomwire", "bots", *too_many, env=env, check=False)
     assert "--rooms times --clients" in done.stderr
+
+
+async def test_up_names_the_error_with_which_a_child_failed_to_start(tmp_path):
+    up = [*PROGRAMS["up"], "--port", free_port(), "--data", tmp_path]
+    done = await run(*up, env=environment(ROOMWIRE_WEBHOOK_SECRET="short"), check=False)
+    assert done.returncode == 1
+    assert re.search(r"room failed to start: webhook_secret_refused: .*whsec_", done.stderr)

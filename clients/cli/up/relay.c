@@ -2,6 +2,7 @@
 
 #include "base/assert.h"
 #include "base/log.h"
+#include "ops/record.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,6 +47,16 @@ static bool copy_line(const rw_relay *relay, const char *line, size_t length) {
     return length < PIPE_BUF && writev(relay->copies[1], parts, RW_COUNT_OF(parts)) > 0;
 }
 
+static void note_error(rw_source *source, rw_bytes line) {
+    static const char mark[] = "\"level\":\"error\"";
+    rw_record record;
+    if (!memmem(line.data, line.length, mark, strlen(mark)) || !rw_record_parse(line, &record))
+        return;
+    snprintf(source->last_text, sizeof source->last_text, "%s: %s", record.event,
+             rw_record_text(record.fields, "reason"));
+    json_decref(record.fields);
+}
+
 static void take_line(rw_relay *relay, rw_source *source, const char *line, size_t length) {
     if (!length)
         return;
@@ -55,7 +66,10 @@ static void take_line(rw_relay *relay, rw_source *source, const char *line, size
         snprintf(source->last_text, sizeof source->last_text, "%.*s", (int)length, line);
         RW_LOG_FIELDS(source->chatty ? RW_DEBUG : RW_WARN, "child_output",
                       RW_TEXT("child", source->name), RW_TEXT("message", source->last_text));
-    } else if (relay->backlog.length >= BACKLOG_BYTES_MAX) {
+        return;
+    }
+    note_error(source, (rw_bytes){(const uint8_t *)line, length});
+    if (relay->backlog.length >= BACKLOG_BYTES_MAX) {
         relay->dropped_lines++;
     } else {
         rw_buffer_append(&relay->backlog, line, length);

@@ -9,7 +9,7 @@ typedef struct {
     bool chatty; /* it writes plain text as a matter of course, so that is logged only for debugging
                   */
     rw_buffer partial;
-    char last_text[256]; /* its last line that was not JSON */
+    char last_text[256]; /* its last error, or line that was not JSON */
 } rw_source;
 
 typedef struct {
