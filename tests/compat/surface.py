@@ -54,7 +54,8 @@ def logs():
     yield from (f"* {name}" for name in field.findall(record.sub("", text)))
     # What a table, an argument or a macro names is known only by its being in the manual.
     indirect = set(re.findall(r'(?:"|\b(?:COUNT|HISTOGRAM)\()(\w+)[")]', text))
-    indirect &= set(re.findall(r"`(\w+)`", read("docs/logs.md")))
+    but_last_column = re.findall(r"^\|(.*)\|.*\|$", read("docs/logs.md"), re.M)
+    indirect &= set(re.findall(r"`(\w+)`", "".join(but_last_column)))
     for level, event, rest in record.findall(text):
         indirect.discard(event)
         if level != "DEBUG":

@@ -20,7 +20,7 @@ _reservations = contextlib.ExitStack()
 atexit.register(_reservations.close)
 
 
-def free_port():
+def free_port() -> int:
     """A port that the kernel gives to nobody else while this process lives.
 
     It stays bound, so connections are refused until a server with SO_REUSEADDR listens on it.
