@@ -95,7 +95,7 @@ build-integration: build configure-tests
 
 build-asan:
 	@$(APT) build plugins redis unit
-	@$(call configure,build/asan,-DRW_TESTS=ON -DRW_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug)
+	@$(call configure,build/asan,-DRW_TESTS=ON -DRW_SANITIZE=ON -DCMAKE_BUILD_TYPE=None)
 	@cmake --build build/asan
 
 build-fuzz:

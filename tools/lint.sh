@@ -46,7 +46,7 @@ check-clang-format() {
 }
 
 check-clang-tidy() {
-    make -s configure-tests && cmake --build build --target rw-store >/dev/null &&
+    cmake --build build --target rw-store >/dev/null &&
         each '*.c' -P "$(nproc)" -n 4 clang-tidy -p build --quiet 2>&1 |
         sed '/^[0-9]* warnings* .*generated\.$/d'
 }
@@ -99,22 +99,41 @@ check-tsc() {
     fi
 }
 
-tools/apt-install.sh lint && make -s python || exit
+run() {
+    SECONDS=0
+    if "check-$1"; then
+        echo "$1: ok ($SECONDS s)"
+    else
+        echo "$1: FAILED ($SECONDS s)"
+        return 1
+    fi
+}
 
-failed=()
 for check in "${checks[@]}"; do
     if ! declare -F "check-$check" >/dev/null; then
         echo "No check is named $check" >&2
         exit 2
     fi
-    SECONDS=0
-    if "check-$check"; then
-        echo "$check: ok ($SECONDS s)"
-    else
-        echo "$check: FAILED ($SECONDS s)"
-        failed+=("$check")
-    fi
 done
+
+tools/apt-install.sh lint python || exit
+# clang-tidy takes longer than all the others, so it runs beside them and reports last.
+tidy=
+if [[ " ${checks[*]} " = *" clang-tidy "* ]]; then
+    make -s configure-tests || exit
+    (trap - INT && run clang-tidy) >build/clang-tidy.log 2>&1 & # Ctrl-C ends it too
+    tidy=$!
+fi
+make -s python || exit
+
+failed=()
+for check in "${checks[@]}"; do
+    [ "$check" = clang-tidy ] || run "$check" || failed+=("$check")
+done
+if [ -n "$tidy" ]; then
+    wait "$tidy" || failed+=(clang-tidy)
+    cat build/clang-tidy.log
+fi
 if [ ${#failed[@]} != 0 ]; then
     echo "Failed: ${failed[*]}" >&2
     exit 1

@@ -303,28 +303,34 @@ def part_chaos(tally: Tally) -> None:
         )
 
 
-def build_images_ahead(tally: Tally) -> threading.Thread:
-    """Fills Docker's cache while the other parts run, since that is mostly one core's work.
+def build_ahead(tally: Tally) -> list[threading.Thread]:
+    """Uses the time that the first parts spend waiting, for the builds that the later ones need.
 
-    Its outcome does not count: the compose part builds again, and meets any failure itself.
+    The outcome does not count: those parts build again, and meet any failure themselves.
     """
-    # All at once and first, so that the two threads never run apt together.
+    # All at once and first, so that two threads never run apt together.
     step(tally, "tools/apt-install.sh", *APT_GROUPS)
-    ahead = threading.Thread(target=build_images, args=(Tally(),), daemon=True)
-    ahead.start()
-    return ahead
+    threads = [
+        threading.Thread(target=build_images, args=(Tally(),), daemon=True),
+        threading.Thread(target=step, args=(Tally(), "nice", "-n19", "make", "build-asan")),
+    ]
+    for thread in threads:
+        thread.start()
+    return threads
 
 
 PARTS: dict[str, Callable[[Tally], None]] = {
     "unit": part_unit,
-    "unit-asan": part_unit_asan,
-    "sim": part_sim,
     "fuzz": part_fuzz,
     "tools": part_tools,
-    "local": part_local,
-    "local-asan": part_local_asan,
-    "compat": part_compat,
     "web": part_web,
+    "compat": part_compat,
+    "local": part_local,
+    # From here on `build_ahead` has ended. Chromium needs that too, since it drops its requests
+    # whenever a container's network interface comes or goes.
+    "unit-asan": part_unit_asan,
+    "sim": part_sim,
+    "local-asan": part_local_asan,
     "browser": part_browser,
     "compose": part_compose,
     "chaos": part_chaos,
@@ -339,16 +345,16 @@ def main() -> int:
         return 2
     os.chdir(ROOT)
     tally = Tally()
-    ahead = build_images_ahead(tally) if not sys.argv[1:] and not without else None
+    ahead = build_ahead(tally) if not sys.argv[1:] and not without else []
     for name in names:
         if name in without:
             tally.skip(f"{name}, as WITHOUT asks")
             continue
         print(f"== {name}")
         started = time.monotonic()
-        # Chromium drops its requests whenever a container's network interface comes or goes.
-        if ahead and name in ("browser", "compose"):
-            ahead.join()
+        if name == "unit-asan":
+            for thread in ahead:
+                thread.join()
         PARTS[name](tally)
         print(f"== {name} took {time.monotonic() - started:.0f} s\n")
     print(*tally.notes, tally.line(), sep="\n")
