@@ -76,7 +76,7 @@ class Tally:
 
 def step(tally: Tally, *command: str) -> bool:
     """Runs what tests depend on. Its output is shown only if it fails."""
-    print(f"$ {shlex.join(command)}")
+    print(f"$ {shlex.join(command)}\n", end="")  # Whole, beside other threads.
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode != 0:
         print(done.stdout)
