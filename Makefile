@@ -73,7 +73,8 @@ fixtures: build configure-tests python
 # Both remove the manifest, which after `sudo make install` only root could overwrite.
 install: build
 	@rm -f build/install_manifest.txt
-	@cmake --install build --prefix "$(PREFIX)"
+	@# Of the usual shells, only bash expands the tilde of PREFIX=~/DIR.
+	@cmake --install build --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 package: build
 	@$(APT) package
