@@ -70,7 +70,7 @@ fixtures: build configure-tests python
 	@cmake --build build --target compat-player
 	@PYTHONPATH=build/python:clients/python:tests:tests/integration $(VENV)/bin/python -m compat.write $(ONLY)
 
-# Both remove the manifest, which after `sudo make install` only root could overwrite.
+# This and `package` remove the manifest: after `sudo make install`, only root could overwrite it.
 install: build
 	@rm -f build/install_manifest.txt
 	@# Of the usual shells, only bash expands the tilde of PREFIX=~/DIR.

@@ -18,8 +18,8 @@ static inline void rw_node_set_add(rw_node_set *set, uint32_t node) {
  * and a processor that predicts so starts on it without waiting for the set's bits. */
 static inline bool rw_node_set_pop(rw_node_set *set, uint32_t *node) {
     uint32_t guess = (*node + 1) % (64 * 64);
-    if (set->used == UINT64_C(1) << guess / 64 && set->words[guess / 64] == UINT64_C(1)
-                                                                                << guess % 64) {
+    uint64_t word_bit = UINT64_C(1) << guess / 64, node_bit = UINT64_C(1) << guess % 64;
+    if (set->used == word_bit && set->words[guess / 64] == node_bit) {
         set->used = set->words[guess / 64] = 0;
         *node = guess;
         return true;
